@@ -1,0 +1,22 @@
+//! The vocabulary that every part shares: the tool format, the gate, error codes and the seams.
+//!
+//! Invariant: nothing here reads a clock, file or socket.
+
+pub mod action;
+pub mod decider;
+pub mod evidence;
+pub mod gate;
+pub mod host;
+pub mod journal;
+pub mod page;
+pub mod problem;
+pub mod redact;
+pub mod request;
+pub mod review;
+pub mod secrets;
+pub mod shape;
+pub mod surface;
+pub mod tool;
+pub mod value;
+
+pub use problem::{Code, Problem, Result};

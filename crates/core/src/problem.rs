@@ -1,0 +1,91 @@
+//! Error codes, and the one error type that crosses crates.
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+pub type Result<T, E = Problem> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Code {
+    // The command, tool or sheet is wrong.
+    InvalidTool,
+    InvalidInput,
+    InvalidSheet,
+    KeyRequired,
+    HistoryChanged,
+    ModelNotSupported,
+    FeatureDisabled,
+    NotFound,
+    // The gate or a reviewer said no.
+    ActionBlocked,
+    StepBudgetExhausted,
+    DomainNotAllowed,
+    AppNotAllowed,
+    WebsiteNotSecure,
+    CredentialOnInsecureWebsite,
+    CredentialNoMatch,
+    SecretLeakBlocked,
+    FileNotAllowed,
+    ResendBlocked,
+    NoReviewers,
+    ReviewTimeout,
+    ReviewDeclined,
+    // The steps could not be done on this page.
+    StepNotUnderstood,
+    TargetNotFound,
+    TargetAmbiguous,
+    /// The target went away or became something else after it was observed. Nothing was sent to it.
+    TargetStale,
+    /// Covered, disabled or moving until the deadline. Nothing was sent to it.
+    TargetNotReady,
+    ValueNotAccepted,
+    OutputNotFound,
+    UnexpectedDialog,
+    NoProgress,
+    DownloadFailed,
+    // The site said no, or said nothing.
+    SignInRejected,
+    AuthRequired,
+    SiteRejected,
+    SiteUnreachable,
+    SiteError,
+    RateLimited,
+    OutcomeUnknown,
+    KeyConflict,
+    // Our own parts.
+    BrowserNotFound,
+    /// The browser or its tab crashed or stopped answering. The surface must be replaced.
+    BrowserFailed,
+    StoreFailed,
+    VaultFailed,
+    Cancelled,
+    BatchStopped,
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// The message says what happened, where, and what to do next.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Problem {
+    pub code: Code,
+    pub message: String,
+}
+
+impl Problem {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.code, self.message)
+    }
+}
+
+impl std::error::Error for Problem {}

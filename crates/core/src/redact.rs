@@ -1,0 +1,1 @@
+//! Clears secrets out of text.

@@ -1,0 +1,1 @@
+//! Reads plain English steps and grounds them on a page.

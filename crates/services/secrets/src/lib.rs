@@ -1,0 +1,1 @@
+//! Credentials, encrypted at rest or held in a vault.

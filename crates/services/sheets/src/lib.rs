@@ -1,0 +1,1 @@
+//! Reads and writes spreadsheets as people keep them.

@@ -1,0 +1,1 @@
+//! Observes and operates Chromium over the DevTools pipe.

@@ -1,0 +1,1 @@
+//! Loopback sites that record what they receive, for tests.
