@@ -1,5 +1,9 @@
 //! The tool format: one job, as a YAML file or the same shape in JSON.
 
+mod address;
+
+pub use address::{find_addresses, fixed_url};
+
 use crate::action::ActionKind;
 use crate::host::HostPattern;
 use crate::shape::Shape;
