@@ -1,10 +1,31 @@
 //! Typed values: what a row's cell means, apart from how any sheet or field spells it.
 
+mod date;
+mod date_format;
+mod notation;
+mod number;
+mod parse;
+mod pick;
+mod read_back;
+mod spell;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use date::has_time_of_day;
+pub use notation::Notation;
+pub use parse::{ValueFault, parse_value};
+pub use pick::pick_option;
+pub use read_back::shows;
+pub use spell::{FieldHints, date_format_is_known, spell};
+pub use text::{fold, quoted, trim};
+
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::PathBuf;
+use unicode_normalization::UnicodeNormalization;
 
 /// Every declared input, in the tool's order. An optional one that was not given is `Empty`.
 pub type Inputs = IndexMap<String, Value>;
@@ -24,6 +45,25 @@ pub enum Value {
     AnyOf(Vec<String>),
     /// Several choices of a multiple list.
     Many(Vec<String>),
+}
+
+impl Value {
+    /// One text for every spelling of a value, so that 7 and 7.00 are the same row. Journals keep digests
+    /// of it, so it must never change.
+    pub fn canonical(&self) -> String {
+        match self {
+            Self::Text(text) => trim(text).replace("\r\n", "\n").nfc().collect(),
+            Self::Number(number) => number.plain() + if number.percent { "%" } else { "" },
+            // The name alone, so that moving the job's folder does not make its rows new.
+            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().nfc().collect(),
+            Self::Many(choices) => {
+                let mut sorted = choices.clone();
+                sorted.sort();
+                sorted.join("\n")
+            }
+            _ => self.to_string(),
+        }
+    }
 }
 
 /// An exact decimal.
