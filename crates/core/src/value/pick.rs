@@ -8,6 +8,9 @@ use crate::{Code, Problem, Result};
 
 const CHOICES_LISTED: usize = 12;
 
+/// Whether a spelling of the value fits a label.
+type Test<'a> = &'a dyn Fn(&str, &str) -> bool;
+
 /// The index of the one label that means the value. For `Many`, pick each choice in turn.
 pub fn pick_option(value: &Value, labels: &[String]) -> Result<usize> {
     let spellings = match value {
@@ -19,7 +22,7 @@ pub fn pick_option(value: &Value, labels: &[String]) -> Result<usize> {
             .or(Notation::shown_by(label, InputType::Date))
             .or(Notation::shown_by(label, InputType::Number))
     });
-    let tests: [&dyn Fn(&str, &str) -> bool; 6] = [
+    let tests: [Test; 6] = [
         &|wanted, label| wanted == label,
         &|wanted, label| squeeze(wanted).to_lowercase() == squeeze(label).to_lowercase(),
         &|wanted, label| fold(wanted) == fold(label),
