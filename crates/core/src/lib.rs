@@ -15,8 +15,10 @@ pub mod request;
 pub mod review;
 pub mod secrets;
 pub mod shape;
+pub mod signs;
 pub mod surface;
 pub mod tool;
 pub mod value;
+pub mod writes;
 
 pub use problem::{Code, Problem, Result};
