@@ -1,0 +1,40 @@
+# `scripts/with NEED… -- COMMAND` installs what is missing, then runs the command.
+
+STEADYHAND := $(or $(CARGO_TARGET_DIR),target)/release/steadyhand
+TEST_NEEDS := browser rust packages python
+
+.PHONY: demo test test-full bench release lint format windows
+
+# Files forty claims in the bundled portal.
+demo: release
+	@scripts/with browser -- "$(STEADYHAND)" demo
+
+test: lint
+	@scripts/with $(TEST_NEEDS) -- scripts/test
+
+# Adds the long suites, a real Vault and the Windows cross-build.
+test-full: lint
+	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --features full -- -D warnings
+	@scripts/with $(TEST_NEEDS) vault -- scripts/test --features full
+	@$(MAKE) --no-print-directory windows
+
+# Times the demo's rows beside a Playwright script.
+bench: release
+	@STEADYHAND_BIN="$(STEADYHAND)" scripts/with browser packages -- node bench/compare.mjs
+
+# The browser comes first, so that any question for a password is asked before the long build.
+release:
+	@scripts/with browser rust -- cargo build --locked --release -p steadyhand
+
+lint:
+	@scripts/with browser linters packages -- cargo fmt --all --check
+	@scripts/with packages -- npm run --silent lint
+	@scripts/with linters -- cargo clippy --locked --workspace --all-targets -- -D warnings
+
+format:
+	@scripts/with linters -- cargo fmt --all
+	@scripts/with packages -- npm run --silent format
+
+windows:
+	@scripts/with linters windows -- cargo clippy --locked --workspace --all-targets --target x86_64-pc-windows-gnu -- -D warnings
+	@scripts/with windows -- cargo build --locked -p steadyhand --target x86_64-pc-windows-gnu

@@ -1,0 +1,143 @@
+# shellcheck shell=bash
+# What the Makefile's commands need. Each function is quick and silent when its need is already met.
+
+RUST_VERSION=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$ROOT/Cargo.toml")
+NODE_OLDEST=20
+NODE_DOWNLOAD=v24.16.0
+WINDOWS=x86_64-pc-windows-gnu
+
+need_make() { have make || apt_install make make; }
+
+need_browser() {
+    if ! browser_found; then
+        only_on_debian "Chromium, Chrome or Edge (or set STEADYHAND_BROWSER)"
+        if is_like ubuntu; then
+            say "Ubuntu's Chromium is a snap, which is walled off from the folders it would be given"
+            local package=$TOOLS/google-chrome.deb
+            download "https://dl.google.com/linux/direct/google-chrome-stable_current_$(dpkg --print-architecture).deb" "$package"
+            apt_install "Google Chrome in its place" "$package"
+            rm "$package"
+        else
+            apt_install Chromium chromium chromium-sandbox chromium-headless-shell
+        fi
+    fi
+    if is_like debian && [[ -z $(find /usr/share/fonts -name 'LiberationSans-*' -print -quit 2>/dev/null) ]]; then
+        apt_install "fonts for the browser" fonts-liberation
+    fi
+}
+
+browser_found() {
+    [[ -z ${STEADYHAND_BROWSER:-} ]] || return 0
+    local name program
+    for name in /Applications/{Chromium,"Google Chrome","Microsoft Edge"}.app; do
+        [[ ! -d $name ]] || return 0
+    done
+    for name in chromium chromium-browser google-chrome{,-stable} microsoft-edge{,-stable}; do
+        program=$(command -v "$name") || continue
+        # Ubuntu's chromium-browser is a script that starts the snap.
+        [[ $program == /snap/* ]] || grep -qsI /snap/bin/ "$program" || return 0
+    done
+    return 1
+}
+
+need_rust() {
+    have cc || apt_install "a C compiler" build-essential
+    if have cargo && at_least "$RUST_VERSION" "$(rustc --version 2>/dev/null | cut -d' ' -f2)"; then
+        return
+    fi
+    if ! have rustup; then
+        only_on_debian "Rust $RUST_VERSION or later (https://rustup.rs)"
+        download https://sh.rustup.rs "$TOOLS/rustup-init.sh"
+        say "installing Rust $RUST_VERSION in your home folder"
+        sh "$TOOLS/rustup-init.sh" -y --no-modify-path --profile minimal --default-toolchain "$RUST_VERSION"
+        hash -r
+    elif [[ $(rustup toolchain list) != *"$RUST_VERSION-"* ]]; then
+        say "installing Rust $RUST_VERSION beside your default toolchain"
+        rustup toolchain install "$RUST_VERSION" --profile minimal --no-self-update
+    fi
+    export RUSTUP_TOOLCHAIN=$RUST_VERSION
+}
+
+need_linters() {
+    need_rust
+    if ! { cargo fmt --version && cargo clippy --version; } &>/dev/null; then
+        have rustup || stop "please install rustfmt and clippy, then run this again."
+        say "installing rustfmt and clippy"
+        rustup component add rustfmt clippy
+    fi
+}
+
+need_node() {
+    if have npm && at_least "v$NODE_OLDEST" "$(node --version)"; then
+        return
+    fi
+    # Debian 12 and Ubuntu 24.04 carry an older one.
+    only_on_debian "Node.js $NODE_OLDEST or later, with npm"
+    local archive
+    archive=node-$NODE_DOWNLOAD-linux-$(dpkg --print-architecture | sed s/amd64/x64/).tar.gz
+    download "https://nodejs.org/dist/$NODE_DOWNLOAD/$archive" "$TOOLS/$archive"
+    say "unpacking Node.js in $TOOLS/node"
+    mkdir -p "$TOOLS/node"
+    tar --extract --file "$TOOLS/$archive" --directory "$TOOLS/node" --strip-components 1
+    rm "$TOOLS/$archive"
+    hash -r
+}
+
+# The npm packages of every folder that has a lock file.
+need_packages() {
+    need_node
+    local lock folder
+    while IFS= read -r lock; do
+        folder=$(dirname "$lock")
+        if ! cmp -s "$lock" "$folder/node_modules/.installed-lock"; then
+            say "installing npm packages in $folder"
+            (cd "$folder" && npm ci --no-audit --no-fund </dev/null)
+            cp "$lock" "$folder/node_modules/.installed-lock"
+        fi
+    done < <(find "$ROOT" -mindepth 1 \( -name node_modules -o -name target -o -name '.*' \) -prune -o -name package-lock.json -print)
+}
+
+# The tests make their own virtual environments.
+need_python() {
+    python3 -c 'import ensurepip, sqlite3, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null ||
+        apt_install "Python 3.10 or later, with venv" python3 python3-venv
+}
+
+need_vault() {
+    export VAULT_BIN=${VAULT_BIN:-$TOOLS/vault/bin/vault}
+    have "$VAULT_BIN" || conda_install "$TOOLS/vault" vault=2.0.1
+}
+
+need_windows() {
+    need_rust
+    have x86_64-w64-mingw32-gcc || apt_install "the MinGW C compiler" gcc-mingw-w64-x86-64-win32
+    [[ ! -d $(rustc --print target-libdir --target $WINDOWS) ]] || return 0
+
+    local version sysroot
+    version=$(rustc --version | cut -d' ' -f2)
+    sysroot=$TOOLS/windows-$version
+    if [[ ! -f $sysroot/lib/rustlib/$WINDOWS/lib/rsend.o ]]; then
+        say "adding Rust's standard library for Windows"
+        rustup target add $WINDOWS && return
+        say "rustup cannot add it, so building it from source"
+        build_windows_library "$version" "$sysroot"
+    fi
+    # RUSTFLAGS would override the target's own flags.
+    unset RUSTFLAGS
+    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="--sysroot $sysroot"
+}
+
+# build_windows_library RUST_VERSION SYSROOT
+build_windows_library() (
+    source=$2/src/lib/rustlib/src/rust/library
+    built=$2/lib/rustlib/$WINDOWS/lib
+    [[ -d $source ]] || conda_install "$2/src" "rust-src=$1" --no-deps
+    export RUSTC_BOOTSTRAP=1
+    RUSTFLAGS=-Zforce-unstable-if-unmarked cargo build --release --target $WINDOWS --features backtrace \
+        --manifest-path "$source/sysroot/Cargo.toml" --target-dir "$2/build"
+    mkdir -p "$built"
+    cp "$2/build/$WINDOWS"/release/deps/*.rlib "$built"
+    for object in rsbegin rsend; do
+        rustc --target $WINDOWS --emit=obj "$source/rtstartup/$object.rs" -o "$built/$object.o"
+    done
+)
