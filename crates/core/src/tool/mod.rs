@@ -16,7 +16,7 @@ mod yaml;
 pub use address::{find_addresses, fixed_url};
 pub use finding::{Finding, Severity, nearest, render};
 pub use outline::{Outline, TextLines};
-pub use password::{Concealer, find_passwords};
+pub use password::{CONCEALED, Concealer, find_passwords};
 pub use read::{from_json, parse};
 pub use schema::schema;
 pub use yaml::MAX_BYTES;
@@ -293,3 +293,6 @@ pub enum RunAs {
 pub fn plain_name(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,6 +4,8 @@ use super::{find_addresses, plain_name};
 use aho_corasick::{AhoCorasick, MatchKind};
 use std::ops::Range;
 
+/// What is shown in place of a password.
+pub const CONCEALED: &str = "********";
 const SECRET_NAMES: [&str; 9] =
     ["password", "passwd", "pwd", "pw", "passcode", "passphrase", "apikey", "clientsecret", "sandboxsecret"];
 /// Words that speak of a password without being one.
@@ -31,10 +33,6 @@ impl Word<'_> {
         choices.iter().any(|choice| choice.eq_ignore_ascii_case(self.text))
     }
 
-    fn names_a_secret(&self) -> bool {
-        SECRET_NAMES.contains(&plain_name(self.text).as_str()) && !self.text.contains(['{', '/'])
-    }
-
     fn could_be_secret(&self) -> bool {
         self.text.contains(char::is_alphanumeric)
             && !self.text.starts_with(['{', '[', '('])
@@ -50,12 +48,16 @@ impl Word<'_> {
     }
 }
 
+fn is_secret_name(word: &str) -> bool {
+    SECRET_NAMES.contains(&plain_name(word).as_str()) && !word.contains(['{', '/'])
+}
+
 /// Where `text` spells out a password, in order.
 pub fn find_passwords(text: &str) -> Vec<Range<usize>> {
     let words = words(text);
     let mut found: Vec<Range<usize>> = (0..words.len())
         .filter_map(|at| {
-            if words[at].names_a_secret() {
+            if is_secret_name(words[at].text) {
                 after_its_name(&words, at).or_else(|| typed_into(&words[..at])).map(Word::place)
             } else {
                 after_a_username(&words[at..])
@@ -86,7 +88,9 @@ fn after_its_name<'a>(words: &'a [Word<'a>], at: usize) -> Option<&'a Word<'a>> 
     let is_asked = words[at.saturating_sub(3)..at].iter().any(|word| word.is(&["if", "when", "until"]));
     let is_given = (stated || is_linked || follows(&["with", "and", "using"])) && ends_clause && !is_asked;
     let is_secret = value.looks_secret() || !value.starts_line && (is_given || value.quoted && !name.quoted);
-    (value.could_be_secret() && is_secret && !(value.starts_line && value.after == ":")).then_some(value)
+    // What starts the next line may be its number, or the next key.
+    let is_marker = value.starts_line && (value.after == ":" || value.text.parse::<u16>().is_ok());
+    (value.could_be_secret() && is_secret && !is_marker).then_some(value)
 }
 
 /// "enter x in the Password field", given the words before its name.
@@ -134,10 +138,8 @@ fn words(text: &str) -> Vec<Word<'_>> {
             None => {
                 let end = rest.find(|c: char| c.is_whitespace() || c == '=').unwrap_or(rest.len());
                 let word = &rest[..end];
-                let word = word
-                    .split_once(':')
-                    .filter(|(name, _)| SECRET_NAMES.contains(name))
-                    .map_or(word, |it| it.0);
+                let word =
+                    word.split_once(':').filter(|(name, _)| is_secret_name(name)).map_or(word, |it| it.0);
                 let word = word.trim_end_matches(['.', ',', ';', ':', ')', '"', '”']);
                 (word, 0, word.len())
             }
@@ -176,7 +178,7 @@ impl Concealer {
         let mut concealed = String::new();
         if let Some(passwords) = &self.0 {
             passwords.replace_all_with(text, &mut concealed, |_, _, concealed| {
-                concealed.push_str("********");
+                concealed.push_str(CONCEALED);
                 true
             });
         }
