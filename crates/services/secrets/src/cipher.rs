@@ -1,0 +1,50 @@
+//! Encryption at rest, with keys derived from the master key.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use chacha20poly1305::XChaCha20Poly1305;
+use chacha20poly1305::aead::{Aead, KeyInit, Payload};
+use secrecy::{ExposeSecret, SecretString};
+use sha2::{Digest, Sha512_256};
+use steadyhand_core::{Code, Problem, Result};
+
+use crate::master_key::MasterKey;
+
+pub struct Cipher(pub MasterKey);
+
+impl Cipher {
+    /// A key for one purpose, which tells nothing of the master key or of any other.
+    pub fn derive(&self, purpose: &[u8]) -> [u8; 32] {
+        // A truncated SHA-512 cannot be extended, so it is safe with the key as a prefix.
+        Sha512_256::new().chain_update(self.0.expose_secret()).chain_update(purpose).finalize().into()
+    }
+
+    /// The result opens only with the same `context`, so it cannot be moved to another site.
+    pub fn seal(&self, context: &str, secret: &str) -> Result<String> {
+        let nonce: [u8; 24] = random()?;
+        let sealed = (self.aead())
+            .encrypt(&nonce.into(), Payload { msg: secret.as_bytes(), aad: context.as_bytes() })
+            .map_err(|_| Problem::new(Code::InvalidInput, "The secret is too long to store"))?;
+        Ok(STANDARD.encode([&nonce[..], &sealed].concat()))
+    }
+
+    /// `None` if it was changed, or sealed with another key or context.
+    pub fn open(&self, context: &str, sealed: &[u8]) -> Option<SecretString> {
+        let bytes = STANDARD.decode(sealed).ok()?;
+        let (nonce, msg) = bytes.split_first_chunk::<24>()?;
+        let secret = self.aead().decrypt(nonce.into(), Payload { msg, aad: context.as_bytes() }).ok()?;
+        String::from_utf8(secret).ok().map(Into::into)
+    }
+
+    fn aead(&self) -> XChaCha20Poly1305 {
+        XChaCha20Poly1305::new(&self.derive(b"encryption").into())
+    }
+}
+
+pub fn random<const N: usize>() -> Result<[u8; N]> {
+    let mut bytes = [0; N];
+    getrandom::fill(&mut bytes).map_err(|error| {
+        Problem::new(Code::StoreFailed, format!("The system gave no random numbers: {error}. Try again"))
+    })?;
+    Ok(bytes)
+}

@@ -1,0 +1,13 @@
+//! The record of runs: a signed chain of entries, an index of it, and screenshots as files.
+
+pub mod audit;
+mod chain;
+mod entry;
+pub mod query;
+pub mod queue;
+mod recovery;
+mod replay;
+mod screenshots;
+
+pub use chain::Chain;
+pub use entry::Entry;

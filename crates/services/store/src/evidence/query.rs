@@ -1,0 +1,201 @@
+//! Reads runs back.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use jiff::Timestamp;
+use serde::Serialize;
+use sqlx::AssertSqlSafe;
+use steadyhand_core::evidence::{Outputs, RunEnd, RunStart, Status, Step};
+use steadyhand_core::{Code, Problem, Result};
+
+use super::Entry;
+use crate::{Fallible, Store};
+
+#[derive(Debug, Clone, Default)]
+pub struct Filter {
+    pub status: Option<Status>,
+    /// A tool's name or id, in any case.
+    pub tool: Option<String>,
+    pub limit: Option<u32>,
+}
+
+/// A run, with the number of its steps or the steps themselves.
+#[derive(Debug, Clone, Serialize)]
+pub struct Run<Steps> {
+    pub run: String,
+    pub row: Option<usize>,
+    pub status: Status,
+    pub outputs: Outputs,
+    pub error: Option<Problem>,
+    pub model_calls: u32,
+    pub tool: String,
+    pub tool_id: String,
+    pub batch: Option<String>,
+    pub started_at: Timestamp,
+    pub ended_at: Option<Timestamp>,
+    /// Who or what settled it, after it had been `unknown`.
+    pub resolved_by: Option<String>,
+    pub inputs: IndexMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instructions: Option<String>,
+    pub steps: Steps,
+}
+
+pub type RunSummary = Run<u64>;
+pub type RunDetail = Run<Vec<RecordedStep>>;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct RecordedStep {
+    #[serde(flatten)]
+    pub step: Step,
+    pub screenshot: Option<PathBuf>,
+    pub screenshot_sha256: Option<String>,
+}
+
+impl Store {
+    /// Newest first.
+    pub async fn list(&self, filter: &Filter) -> Result<Vec<RunSummary>> {
+        self.recover_for_reading().await;
+        self.report(self.summaries(filter).await)
+    }
+
+    /// `run` is an id, or a start or end that only one id has.
+    pub async fn get(&self, run: &str) -> Result<RunDetail> {
+        self.recover_for_reading().await;
+        let id = self.report(self.whole_id(run.trim()).await)?;
+        self.report(self.detail(&id).await)
+    }
+
+    /// Evidence stays readable on a full disk: `assemble` then works out what could not be written.
+    pub(crate) async fn recover_for_reading(&self) {
+        let _ = self.recover().await;
+    }
+
+    async fn summaries(&self, filter: &Filter) -> Fallible<Vec<RunSummary>> {
+        // Two statements, since an `OR` would keep the index on status from being used.
+        let by_status = if filter.status.is_some() { "status = $1" } else { "$1 = ''" };
+        let rows: Vec<(String, i64, String, String)> = sqlx::query_as(AssertSqlSafe(format!(
+            "SELECT id, steps,
+                 COALESCE((SELECT body FROM entries WHERE seq = start_entry), ''),
+                 COALESCE((SELECT body FROM entries WHERE seq = end_entry), '')
+             FROM runs
+             WHERE {by_status} AND start_entry > 0 AND ($2 = '' OR LOWER($2) IN (LOWER(tool), LOWER(tool_id)))
+             ORDER BY started_at DESC, start_entry DESC LIMIT $3"
+        )))
+        .bind(filter.status.map(|status| status.to_string()).unwrap_or_default())
+        .bind(filter.tool.as_deref().unwrap_or_default())
+        .bind(filter.limit.map_or(i64::MAX, i64::from))
+        .fetch_all(&self.0.chain.pool)
+        .await?;
+        let mut runs = Vec::with_capacity(rows.len());
+        for (id, steps, start, end) in rows {
+            let run = self.assemble(&id, readable([start, end]), steps.unsigned_abs()).await?;
+            runs.push(Run { instructions: None, ..run });
+        }
+        Ok(runs)
+    }
+
+    async fn whole_id(&self, part: &str) -> Fallible<String> {
+        let pool = &self.0.chain.pool;
+        if sqlx::query("SELECT 1 FROM runs WHERE id = $1").bind(part).fetch_optional(pool).await?.is_some() {
+            return Ok(part.to_owned());
+        }
+        let mut ids: Vec<String> = sqlx::query_scalar(
+            "SELECT id FROM runs WHERE $1 <> ''
+                 AND $1 IN (SUBSTR(id, 1, LENGTH($1)), SUBSTR(id, LENGTH(id) - LENGTH($1) + 1)) LIMIT 2",
+        )
+        .bind(part)
+        .fetch_all(pool)
+        .await?;
+        let (code, message) = match &ids[..] {
+            [_] => return Ok(ids.remove(0)),
+            [] => {
+                (Code::NotFound, format!("There is no run \"{part}\". `steadyhand runs list` shows the runs"))
+            }
+            [one, other, ..] => (
+                Code::InvalidInput,
+                format!("\"{part}\" fits several runs, such as {one} and {other}. Give more of the id"),
+            ),
+        };
+        Err(Problem::new(code, message).into())
+    }
+
+    async fn detail(&self, id: &str) -> Fallible<RunDetail> {
+        let bodies = sqlx::query_scalar("SELECT body FROM entries WHERE run = $1 ORDER BY seq").bind(id);
+        let (mut steps, mut hashes, mut rest) = (Vec::new(), HashMap::new(), Vec::new());
+        for entry in readable(bodies.fetch_all(&self.0.chain.pool).await?) {
+            match entry {
+                Entry::Step(step) => steps.push(step),
+                Entry::Screenshot { steps, sha256 } => {
+                    hashes.extend(steps.into_iter().map(|number| (number, sha256.clone())));
+                }
+                other => rest.push(other),
+            }
+        }
+        steps.sort_by_key(|step| step.number);
+        let steps = steps.into_iter().map(|step| {
+            let hash = hashes.get(&step.number).cloned();
+            let screenshot = hash.as_ref().map(|hash| self.0.chain.screenshots.path(hash));
+            RecordedStep { step, screenshot, screenshot_sha256: hash }
+        });
+        self.assemble(id, rest, steps.collect()).await
+    }
+
+    async fn assemble<S>(&self, id: &str, entries: Vec<Entry>, steps: S) -> Fallible<Run<S>> {
+        let (mut start, mut owner, mut end, mut resolved_by) = (lost_start(), None, None, None);
+        for entry in entries {
+            match entry {
+                Entry::Start { start: found, owner: by } => (start, owner) = (found, Some(by)),
+                Entry::End(found) | Entry::Interrupted(found) => (end, resolved_by) = (Some(found), None),
+                Entry::Resolved { end: found, by } => (end, resolved_by) = (Some(found), Some(by)),
+                Entry::Step(_) | Entry::Screenshot { .. } | Entry::SealBroken => {}
+            }
+        }
+        if end.is_none() && !owner.map_or(Ok(false), |owner| self.0.owners.is_alive(&owner))? {
+            end = Some(self.end_of_dead_run(id).await?);
+        }
+        let ended_at = end.as_ref().map(|end| end.ended_at);
+        let (status, outputs, error, model_calls) = match end {
+            Some(RunEnd { status, outputs, error, model_calls, .. }) => (status, outputs, error, model_calls),
+            None => (Status::Running, Outputs::new(), None, 0),
+        };
+        let RunStart { tool, tool_id, instructions, batch, row, inputs, started_at, .. } = start;
+        Ok(Run {
+            run: id.to_owned(),
+            row,
+            status,
+            outputs,
+            error,
+            model_calls,
+            tool,
+            tool_id,
+            batch,
+            started_at,
+            ended_at,
+            resolved_by,
+            inputs,
+            instructions: Some(instructions),
+            steps,
+        })
+    }
+}
+
+/// Damage to one entry does not hide the others. An audit reports it.
+fn readable(bodies: impl IntoIterator<Item = String>) -> Vec<Entry> {
+    bodies.into_iter().filter_map(|body| serde_json::from_str(&body).ok()).collect()
+}
+
+fn lost_start() -> RunStart {
+    RunStart {
+        id: String::new(),
+        tool: "(damaged: see `steadyhand runs audit`)".into(),
+        tool_id: String::new(),
+        instructions: String::new(),
+        batch: None,
+        row: None,
+        inputs: IndexMap::new(),
+        started_at: Timestamp::UNIX_EPOCH,
+    }
+}

@@ -1,0 +1,190 @@
+//! Claims on rows. They have a database of their own, so that none waits for evidence to be written.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use parking_lot::Mutex;
+use sqlx::AnyPool;
+use steadyhand_core::evidence::Outputs;
+use steadyhand_core::journal::{Claim, History, Identity, Mismatch, Record, Scope, Settlement, State};
+use steadyhand_core::{Code, Problem};
+
+use crate::database::{self, Survives};
+use crate::owners::Owners;
+use crate::{Fallible, identity};
+
+pub struct Claims {
+    pool: AnyPool,
+    durable: AnyPool,
+    owners: Arc<Owners>,
+    /// The key that this process registered, by tool and site.
+    keys: Mutex<HashMap<(String, String), String>>,
+}
+
+/// A claim, as seen from the run that made it.
+pub struct Held {
+    pub run: String,
+    pub tool_id: String,
+    pub state: State,
+    pub claimed_at: Timestamp,
+}
+
+impl Claims {
+    pub async fn open(home: &Path, owners: Arc<Owners>) -> Fallible<Self> {
+        let file = home.join("journal.db");
+        Ok(Self {
+            pool: database::prepare(&file, 2, &[include_str!("../migrations/journal-1.sql")]).await?,
+            durable: database::pool(&file, Survives::PowerCut, 1)?,
+            owners,
+            keys: Mutex::default(),
+        })
+    }
+
+    pub async fn register(&self, identity: &Identity, choice: Option<History>) -> Fallible<Option<Mismatch>> {
+        let mut transaction = self.pool.begin().await?;
+        let mismatch = identity::register(&mut transaction, identity, choice).await?;
+        if mismatch.is_some() {
+            transaction.rollback().await?;
+        } else {
+            transaction.commit().await?;
+            let Scope { tool_id, site } = identity.scope.clone();
+            self.keys.lock().insert((tool_id, site), serde_json::to_string(&identity.key)?);
+        }
+        Ok(mismatch)
+    }
+
+    pub async fn lookup(&self, scope: &Scope, key: &str) -> Fallible<Option<Record>> {
+        let row: Option<(String, String, String, String, String, i64)> = sqlx::query_as(
+            "SELECT run, owner, state, digests, outputs, claimed_at FROM claims
+             WHERE tool_id = $1 AND site = $2 AND shelf = 0 AND row_key = $3 ORDER BY layer DESC LIMIT 1",
+        )
+        .bind(&scope.tool_id)
+        .bind(&scope.site)
+        .bind(key)
+        .fetch_optional(&self.pool)
+        .await?;
+        let Some((run, owner, state, digests, outputs, claimed_at)) = row else { return Ok(None) };
+        let seen = self.state(&state, &owner, &outputs)?;
+        // The owner may have settled its claim and left since the row was read.
+        if state == "open" && seen == State::Unknown && !self.is_open(&run).await? {
+            return Box::pin(self.lookup(scope, key)).await;
+        }
+        let values = serde_json::from_str(&digests)?;
+        Ok(Some(Record { state: seen, run, values, claimed_at: Timestamp::from_microsecond(claimed_at)? }))
+    }
+
+    async fn is_open(&self, run: &str) -> Fallible<bool> {
+        let query = sqlx::query("SELECT 1 FROM claims WHERE run = $1 AND state = 'open'").bind(run);
+        Ok(query.fetch_optional(&self.pool).await?.is_some())
+    }
+
+    fn state(&self, state: &str, owner: &str, outputs: &str) -> Fallible<State> {
+        Ok(match state {
+            "filed" => State::Filed(serde_json::from_str(outputs)?),
+            "open" if self.owners.is_alive(owner)? => State::InFlight,
+            _ => State::Unknown,
+        })
+    }
+
+    pub async fn claim(&self, claim: &Claim) -> Fallible<Option<Record>> {
+        let Scope { tool_id, site } = claim.scope.clone();
+        let key_names = self.keys.lock().get(&(tool_id, site)).cloned().unwrap_or_default();
+        let mut beneath = String::new();
+        while !self.put_on_top(claim, &beneath, &key_names).await? {
+            if !key_names.is_empty()
+                && identity::key_names(&self.pool, &claim.scope).await?.as_ref() != Some(&key_names)
+            {
+                let message = format!(
+                    "The key or id of \"{}\" was changed by another run while this one was going, so \
+                     nothing was sent. Start it again with the current tool file",
+                    claim.scope.tool_id
+                );
+                return Err(Problem::new(Code::HistoryChanged, message).into());
+            }
+            beneath = match self.lookup(&claim.scope, &claim.key).await? {
+                None => String::new(),
+                Some(record) if record.run == claim.run => break,
+                Some(record)
+                    if record.state != State::InFlight && claim.replaces.as_ref() == Some(&record.run) =>
+                {
+                    record.run
+                }
+                in_the_way => return Ok(in_the_way),
+            };
+        }
+        Ok(None)
+    }
+
+    /// Adds the claim only if the top one is still that of the run `beneath` (none, if empty) and
+    /// the tool's key is still `key_names` (any, if empty).
+    async fn put_on_top(&self, claim: &Claim, beneath: &str, key_names: &str) -> Fallible<bool> {
+        let done = sqlx::query(
+            "WITH top AS (
+                 SELECT run, layer FROM claims
+                 WHERE tool_id = $1 AND site = $2 AND shelf = 0 AND row_key = $3 ORDER BY layer DESC LIMIT 1)
+             INSERT INTO claims
+                 (tool_id, site, shelf, row_key, layer, run, owner, state, digests, outputs, claimed_at)
+             SELECT $1, $2, 0, $3, COALESCE((SELECT layer + 1 FROM top), 0), $4, $5, 'open', $6, '{}', $7
+             WHERE COALESCE((SELECT run FROM top), '') = $8
+                 AND ($9 = '' OR $9 = (SELECT key_names FROM identities WHERE tool_id = $1 AND site = $2))
+             ON CONFLICT DO NOTHING",
+        )
+        .bind(&claim.scope.tool_id)
+        .bind(&claim.scope.site)
+        .bind(&claim.key)
+        .bind(&claim.run)
+        .bind(&self.owners.me)
+        .bind(serde_json::to_string(&claim.values)?)
+        .bind(Timestamp::now().as_microsecond())
+        .bind(beneath)
+        .bind(key_names)
+        .execute(&self.durable)
+        .await?;
+        Ok(done.rows_affected() > 0)
+    }
+
+    pub async fn settle(&self, run: &str, settlement: &Settlement) -> Fallible<bool> {
+        let update = |state: &'static str, outputs: &Outputs| -> Fallible<_> {
+            Ok(sqlx::query("UPDATE claims SET state = $1, outputs = $2 WHERE run = $3 AND state <> 'filed'")
+                .bind(state)
+                .bind(serde_json::to_string(outputs)?))
+        };
+        let query = match settlement {
+            Settlement::Filed(outputs) => update("filed", outputs)?,
+            Settlement::Unknown => update("unknown", &Outputs::new())?,
+            Settlement::NotFiled => sqlx::query("DELETE FROM claims WHERE run = $1 AND state <> 'filed'"),
+        };
+        Ok(query.bind(run).execute(&self.pool).await?.rows_affected() > 0)
+    }
+
+    pub async fn of_run(&self, run: &str) -> Fallible<Option<Held>> {
+        let sql = "SELECT run, tool_id, owner, state, outputs, claimed_at FROM claims WHERE run = $1";
+        Ok(self.held(sql, run).await?.pop())
+    }
+
+    pub async fn of_owner(&self, owner: &str) -> Fallible<Vec<Held>> {
+        self.held(
+            "SELECT run, tool_id, owner, state, outputs, claimed_at FROM claims WHERE owner = $1",
+            owner,
+        )
+        .await
+    }
+
+    async fn held(&self, sql: &'static str, value: &str) -> Fallible<Vec<Held>> {
+        let rows: Vec<(String, String, String, String, String, i64)> =
+            sqlx::query_as(sql).bind(value).fetch_all(&self.pool).await?;
+        rows.into_iter()
+            .map(|(run, tool_id, owner, state, outputs, claimed_at)| {
+                let state = self.state(&state, &owner, &outputs)?;
+                Ok(Held { run, tool_id, state, claimed_at: Timestamp::from_microsecond(claimed_at)? })
+            })
+            .collect()
+    }
+
+    /// The run and the owner of every claim.
+    pub async fn claimants(&self) -> Fallible<Vec<(String, String)>> {
+        Ok(sqlx::query_as("SELECT run, owner FROM claims").fetch_all(&self.pool).await?)
+    }
+}
