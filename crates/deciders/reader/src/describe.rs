@@ -27,7 +27,7 @@ fn nth(ordinal: i32) -> String {
         2 => "second".into(),
         3 => "third".into(),
         -1 => "last".into(),
-        ..0 => format!("{} from last", nth(-ordinal)),
+        ..=0 => format!("{} from last", nth(-ordinal)),
         _ => format!("no. {ordinal}"),
     }
 }
@@ -102,7 +102,8 @@ impl Display for Step {
 
 impl Display for Command {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let within = |field: &Option<Phrase>| field.as_ref().map(|field| format!(" in {field}")).unwrap_or_default();
+        let within =
+            |field: &Option<Phrase>| field.as_ref().map(|field| format!(" in {field}")).unwrap_or_default();
         match self {
             Self::Open(address) => write!(out, "open {address}"),
             Self::SignIn(account) => match &account.name {
@@ -118,7 +119,9 @@ impl Display for Command {
                     Manner::Hover => "hover over",
                 };
                 write!(out, "{verb} {target}")?;
-                longer.first().map_or(Ok(()), |longer| write!(out, " (or {}, if the page has it)", longer.target))
+                longer
+                    .first()
+                    .map_or(Ok(()), |longer| write!(out, " (or {}, if the page has it)", longer.target))
             }
             Self::Submit(_) => out.write_str("submit the form"),
             Self::Set { value, field, way } => {
@@ -145,11 +148,17 @@ impl Display for Command {
             Self::Pause { milliseconds } => write!(out, "wait {} s", *milliseconds as f64 / 1000.0),
             Self::WaitUntil(condition) => write!(out, "wait until {condition}"),
             Self::Check(condition) => write!(out, "check that {condition}"),
-            Self::Answer { accept } => write!(out, "{} the dialog", if *accept { "accept" } else { "dismiss" }),
+            Self::Answer { accept } => {
+                write!(out, "{} the dialog", if *accept { "accept" } else { "dismiss" })
+            }
             Self::Read { what, name } => write!(out, "read {what} as {name}"),
             Self::If { condition, then, otherwise } => {
                 write!(out, "if {condition}: {}", joined(then, ", "))?;
-                if otherwise.is_empty() { Ok(()) } else { write!(out, "; otherwise: {}", joined(otherwise, ", ")) }
+                if otherwise.is_empty() {
+                    Ok(())
+                } else {
+                    write!(out, "; otherwise: {}", joined(otherwise, ", "))
+                }
             }
             Self::ForEach { items, all_pages, body } => {
                 let pages = if *all_pages { " on every page" } else { "" };

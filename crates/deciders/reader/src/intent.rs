@@ -49,7 +49,8 @@ pub(crate) fn of(label: &str) -> Intent {
 }
 
 fn of_verb(words: &[String]) -> Intent {
-    let lists = [(DECIDE, Intent::Decide), (FILE, Intent::File), (ADVANCE, Intent::Advance), (LOOK, Intent::Look)];
+    let lists =
+        [(DECIDE, Intent::Decide), (FILE, Intent::File), (ADVANCE, Intent::Advance), (LOOK, Intent::Look)];
     (1..=words.len().min(2))
         .rev()
         .find_map(|length| {

@@ -3,7 +3,13 @@
 //! Invariant: parsing sees no page, and grounding sees no sentence.
 //! Invariant: nothing here knows any particular site.
 
+mod check;
 mod describe;
 mod intent;
+mod parse;
 pub mod plan;
 mod words;
+
+pub use check::{Explained, check, explain};
+pub use parse::parse;
+pub use plan::Plan;

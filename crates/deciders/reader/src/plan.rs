@@ -206,7 +206,10 @@ pub enum Kind {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Scope {
     /// Towards these edges: -1 is left or top, 1 is right or bottom, 0 is neither.
-    Place { x: i8, y: i8 },
+    Place {
+        x: i8,
+        y: i8,
+    },
     /// In an unnamed part of the page: "in the dialog", "from the menu".
     Within(Kind),
     /// In the section, menu or list of this name.
@@ -229,7 +232,11 @@ pub enum Condition {
     Shows(Phrase),
     Enabled(Phrase),
     Ticked(Phrase),
-    Compare { subject: Subject, test: Test, value: Template },
+    Compare {
+        subject: Subject,
+        test: Test,
+        value: Template,
+    },
     Not(Box<Condition>),
     All(Vec<Condition>),
     Any(Vec<Condition>),

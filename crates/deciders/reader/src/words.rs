@@ -17,9 +17,9 @@ pub(crate) fn plain(text: &str) -> Vec<String> {
 pub(crate) fn mentions(text: &str, phrases: &str) -> bool {
     let padded = format!(" {} ", plain(text).join(" "));
     phrases.split('|').any(|phrase| {
-        padded.match_indices(phrase).any(|(at, _)| {
-            padded[..at].ends_with(' ') && padded[at + phrase.len()..].starts_with(' ')
-        })
+        padded
+            .match_indices(phrase)
+            .any(|(at, _)| padded[..at].ends_with(' ') && padded[at + phrase.len()..].starts_with(' '))
     })
 }
 
@@ -44,7 +44,8 @@ pub(crate) fn holds(text: &str, value: &str) -> bool {
             .any(|(at, _)| !runs_on(text[..at].chars().rev()) && !runs_on(text[at + value.len()..].chars()))
 }
 
-const SMALL_WORDS: &str = "the|a|an|of|your|my|our|its|their|this|that|s|please|is|was|are|for|optional|required";
+const SMALL_WORDS: &str =
+    "the|a|an|of|your|my|our|its|their|this|that|s|please|is|was|are|for|optional|required";
 
 /// Short forms, and what each stands for.
 const SHORT_FORMS: &str = "no=number|nr=number|num=number|nbr=number|qty=quantity|amt=amount|dob=date birth|\
@@ -115,7 +116,9 @@ pub(crate) fn terms(text: &str) -> Vec<String> {
     }
     // A final "a" is a name, as in "Plan A".
     let last = spelled.len().saturating_sub(1);
-    let meant = |&(at, word): &(usize, &&str)| !listed(SMALL_WORDS, word) || (at == last && word.len() == 1) || last == 0;
+    let meant = |&(at, word): &(usize, &&str)| {
+        !listed(SMALL_WORDS, word) || (at == last && word.len() == 1) || last == 0
+    };
     spelled.iter().enumerate().filter(meant).map(|(_, word)| stem(word)).collect()
 }
 
@@ -156,8 +159,9 @@ pub(crate) fn stem(word: &str) -> String {
 
 /// 1 for the same term, less for a kindred or misspelt one, 0 for none.
 pub(crate) fn likeness(one: &str, other: &str) -> f32 {
-    static GROUPS: std::sync::LazyLock<Vec<Vec<String>>> =
-        std::sync::LazyLock::new(|| KINDRED.iter().map(|group| group.split('|').map(stem).collect()).collect());
+    static GROUPS: std::sync::LazyLock<Vec<Vec<String>>> = std::sync::LazyLock::new(|| {
+        KINDRED.iter().map(|group| group.split('|').map(stem).collect()).collect()
+    });
     if one == other {
         return 1.0;
     }
@@ -167,7 +171,8 @@ pub(crate) fn likeness(one: &str, other: &str) -> f32 {
     let (short, long) = if one.len() <= other.len() { (one, other) } else { (other, one) };
     let derived = short.len() >= 4
         && long.strip_prefix(short).is_some_and(|ending| listed("ion|ation|ment|al|y|anc|enc|ur", ending));
-    let misspelt = short.len() >= 6 && short.get(..2) == long.get(..2) && strsim::damerau_levenshtein(one, other) == 1;
+    let misspelt =
+        short.len() >= 6 && short.get(..2) == long.get(..2) && strsim::damerau_levenshtein(one, other) == 1;
     if derived || misspelt {
         return 0.85;
     }
@@ -177,7 +182,10 @@ pub(crate) fn likeness(one: &str, other: &str) -> f32 {
 
 /// Words that say what sort of value a field holds rather than which: "serial" is "serial number".
 pub(crate) fn is_generic(term: &str) -> bool {
-    listed("number|id|cod|nam|dat|valu|text|addres|typ|detail|information|full|on|at|in|to|by|and|or|enter|select|choos|has|field|fil", term)
+    listed(
+        "number|id|cod|nam|dat|valu|text|addres|typ|detail|information|full|on|at|in|to|by|and|or|enter|select|choos|has|field|fil",
+        term,
+    )
 }
 
 /// How much of `wanted` is among `offered`, from 0 to 1. Generic words weigh little.

@@ -1,0 +1,471 @@
+//! Reads one clause: a verb and what it acts on.
+
+use super::entry::Certainty;
+use super::lexicon::{
+    self, DETERMINERS, IF_NEEDED, TAIL_FILLER, Verb, harmless, hedged, is_purpose, is_scenery,
+};
+use super::names::Names;
+use super::phrase::{bracketed, kind_at_end};
+use super::tokens::{Class, Token, Tokens};
+use crate::plan::{Command, Condition, Kind, Manner, Phrase, Reading, Scope, Tab, Template, Way};
+use steadyhand_core::tool::{InputType, OutputType};
+
+const DIALOG_WORDS: &str = "dialog|dialogue|popup|pop-up|pop up|prompt|confirmation|alert|warning|question|modal|\
+    banner|cookie|cookies|message|notice";
+const BROWSERS: &str = "browser|web browser|new tab|new browser tab|new window|chrome|google chrome|edge|\
+    microsoft edge|firefox|browser window";
+
+/// Takes off what ends a clause and asks for nothing.
+pub(super) fn trimmed(mut tokens: &[Token]) -> &[Token] {
+    loop {
+        let aside = bracketed(tokens).filter(|(_, aside)| {
+            is_scenery(aside)
+                || aside.are(TAIL_FILLER)
+                || is_purpose(aside)
+                || aside.after("no need to").is_some()
+        });
+        let filler = tokens.before(TAIL_FILLER).filter(|rest| {
+            let is_object = lexicon::verb(rest).is_some_and(|(verb, object)| {
+                object.is_empty() && matches!(verb, Verb::Click | Verb::Choose)
+            }) || rest.before("the").is_some();
+            !rest.is_empty() && !tokens[rest.len()].is_capital() && !is_object
+        });
+        match aside.map(|(rest, _)| rest).or(filler).or_else(|| tokens.before(",|:|!|?")) {
+            Some(rest) => tokens = rest,
+            None => return tokens,
+        }
+    }
+}
+
+/// The clause without a closing "if need be", if it has one.
+pub(super) fn if_needed(tokens: &[Token]) -> Option<&[Token]> {
+    let in_brackets = bracketed(tokens).filter(|(_, aside)| aside.are(IF_NEEDED)).map(|(rest, _)| rest);
+    in_brackets.or_else(|| tokens.before(IF_NEEDED)).map(trimmed).filter(|rest| !rest.is_empty())
+}
+
+pub(super) fn press(target: Phrase, manner: Manner) -> Command {
+    Command::Press { target, manner, longer: Vec::new() }
+}
+
+impl Names<'_> {
+    /// Most clauses are one command, and "sign in at ADDRESS" is two.
+    pub fn clause(&self, tokens: &[Token]) -> Option<Vec<Command>> {
+        let tokens = trimmed(tokens);
+        if let Some(commands) = self.addressed(tokens) {
+            return Some(commands);
+        }
+        // In "submit it by clicking Save", the means is the step.
+        if let Some((goal, means)) = tokens.splits("by").into_iter().next()
+            && let Some(means) = lexicon::uninflected(means).filter(|_| means[0].key.ends_with("ing"))
+            && harmless(goal)
+        {
+            return self.clause(&means);
+        }
+        let paired = self.pair(tokens);
+        let Some((verb, words)) = lexicon::verb(tokens) else {
+            return paired
+                .or_else(|| is_scenery(tokens).then_some(Command::Remark))
+                .map(|command| vec![command]);
+        };
+        // "Order number: {order}" opens with a verb by chance.
+        let is_label = !matches!(
+            verb,
+            Verb::Type
+                | Verb::Set
+                | Verb::Choose
+                | Verb::Click
+                | Verb::Visit
+                | Verb::Search
+                | Verb::Attach
+                | Verb::Verify
+                | Verb::Check
+                | Verb::Wait
+                | Verb::Tick
+        ) || words.after(":|=").is_some() && tokens[0].is("type|state|key|input|answer");
+        if is_label && tokens.has(":|=") && paired.is_some() {
+            return paired.map(|command| vec![command]);
+        }
+        let command = self.command(verb, tokens, words.without_lead(":"));
+        command.or_else(|| is_scenery(tokens).then_some(Command::Remark)).map(|command| vec![command])
+    }
+
+    fn addressed(&self, tokens: &[Token]) -> Option<Vec<Command>> {
+        let is_address = |token: &Token| {
+            let template = self.template(&token.text);
+            token.class == Class::Address
+                || token.text.starts_with('/') && token.text.len() > 1
+                || template.sole_name().is_some_and(|name| crate::words::mentions(name, "url|link|website"))
+        };
+        let at = tokens.iter().position(is_address)?;
+        let (before, after) = (&tokens[..at], tokens[at + 1..].without_lead(")"));
+        let open = Command::Open(self.template(&tokens[at].text));
+        match lexicon::verb(before) {
+            Some((Verb::SignIn, words)) => {
+                let words = [words.without_tail("at|to|on|via|(|:"), after].concat();
+                Some(vec![open, self.sign_in(&words)?])
+            }
+            Some((Verb::Visit | Verb::Use | Verb::Switch, _)) | None => {
+                let is_described = lexicon::verb(before).is_some()
+                    || before.iter().all(|word| {
+                        word.is("at|on|in|the|url|address|site|website|portal|is|:|link|page|start|(")
+                    });
+                let is_over = after.is_empty()
+                    || is_purpose(after)
+                    || harmless(after)
+                        && (after.after("(").is_some()
+                            || after
+                                .without_lead("in|a|the|your|new")
+                                .are("page|site|website|portal|tab|window|browser"));
+                (is_described && is_over && !hedged(before)).then(|| vec![open])
+            }
+            _ => None,
+        }
+    }
+
+    fn command(&self, verb: Verb, tokens: &[Token], words: &[Token]) -> Option<Command> {
+        match verb {
+            Verb::Click => self.key_press(tokens, words).or_else(|| self.click(words)),
+            Verb::DoubleClick => Some(press(self.phrase(words)?, Manner::Double)),
+            Verb::RightClick => Some(press(self.phrase(words)?, Manner::Right)),
+            Verb::Hover => Some(press(self.phrase(words)?, Manner::Hover)),
+            Verb::Visit | Verb::Switch => self.visit(verb, words),
+            Verb::Choose => self.choice(tokens, words),
+            Verb::Type | Verb::Set if self.spells_sign_in(words) => Some(Command::SignIn(Default::default())),
+            Verb::Type | Verb::Set => self.entry(verb, words).or_else(|| self.completion(tokens, words)),
+            Verb::Attach => self.entry(verb, words).or_else(|| self.sole_file(words)),
+            Verb::Tick | Verb::Untick => self.tick(words, verb == Verb::Tick),
+            Verb::Check => self.check(words).or_else(|| self.tick(words, true)),
+            Verb::Verify => self.check(words),
+            Verb::SignIn => self.sign_in(words),
+            Verb::Submit => self.read_as_output(words).or_else(|| self.submit(tokens, words)),
+            Verb::Search if words.is_empty() => self.named(tokens, words),
+            Verb::Search => self
+                .read_as_output(words)
+                .filter(|_| tokens[0].is("find|locate|look") && self.value_called(words).is_none())
+                .or_else(|| self.locate(words))
+                .or_else(|| self.search(words)),
+            Verb::Read
+                if tokens[0].is("copy|record")
+                    && words.has("in|into|to")
+                    && self.read_as_output(words).is_none() =>
+            {
+                self.entry(Verb::Type, words)
+            }
+            Verb::Read if tokens[0].is("record|report") && words.after("a|an").is_some() => {
+                self.named(tokens, words)
+            }
+            Verb::Read => self.read(tokens, words),
+            Verb::Download => self.download(tokens, words),
+            Verb::Drag => self.drag(words),
+            Verb::Scroll => self.scroll(words),
+            Verb::Back => (words.is_empty() || words.are("a page|one page")).then_some(Command::Back),
+            Verb::Wait => self.wait(tokens, words),
+            Verb::Accept | Verb::Dismiss => self.answer(verb == Verb::Accept, tokens, words),
+            Verb::Use => self.usage(words),
+            Verb::Leave => self.leave(tokens, words),
+            Verb::Screenshot => harmless(words).then_some(Command::Screenshot),
+            Verb::Stop => words.is_empty().then_some(Command::Stop),
+            Verb::Named => {
+                let takes_value = tokens[0].is("add|update|edit|mark")
+                    && words.after("a|an|another").is_none_or(|_| words.iter().any(Token::is_solid));
+                let verb = if tokens[0].is("add") { Verb::Type } else { Verb::Set };
+                let entry = self.entry(verb, words).filter(|command| takes_value && matches!(command, Command::Set { value, .. } if value.names().next().is_some() || words.iter().any(Token::is_solid) || verb == Verb::Set && words.has("to")));
+                entry.or_else(|| self.named(tokens, words))
+            }
+            Verb::Foreign => None,
+        }
+    }
+
+    fn click(&self, words: &[Token]) -> Option<Command> {
+        if words
+            .without_lead("the")
+            .are("browser's back button|browser back button|back button in the browser")
+        {
+            return Some(Command::Back);
+        }
+        Some(press(self.phrase(words.without_lead("on"))?, Manner::Click))
+    }
+
+    fn visit(&self, verb: Verb, words: &[Token]) -> Option<Command> {
+        let bare = words.without_lead(DETERMINERS);
+        if bare.are(BROWSERS) && verb == Verb::Visit && (!words[0].is("the") || bare.has("browser")) {
+            return Some(Command::Remark);
+        }
+        if bare.are("previous page|last page you were on") {
+            return Some(Command::Back);
+        }
+        if let Some(which) = bare.without_tail("that opens|that opened").before("tab|window|browser tab") {
+            if which.are("new|newest|other|next|popup|pop-up|newly opened") || which.is_empty() {
+                return Some(Command::SwitchTab(Tab::Newest));
+            }
+            if which.are("original|previous|main") || verb == Verb::Switch && which.are("first") {
+                return Some(Command::SwitchTab(Tab::First));
+            }
+            if verb == Verb::Switch && !hedged(which) {
+                return Some(Command::SwitchTab(Tab::Titled(self.template(&which.text()))));
+            }
+        }
+        Some(press(self.phrase(words)?, Manner::Visit))
+    }
+
+    /// "Select" presses a link as often as it picks from a list.
+    fn choice(&self, tokens: &[Token], words: &[Token]) -> Option<Command> {
+        let pressed = self.phrase(words);
+        let entry = self.entry(Verb::Choose, words);
+        let picks = match &entry {
+            Some(Command::Set { value, field, .. }) => {
+                let place = field
+                    .as_ref()
+                    .and_then(|field| field.readings.iter().rev().find_map(|reading| reading.kind));
+                let is_row =
+                    pressed.as_ref().and_then(Phrase::plainest).is_some_and(|reading| {
+                        reading.scopes.iter().any(|scope| {
+                            matches!(scope, Scope::Row(_) | Scope::NthRow(_) | Scope::Place { .. })
+                        }) && value.sole_name().is_none()
+                            || matches!(
+                                reading.kind,
+                                Some(Kind::Row | Kind::Link | Kind::Button | Kind::Icon | Kind::Tab)
+                            )
+                    });
+                let is_input = value.sole_name().is_some()
+                    && (field.is_none() || words.iter().any(Token::has_hole) || !words[0].is_capital());
+                let is_list = matches!(place, Some(Kind::Dropdown | Kind::Field | Kind::Radio | Kind::List))
+                    && field.as_ref().is_some_and(|field| !field.label().is_empty());
+                let is_elsewhere = matches!(
+                    place,
+                    Some(Kind::Menu | Kind::Dialog | Kind::Page | Kind::Tab | Kind::Section | Kind::Table)
+                );
+                !is_row
+                    && (is_input
+                        || is_list
+                        || field.is_some()
+                            && !is_elsewhere
+                            && (words.has("as|for|from") || tokens[0].is("answer")))
+            }
+            _ => false,
+        };
+        if picks { entry } else { pressed.map(|target| press(target, Manner::Click)) }
+    }
+
+    /// "Complete the order", where no form is meant.
+    fn completion(&self, tokens: &[Token], words: &[Token]) -> Option<Command> {
+        let fills =
+            tokens[0].is("fill|populate|complete") && words.after("the").is_some() && words.len() <= 4;
+        let is_named = |word: &Token| crate::words::mentions(&self.tool.name, &word.key);
+        (fills && harmless(words) && words.last().is_some_and(is_named)).then_some(Command::FillForm)
+    }
+
+    /// "Attach the file", where the tool has just one.
+    fn sole_file(&self, words: &[Token]) -> Option<Command> {
+        let mut files = self.tool.inputs.iter().filter(|(_, input)| input.kind == InputType::File);
+        let (name, _) = files.next().filter(|_| files.next().is_none() && harmless(words))?;
+        let field = words.splits("in|to|as|under|using").pop().and_then(|(_, field)| self.phrase(field));
+        Some(Command::Set { value: Template::name(name), field, way: Way::Attach })
+    }
+
+    fn tick(&self, words: &[Token], on: bool) -> Option<Command> {
+        if let Some((label, value)) = words
+            .without_lead("or untick|or uncheck|or clear")
+            .splits("according to|based on|to match|per|as per|depending on")
+            .pop()
+        {
+            let (value, _) = self.value(value).filter(|(_, certainty)| *certainty > Certainty::Bare && on)?;
+            return Some(Command::Set { value, field: Some(self.phrase(label)?), way: Way::Choose });
+        }
+        if let [hole] = words
+            && on
+            && self.kind_of(&self.template(&hole.text)) == Some(InputType::Boolean)
+        {
+            return Some(Command::Set { value: self.template(&hole.text), field: None, way: Way::Choose });
+        }
+        let label = words.without_lead(DETERMINERS).after("box for|checkbox for|box to|box that says");
+        Some(Command::Tick {
+            target: self.phrase(label.filter(|label| !label.iter().any(Token::has_hole)).unwrap_or(words))?,
+            on,
+        })
+    }
+
+    fn check(&self, words: &[Token]) -> Option<Command> {
+        if words.without_lead("you are|you're").are("signed in|logged in") {
+            return Some(Command::SignIn(Default::default()));
+        }
+        let is_review = words
+            .before(
+                "is correct|are correct|is right|are right|looks right|look right|is filled in|are filled in",
+            )
+            .unwrap_or(words);
+        if is_review.without_lead("the|all|your").are("everything|details|values|fields|form|entries|work") {
+            // Every field is read back in any case.
+            return Some(Command::Remark);
+        }
+        let condition =
+            words.after("for").and_then(|thing| self.presence(thing)).or_else(|| self.condition(words))?;
+        Some(match condition {
+            Condition::Ticked(target) => Command::Tick { target, on: true },
+            Condition::Not(inner) if matches!(*inner, Condition::Ticked(_)) => match *inner {
+                Condition::Ticked(target) => Command::Tick { target, on: false },
+                _ => return None,
+            },
+            // "Check Urgent" ticks a box, though `urgent` is an input.
+            Condition::Compare { .. }
+                if !words.has("is|are|says|shows|equals|contains|matches|=|reads|has") =>
+            {
+                return None;
+            }
+            condition => Command::Check(condition),
+        })
+    }
+
+    fn submit(&self, tokens: &[Token], words: &[Token]) -> Option<Command> {
+        if let Some((thing, button)) =
+            words.splits("with|using|via").pop().filter(|(thing, _)| harmless(thing))
+        {
+            return if button.has("button") || button.first()?.is_capital() || button[0].is_solid() {
+                self.key_press(thing, button).or_else(|| self.click(button))
+            } else {
+                None
+            };
+        }
+        let words = (0..words.len()).find(|&at| is_purpose(&words[at..])).map_or(words, |at| &words[..at]);
+        let thing = words.without_tail("off|in|up|at the bottom");
+        let is_the_form = thing.is_empty()
+            || thing.are("it|this|that|them|changes|everything|form")
+            || thing.after("the|your|this|that|my").is_some() && thing.len() <= 4;
+        if is_the_form && harmless(thing) && !thing.has("to|as|for|by") {
+            return Some(Command::Submit(tokens[0].key.clone()));
+        }
+        // "Send it to Bob" is mail.
+        if words.has("to") && !tokens[0].is("submit|save") { None } else { self.named(tokens, words) }
+    }
+
+    /// The verb is on the button: "approve the claim", "add a new line", "delete {invoice}".
+    pub fn named(&self, tokens: &[Token], words: &[Token]) -> Option<Command> {
+        let verb = &tokens[..tokens.len() - words.len()];
+        if verb.are("refresh|reload") && words.without_lead("the").are("page|it") {
+            return None;
+        }
+        let mut target = self.phrase(tokens)?;
+        let bare = |scopes| Reading { label: Template::text(verb.text()), scopes, ..Reading::default() };
+        if words.iter().any(Token::has_hole) {
+            let whole = target.readings.drain(..1).collect();
+            target.readings = [whole, vec![bare(vec![Scope::Row(self.row_values(words)?)])]].concat();
+        } else if words.are("it|this|that|them|one") {
+            target.readings = vec![bare(Vec::new())];
+        } else if words.len() <= 4
+            && words.after(DETERMINERS).is_some()
+            && !words.has("to|as|for|by|in|on|from")
+        {
+            let fresh = words.after("a|an").filter(|_| {
+                verb.are("add|create|start|begin|make|raise|file|log|register|record|report|lodge")
+            });
+            let new = fresh.map(|thing| format!("new {}", thing.without_lead("new").text()));
+            let at = target.readings.len() - 1;
+            let fallbacks = new.map(|label| Reading { label: Template::text(label), ..Reading::default() });
+            target.readings.splice(at..at, fallbacks.into_iter().chain([bare(Vec::new())]));
+        }
+        Some(press(target, Manner::Click))
+    }
+
+    /// "Find the Save button" and "find the row for {x}" only look.
+    fn locate(&self, words: &[Token]) -> Option<Command> {
+        let phrase = self.phrase(words)?;
+        let kind = phrase.plainest()?.kind?;
+        (!matches!(kind, Kind::Item) || phrase.names().is_empty())
+            .then_some(Command::WaitUntil(Condition::Shows(phrase)))
+            .filter(|_| !words.has("search box|search field|search bar"))
+    }
+
+    fn download(&self, tokens: &[Token], words: &[Token]) -> Option<Command> {
+        let (thing, name) = self.split_name(words);
+        let files = || {
+            self.tool
+                .outputs
+                .iter()
+                .filter(|(_, output)| output.kind == OutputType::File)
+                .map(|(name, _)| name)
+        };
+        let called = self.output_called(&thing.text()).filter(|name| files().any(|file| file == name));
+        let output = name.or(called).or_else(|| files().next().filter(|_| files().count() == 1).cloned());
+        let mut target = self.phrase(if thing.is_empty() { &tokens[..1] } else { thing })?;
+        let scopes = target.plainest()?.scopes.clone();
+        target
+            .readings
+            .insert(0, Reading { label: Template::text("download"), scopes, ..Reading::default() });
+        Some(Command::Download { target, output })
+    }
+
+    fn answer(&self, accept: bool, tokens: &[Token], words: &[Token]) -> Option<Command> {
+        let thing = words.without_lead(DETERMINERS);
+        if tokens[0].is("close") && thing.without_lead("new|current|browser").are("tab|window") {
+            return Some(Command::CloseTab);
+        }
+        if tokens[0].is("close") && thing.are("browser") {
+            return Some(Command::Remark);
+        }
+        let is_bare = thing.is_empty() || words.are("it|that|this");
+        let is_dialog = thing.has(DIALOG_WORDS) && !hedged(thing) && !thing.iter().any(Token::has_hole);
+        if is_dialog
+            || is_bare && (accept || tokens[0].is("dismiss|close"))
+            || tokens[0].is("confirm") && thing.are("deletion|submission|action|change")
+        {
+            return Some(Command::Answer { accept });
+        }
+        if accept && thing.has("terms|conditions|policy|declaration|agreement") {
+            return self.tick(words, true);
+        }
+        let checked = tokens[0].is("confirm").then(|| self.check(words)).flatten();
+        checked.or_else(|| self.named(tokens, words))
+    }
+
+    /// "Use {x} as the Reference", "use the search box to find {x}", "use the More menu".
+    fn usage(&self, words: &[Token]) -> Option<Command> {
+        if self.spells_sign_in(words) {
+            return Some(Command::SignIn(Default::default()));
+        }
+        for (means, goal) in words.splits("to") {
+            let Some((verb, _)) = lexicon::verb(goal) else { continue };
+            let is_button = kind_at_end(means)
+                .is_some_and(|(kind, _)| matches!(kind, Kind::Button | Kind::Link | Kind::Icon));
+            let joint = if verb == Verb::SignIn || self.entry(Verb::Type, means) == Some(Command::FillForm) {
+                "with"
+            } else {
+                "in"
+            };
+            if !is_button {
+                return self.clause(&[goal, &[Token::implied(joint, &goal[0])], means].concat())?.pop();
+            }
+        }
+        let is_control = self.phrase(words).is_some_and(|phrase| {
+            phrase.plainest().is_some_and(|reading| {
+                matches!(reading.kind, Some(Kind::Button | Kind::Link | Kind::Icon | Kind::Menu | Kind::Tab))
+            })
+        });
+        if is_control { self.click(words) } else { self.entry(Verb::Type, words) }
+    }
+
+    fn leave(&self, tokens: &[Token], words: &[Token]) -> Option<Command> {
+        const AS_IS: &str = "blank|empty|alone|unchanged|untouched|as is|as it is|as they are|at its default|\
+            at the default|at their defaults|as the default|as default|on the default";
+        if tokens[0].is("clear|empty|erase") {
+            let field = Some(self.phrase(words)?);
+            return Some(Command::Set { value: Template::default(), field, way: Way::Type });
+        }
+        if let Some(label) = words.before("unticked|unchecked|off") {
+            return self.tick(label, false);
+        }
+        if let Some(label) = words.before("ticked|checked|on") {
+            return self.tick(label, true);
+        }
+        let label = if tokens[0].is("leave") { words.before(AS_IS).unwrap_or(words) } else { words };
+        if label
+            .without_lead("the|all|any")
+            .are("rest|others|other fields|everything else|it|that|remaining fields|defaults|this step")
+        {
+            return Some(Command::Remark);
+        }
+        if tokens[0].is("leave") && label.len() == words.len() {
+            return self.entry(Verb::Set, words);
+        }
+        Some(Command::Avoid(self.phrase(label)?.label()))
+    }
+}

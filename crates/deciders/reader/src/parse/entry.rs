@@ -1,0 +1,265 @@
+//! Reads the clauses that put a value somewhere: enter, set, choose, attach, fill in, search.
+
+use super::lexicon::{DETERMINERS, Verb, harmless, hedged, is_purpose};
+use super::names::Names;
+use super::phrase::{bracketed, kind_at_end};
+use super::tokens::{Class, Token, Tokens};
+use crate::plan::{Command, Kind, Phrase, Template, Way};
+use steadyhand_core::tool::InputType;
+
+const INTO: &str =
+    "in|into|in to|to|under|for|as|on|at|from|inside|onto|next to|beside|against|using|via|with";
+const TAKES: &str = "with|to|as|:|=|using|from|to be|to match|according to|based on|should be|is|>|-|–|—";
+const SECRETS: &str = "username|user name|user|password|credentials|login|log-in|sign-in|email|e-mail|address|id|\
+    details|code|one-time|verification|otp|2fa|authenticator|mfa|passcode";
+const FORM_WORDS: &str = "the|a|an|all|of|in|out|it|them|this|that|these|those|rest|remaining|remainder|other|others|\
+    every|each|everything|else|whole|entire|form|forms|field|fields|box|boxes|details|detail|data|values|value|\
+    information|info|inputs|input|row|row's|sheet|spreadsheet|columns|column|with|from|using|into|on|to|matching|\
+    corresponding|required|relevant|given|provided|supplied|page|pages|screen|wizard|step|steps|new|my|our|\
+    your|their|its|following|as|follows|below|for|by|name|label|labels|match|matches|opens|appears|shown|\
+    blanks|there|i|you|gave|give|current|next|first|second|third|last|:|(|)";
+const FORM_NOUNS: &str = "form|forms|fields|boxes|details|rest|remainder|everything|data|values|information|info|\
+    inputs|wizard|following|blanks|each field|every field|others|page|pages|step|it in|it out|them in|columns";
+
+/// How surely some words are a value, and not a label or a description.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Certainty {
+    Bare,
+    Named,
+    Marked,
+}
+
+impl Names<'_> {
+    pub fn value(&self, tokens: &[Token]) -> Option<(Template, Certainty)> {
+        let tokens = tokens.without_tail("from the sheet|from the spreadsheet|from the row|,");
+        let tokens = match bracketed(tokens) {
+            Some((_, [value])) if value.is_solid() => std::slice::from_ref(value),
+            _ => tokens,
+        };
+        if tokens.is_empty() || hedged(tokens) {
+            return None;
+        }
+        let mut solid = tokens.iter().filter(|token| token.is_solid());
+        if let Some(first) = solid.next() {
+            let alone = self.template(&first.text);
+            let others: Vec<Token> = tokens.iter().filter(|token| !token.is_solid()).cloned().collect();
+            let describes = others.is_empty()
+                || !others.has(INTO)
+                    && (others[0].is_lower(DETERMINERS) || others.are("value|text|file|option"))
+                || others
+                    .are("the value of|the value in|the contents of|the file at|the file in|the value from")
+                || !others[0].is_capital()
+                    && self
+                        .value_called(&others)
+                        .as_deref()
+                        .is_some_and(|name| alone.sole_name() == Some(name));
+            if solid.next().is_none() && describes {
+                return Some((alone, Certainty::Marked));
+            }
+            let is_mixed =
+                !tokens.iter().any(|token| token.class == Class::Quoted) && !tokens[0].is_lower(DETERMINERS);
+            return is_mixed.then(|| (self.template(&tokens.text()), Certainty::Bare));
+        }
+        if let Some(name) = self.value_called(tokens) {
+            return Some((Template::name(name), Certainty::Named));
+        }
+        let literal =
+            tokens.after("the value|the text|the word|the words|the number").filter(|rest| !rest.is_empty());
+        let vague = "some|something|anything|any|today|today's|tomorrow|tomorrow's|yesterday|yesterday's|now|it|them|\
+            what|everything|all|each|every|one|his|her|current|random";
+        let is_vague = tokens[0].is_lower(DETERMINERS) || tokens[0].is_lower(vague);
+        let words = literal.or((!is_vague).then_some(tokens))?;
+        Some((Template::text(words.text()), Certainty::Bare))
+    }
+
+    /// `words` follow a verb of entering.
+    pub fn entry(&self, verb: Verb, words: &[Token]) -> Option<Command> {
+        let words = without_format(words);
+        if verb != Verb::Attach && verb != Verb::Choose && self.is_whole_form(words) {
+            return Some(Command::FillForm);
+        }
+        let forward = words.splits(INTO).into_iter().map(|(value, field)| (value, field, verb != Verb::Set));
+        let backward =
+            words.splits(TAKES).into_iter().map(|(field, value)| (value, field, verb == Verb::Set));
+        let pairs = forward.chain(backward).filter_map(|(value, field, is_usual)| {
+            let (template, certainty) = self.value_for(verb, value)?;
+            let is_field = field.first().is_some_and(|word| !word.has_hole());
+            let starts_well =
+                field.first().is_some_and(|word| word.is_capital() || word.is("the") || word.is_solid());
+            let rank = (certainty == Certainty::Marked, is_usual, certainty, starts_well);
+            (is_field && (is_usual || certainty == Certainty::Marked)).then_some((
+                rank,
+                template,
+                self.field(field)?,
+            ))
+        });
+        let best = pairs.rev().max_by_key(|(rank, ..)| *rank);
+        // "The date of purchase" and "the ship to address" are names, though they hold a preposition.
+        let named = self
+            .value_called(words)
+            .filter(|_| best.as_ref().is_none_or(|(rank, ..)| rank.2 == Certainty::Bare && !rank.3));
+        let (value, field) = match (named, best) {
+            (Some(name), _) => {
+                (Template::name(name), self.phrase(words).filter(|_| !words.are("it|that|this")))
+            }
+            (None, Some((_, value, field))) => (value, field),
+            (None, None) => self.unpaired(words)?,
+        };
+        let way = match verb {
+            _ if self.kind_of(&value) == Some(InputType::File) => Way::Attach,
+            Verb::Attach => Way::Attach,
+            Verb::Choose => Way::Choose,
+            _ => Way::Type,
+        };
+        Some(Command::Set { value, field, way })
+    }
+
+    /// "Select Amount in Sort by" means the option, even where an input is called `amount`.
+    fn value_for(&self, verb: Verb, words: &[Token]) -> Option<(Template, Certainty)> {
+        let found = self.value(words);
+        let is_option = matches!(verb, Verb::Choose | Verb::Set) && words.first()?.is_capital();
+        match found {
+            Some((_, Certainty::Named)) if is_option => Some((Template::text(words.text()), Certainty::Bare)),
+            None if verb == Verb::Choose && !hedged(words) => {
+                let option = words.after("the")?.before("option|choice")?;
+                option.first()?.is_capital().then(|| (Template::text(option.text()), Certainty::Bare))
+            }
+            found => found,
+        }
+    }
+
+    /// `None` inside means that the words name no field in particular: "in the form".
+    fn field(&self, words: &[Token]) -> Option<Option<Phrase>> {
+        let loose = "the|its|their|own|right|matching|corresponding|appropriate|relevant|correct|respective";
+        if words.without_lead(loose).are("form|field|box|fields|boxes|list|dropdown|drop-down|page|place|it")
+        {
+            return Some(None);
+        }
+        self.phrase(words).map(Some)
+    }
+
+    /// A value with no preposition: "{amount}", "Amount {amount}".
+    fn unpaired(&self, words: &[Token]) -> Option<(Template, Option<Phrase>)> {
+        let words = (1..words.len()).find(|&at| is_purpose(&words[at..])).map_or(words, |at| &words[..at]);
+        let (label, value) = match bracketed(words) {
+            Some((label, [value])) => (label, value),
+            _ => words.split_last().map(|(value, label)| (label, value))?,
+        };
+        if !value.is_solid() && !value.text.starts_with(|c: char| c.is_ascii_digit())
+            || label.iter().any(Token::has_hole)
+        {
+            let (value, certainty) = self.value(words)?;
+            return (certainty > Certainty::Bare).then_some((value, None));
+        }
+        let label = label.without_tail("of");
+        let is_bare = label.is_empty() || label.are("the|the value|the file|the text|a");
+        Some((self.template(&value.text), if is_bare { None } else { Some(self.phrase(label)?) }))
+    }
+
+    fn is_whole_form(&self, words: &[Token]) -> bool {
+        let words = match bracketed(words) {
+            Some((before, _)) if before.has(FORM_NOUNS) && !hedged(words) => before,
+            _ => words,
+        };
+        // A few words may say which form it is: "the new warranty claim form".
+        let strange = words.iter().filter(|word| !word.is(FORM_WORDS)).count();
+        let names_input = words.splits(INTO).first().map_or(words, |(value, _)| value);
+        let is_input =
+            self.value_called(names_input).is_some() && !names_input.has("form|fields|details|rest");
+        let is_exactly_input = self.is_input(&self.canonical(&names_input.without_lead("the").text()));
+        words.has(FORM_NOUNS)
+            && strange <= 3
+            && harmless(words)
+            && !is_input
+            && !is_exactly_input
+            && !words
+                .iter()
+                .any(|word| word.text.contains(|c: char| c.is_ascii_digit()) && !words.has("step|page"))
+            || words.are("it|them")
+    }
+
+    /// "Enter your username and password" spells out a sign-in, unless the tool has such inputs.
+    pub fn spells_sign_in(&self, words: &[Token]) -> bool {
+        let value = words.splits("in|into|from").first().map_or(words, |(value, _)| value);
+        let value = value.without_lead(DETERMINERS).without_lead("stored|saved|usual|portal|admin|account");
+        let is_secret = value.has("username|user name|password|credentials|login|user id|one-time|otp|2fa|authenticator|verification code");
+        is_secret
+            && value.iter().all(|word| word.is(SECRETS) || word.is("name|and|your|the|/"))
+            && !self.is_input(&self.canonical(&value.text()))
+    }
+
+    /// `words` follow a verb of searching.
+    pub fn search(&self, words: &[Token]) -> Option<Command> {
+        let named_field = |place: &[Token]| {
+            let is_field = kind_at_end(place).is_some_and(|(kind, _)| kind == Kind::Field);
+            self.phrase(place).filter(|_| is_field)
+        };
+        let whole = std::iter::once((words, &words[..0]));
+        let placed = words.splits("in|using|with|on|via|from").into_iter();
+        let fronted = words.splits("for|by|with|using|on").into_iter().map(|(place, value)| (value, place));
+        let found = placed
+            .chain(fronted)
+            .chain(whole)
+            .filter(|(_, place)| harmless(place) || named_field(place).is_some())
+            .filter_map(|(value, place)| {
+                let value = match value {
+                    [noun @ .., last]
+                        if last.is_solid()
+                            && harmless(noun)
+                            && noun.iter().all(|word| !word.is_capital()) =>
+                    {
+                        std::slice::from_ref(last)
+                    }
+                    _ => value,
+                };
+                let (value, certainty) = self.value(value)?;
+                Some((certainty, value, named_field(place)))
+            });
+        let (_, value, field) = found.rev().max_by_key(|(certainty, ..)| *certainty)?;
+        Some(Command::Search { value, field })
+    }
+
+    /// A clause with no verb: "Amount: {amount}", "{serial} goes in Serial number".
+    pub fn pair(&self, tokens: &[Token]) -> Option<Command> {
+        let set = |(value, _), field: &[Token]| {
+            Some(Command::Set { value, field: self.field(field)?, way: Way::Type })
+        };
+        if let Some((value, field)) =
+            tokens.splits("goes in|goes into|goes under|goes to|belongs in|go in").pop()
+        {
+            return set(self.value(value).filter(|(_, certainty)| *certainty > Certainty::Bare)?, field);
+        }
+        if let Some((value, field)) =
+            tokens.splits(">").pop().filter(|(value, _)| value.len() == 1 && value[0].has_hole())
+        {
+            return set(self.value(value)?, field);
+        }
+        let (field, words) = tokens.splits(":|=|is|should be|gets|takes|>|-|–|—").into_iter().next()?;
+        let mark = &tokens[field.len()];
+        if field.is_empty()
+            || field.len() > 6
+            || field.iter().any(Token::has_hole)
+            || field.are("note|tip|warning|important|nb|hint|example|goal|task|ps")
+                && !words.iter().any(Token::has_hole)
+        {
+            return None;
+        }
+        let value = self.value_for(Verb::Set, words)?;
+        let is_sure = value.1 == Certainty::Marked
+            || mark.is(":|=")
+                && (words.len() <= 5 || words.iter().any(Token::has_hole))
+                && super::lexicon::verb(words).is_none_or(|(_, rest)| rest.is_empty());
+        is_sure.then(|| set(value, field))?
+    }
+}
+
+/// The field decides how a date or number is written, so advice on that adds nothing.
+fn without_format(words: &[Token]) -> &[Token] {
+    let is_pattern =
+        |word: &Token| word.text.to_lowercase().contains("yy") && word.text.to_lowercase().contains("mm");
+    let Some(at) = words.iter().position(is_pattern) else { return words };
+    if !words[at + 1..].without_lead("format|form|)").is_empty() {
+        return words;
+    }
+    words[..at].without_tail("(|in|as|the|format|formatted|using|use|:|,")
+}

@@ -1,0 +1,163 @@
+//! Finds the list items and sentences, and how they nest.
+
+use super::lexicon::{self, LEAD_FILLER};
+use super::tokens::{Class, Token, Tokens};
+
+/// A list item or a line of prose, with the items indented beneath it.
+pub(super) struct Item<'t> {
+    pub sentences: Vec<&'t [Token]>,
+    pub beneath: Vec<Item<'t>>,
+}
+
+struct Line<'t> {
+    tokens: &'t [Token],
+    /// Greater for what is nested further in.
+    depth: (usize, bool),
+    is_listed: bool,
+}
+
+const ABBREVIATIONS: &str =
+    "no|nr|ref|e.g|i.e|etc|approx|qty|amt|dept|acct|tel|inc|ltd|co|mr|mrs|ms|dr|st|vs|p.o|inv";
+const UNFINISHED: &str = "the|a|an|and|then|in|into|to|of|on|for|with|as|from|or|,|>|your|under|at";
+const DEEPEST: usize = 8;
+
+pub(super) fn items<'t>(source: &str, tokens: &'t [Token]) -> Vec<Item<'t>> {
+    let mut lines: Vec<(Line<'t>, usize)> = Vec::new();
+    let mut start = 0;
+    for row in tokens.chunk_by(|one, next| !source[one.span.end..next.span.start].contains('\n')) {
+        let marker = marker_length(row);
+        let before = &source[..row[0].span.start];
+        let indent = before.len() - before.rfind('\n').map_or(0, |at| at + 1);
+        let is_bullet = marker > 0
+            && !row[..marker].iter().any(|token| token.text.starts_with(|c: char| c.is_ascii_digit()));
+        let end = start + row.len();
+        match lines.last_mut() {
+            Some((last, from)) if marker == 0 && runs_on(last, row, indent) => {
+                last.tokens = &tokens[*from..end]
+            }
+            _ => {
+                let line = Line { tokens: &row[marker..], depth: (indent, is_bullet), is_listed: marker > 0 };
+                lines.push((line, start + marker));
+            }
+        }
+        start = end;
+    }
+    let lines: Vec<Line> = lines.into_iter().map(|(line, _)| line).collect();
+    nest(&lines, DEEPEST)
+}
+
+fn nest<'t>(mut lines: &[Line<'t>], levels: usize) -> Vec<Item<'t>> {
+    let mut items = Vec::new();
+    while let Some((line, rest)) = lines.split_first() {
+        let inner =
+            if levels == 0 { 0 } else { rest.iter().take_while(|next| next.depth > line.depth).count() };
+        items.push(Item {
+            sentences: sentences(line.tokens),
+            beneath: nest(&rest[..inner], levels.saturating_sub(1)),
+        });
+        lines = &rest[inner..];
+    }
+    items
+}
+
+/// How many tokens make "1.", "2)", "(a)", "Step 3:" or a bullet.
+fn marker_length(row: &[Token]) -> usize {
+    let is_counter = |token: &Token| {
+        let digits = token.key.trim_end_matches(|c: char| c.is_ascii_lowercase());
+        token.class == Class::Word
+            && token.key.len() <= 4
+            && (token.key.len() == 1 && token.key.chars().all(|c| c.is_ascii_alphanumeric())
+                || token.is("ii|iii|iv")
+                || !digits.is_empty()
+                    && token.key.len() - digits.len() <= 1
+                    && digits.chars().all(|c| c.is_ascii_digit() || c == '.'))
+    };
+    let is_figure = |token: &Token| is_counter(token) && token.key.starts_with(|c: char| c.is_ascii_digit());
+    match row {
+        [step, counter, mark, ..] if step.is("step|(") && is_counter(counter) && mark.is(".|)|:|-|–|—") => {
+            3
+        }
+        [step, counter, ..] if step.is("step") && is_counter(counter) => 2,
+        [counter, mark, ..]
+            if is_counter(counter) && mark.is(".|)") || is_figure(counter) && mark.is(":|-|–") =>
+        {
+            2
+        }
+        [counter, rest @ ..] if is_figure(counter) && lexicon::verb(rest).is_some() => 1,
+        [bullet, tick, ..]
+            if bullet.is("-|*") && tick.class == Class::Quoted && tick.text.trim().is_empty() =>
+        {
+            2
+        }
+        [bullet, ..] if bullet.is("-|--|*|•|·|◦|▪|–|—|+|>") => 1,
+        _ => 0,
+    }
+}
+
+/// Whether a row with no marker is the rest of a sentence that was wrapped.
+fn runs_on(last: &Line, row: &[Token], indent: usize) -> bool {
+    let Some(end) = last.tokens.last().filter(|end| end.line + 1 >= row[0].line) else { return false };
+    if end.is(":") {
+        return row[0].class == Class::Address;
+    }
+    let opens_clause = lexicon::verb(row.without_lead(LEAD_FILLER)).is_some()
+        || row.has(":|=")
+        || row[0].is("if|otherwise|don't|never");
+    let wants_object = lexicon::verb(std::slice::from_ref(end)).is_some_and(|(verb, _)| {
+        !matches!(
+            verb,
+            lexicon::Verb::Submit
+                | lexicon::Verb::Named
+                | lexicon::Verb::SignIn
+                | lexicon::Verb::Accept
+                | lexicon::Verb::Search
+        )
+    }) && !end.is_capital();
+    let is_finished_by_particle =
+        last.tokens.before("sign in|log in|log on|sign on|fill it in").is_some() && opens_clause;
+    end.is_lower(UNFINISHED) && !is_finished_by_particle
+        || wants_object && !opens_clause
+        || last.is_listed && indent > last.depth.0 && (!opens_clause || end.is("."))
+        || !end.is(".|!|?") && !opens_clause && !row[0].is_capital() && row[0].class != Class::Address
+}
+
+fn sentences(tokens: &[Token]) -> Vec<&[Token]> {
+    let (mut found, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    for (at, token) in tokens.iter().enumerate() {
+        depth = (depth
+            + usize::from(token.key == "(" && tokens[at..].iter().take(60).any(|later| later.key == ")")))
+        .saturating_sub(usize::from(token.key == ")"));
+        let rest = &tokens[at + 1..];
+        let is_short_form = at > 0
+            && tokens[at - 1].is(ABBREVIATIONS)
+            && token.key == "."
+            && rest
+                .first()
+                .is_some_and(|next| !next.is_capital() || tokens[at - 1].is("e.g|i.e|mr|mrs|ms|dr|p.o"));
+        let is_in_label = token.is("?|!") && rest.first().is_some_and(|next| !next.is_capital());
+        let is_stop = token.is(".|!|?") && depth == 0 && !is_short_form && !is_in_label;
+        // As in: Click "Save." Then…
+        let is_quoted_stop = token.class == Class::Quoted
+            && token.text.ends_with('.')
+            && rest.first().is_some_and(Token::is_capital);
+        if is_stop || is_quoted_stop {
+            found.push(&tokens[start..at + usize::from(is_quoted_stop)]);
+            start = at + 1;
+        }
+    }
+    found.push(&tokens[start..]);
+    // A list on one line leaves its numbers behind as sentences.
+    found.retain(|sentence| match sentence {
+        [] => false,
+        [only] => only.key.parse::<u8>().is_err(),
+        _ => true,
+    });
+    found
+        .into_iter()
+        .map(|sentence| match sentence {
+            [figure, mark, rest @ ..] if figure.key.parse::<u8>().is_ok() && mark.is(")") => rest,
+            _ => sentence,
+        })
+        .filter(|sentence| !sentence.is_empty())
+        .collect()
+}

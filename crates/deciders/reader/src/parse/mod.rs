@@ -1,0 +1,199 @@
+//! From English to a [`Plan`]: tokens, list items, sentences, clauses, phrases.
+//!
+//! Invariant: parsing is total. Words that fit nowhere make their step `Unparsed`.
+
+mod clause;
+mod condition;
+mod construct;
+mod entry;
+mod layout;
+mod lexicon;
+mod motion;
+mod names;
+mod phrase;
+mod reads;
+mod sentence;
+mod tidy;
+mod tokens;
+
+use crate::plan::{Command, Plan, Step};
+use layout::Item;
+use names::Names;
+use steadyhand_core::tool::Tool;
+use tokens::{Token, Tokens};
+
+/// In words. A longer sentence is not understood.
+const LONGEST_SENTENCE: usize = 600;
+/// Of conditions and loops within one sentence.
+const DEEPEST_NESTING: usize = 6;
+
+pub fn parse(instructions: &str, tool: &Tool) -> Plan {
+    let names = Names { tool, read: Vec::new() };
+    let tokens = tokens::tokenize(instructions, &names);
+    let mut parser = Parser {
+        source: instructions,
+        names,
+        so_far: Vec::new(),
+        last_verb: Vec::new(),
+        is_under_verb: false,
+        wants_otherwise: false,
+        depth: 0,
+    };
+    let mut steps = Vec::new();
+    parser.items(&layout::items(instructions, &tokens), &mut steps);
+    let mut steps = tidy::tidy(steps);
+    tidy::pair_last_output(&mut steps, tool);
+    Plan { steps }
+}
+
+struct Parser<'a> {
+    source: &'a str,
+    names: Names<'a>,
+    /// Every plain step so far, however deeply nested.
+    so_far: Vec<Step>,
+    /// The verb that the last sentence ended on, for one that opens with "Then".
+    last_verb: Vec<Token>,
+    /// These items are a list beneath a verb: "Enter:".
+    is_under_verb: bool,
+    /// The last sentence was an "otherwise".
+    wants_otherwise: bool,
+    depth: usize,
+}
+
+impl Parser<'_> {
+    fn items(&mut self, items: &[Item], steps: &mut Vec<Step>) {
+        let verb = if self.is_under_verb { self.last_verb.clone() } else { Vec::new() };
+        for item in items {
+            self.wants_otherwise = false;
+            if self.is_under_verb {
+                self.last_verb.clone_from(&verb);
+            }
+            let (mut lists_objects, first) = (false, steps.len());
+            for (at, sentence) in item.sentences.iter().enumerate() {
+                let heads_list = at + 1 == item.sentences.len() && sentence.before(":").is_some();
+                match self.heading(sentence, heads_list) {
+                    Some(verb) => {
+                        steps.push(self.step(sentence, Command::Remark));
+                        lists_objects = !verb.is_empty();
+                        self.last_verb = verb.to_vec();
+                    }
+                    None => self.nested(sentence, steps),
+                }
+            }
+            let was_under_verb = std::mem::replace(&mut self.is_under_verb, lists_objects);
+            let is_otherwise = self.wants_otherwise;
+            let is_own = steps.len() > first || is_otherwise;
+            let mut inner = Vec::new();
+            self.items(&item.beneath, &mut inner);
+            match steps.last_mut().filter(|_| is_own).and_then(|step| branch(&mut step.command, is_otherwise))
+            {
+                Some(branch) => branch.append(&mut inner),
+                None => steps.append(&mut inner),
+            }
+            self.is_under_verb = was_under_verb;
+        }
+    }
+
+    /// A title or a lead-in, which is no step. Gives the verb that the list beneath it shares, if any.
+    fn heading<'t>(&self, sentence: &'t [Token], heads_list: bool) -> Option<&'t [Token]> {
+        if sentence[0].key.chars().all(|letter| letter == '#') && !sentence[0].key.is_empty() {
+            return Some(&[]);
+        }
+        let words = sentence::unpadded(sentence.before(":").filter(|_| heads_list)?);
+        match lexicon::verb(words) {
+            Some((_, rest)) => rest
+                .without_lead("these|the following|in order|in turn")
+                .is_empty()
+                .then(|| &words[..words.len() - rest.len()]),
+            None => {
+                let is_plain = lexicon::harmless(words)
+                    && words.after(sentence::OPENERS).is_none_or(|_| words.are(lexicon::LEAD_FILLER))
+                    && !words.has("click|select|enter|open|press|sign|log");
+                is_plain.then_some(&[])
+            }
+        }
+    }
+
+    fn nested(&mut self, tokens: &[Token], steps: &mut Vec<Step>) {
+        if self.depth >= DEEPEST_NESTING || tokens.len() > LONGEST_SENTENCE {
+            return steps.push(self.unparsed(tokens, tokens));
+        }
+        self.depth += 1;
+        match tokens
+            .after("(")
+            .and_then(|rest| rest.before(")"))
+            .filter(|inner| !inner.is_empty() && !inner.has("("))
+        {
+            Some(inner) => self.sentence(inner.without_tail("."), steps),
+            None => self.with_lead_in(tokens, steps),
+        }
+        self.depth -= 1;
+    }
+
+    /// "Fill in the form: {a} in A, …" and "Note: …" are two parts each.
+    fn with_lead_in(&mut self, tokens: &[Token], steps: &mut Vec<Step>) {
+        if let Some((lead, rest)) =
+            tokens.splits(":").into_iter().next().filter(|(lead, rest)| !lead.is_empty() && !rest.is_empty())
+        {
+            let last = sentence::chunks(lead).last().map_or(lead, |chunk| &lead[chunk.start..]);
+            if self.names.clause(sentence::unpadded(last)) == Some(vec![Command::FillForm]) {
+                self.sentence(lead, steps);
+                self.last_verb = vec![Token::implied("enter", &lead[0])];
+                let was_under_verb = std::mem::replace(&mut self.is_under_verb, true);
+                self.sentence(rest, steps);
+                self.is_under_verb = was_under_verb;
+                return;
+            }
+            if (lead.are("note|tip|important|nb|hint|warning|ps")
+                || lexicon::is_purpose(lead)
+                || lead.are(lexicon::LEAD_FILLER))
+                && self.names.pair(tokens).is_none()
+            {
+                steps.push(self.step(lead, Command::Remark));
+                return self.sentence(rest, steps);
+            }
+        }
+        self.sentence(tokens, steps);
+    }
+
+    fn push(&mut self, tokens: &[Token], command: Command, steps: &mut Vec<Step>) {
+        if let Command::Read { name, .. } = &command
+            && !name.is_empty()
+        {
+            self.names.read.push(name.clone());
+        }
+        let step = self.step(tokens, command);
+        self.so_far.push(step.clone());
+        steps.push(step);
+    }
+
+    fn written(&self, tokens: &[Token]) -> String {
+        let start = tokens.iter().map(|token| token.span.start).min().unwrap_or(0);
+        let end = tokens.iter().map(|token| token.span.end).max().unwrap_or(0);
+        self.source[start..end].split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    fn step(&self, tokens: &[Token], command: Command) -> Step {
+        Step {
+            text: self.written(tokens),
+            line: tokens.iter().map(|token| token.line).min().unwrap_or(1),
+            command,
+        }
+    }
+
+    fn unparsed(&self, tokens: &[Token], left_over: &[Token]) -> Step {
+        // Where a known clause goes astray, its first hedge is the likeliest cause.
+        let from = (1..left_over.len()).find(|&at| lexicon::hedged(&left_over[at..=at])).unwrap_or(0);
+        self.step(tokens, Command::Unparsed { left_over: self.written(&left_over[from..]) })
+    }
+}
+
+/// Where the items beneath a condition or loop go.
+fn branch(command: &mut Command, is_otherwise: bool) -> Option<&mut Vec<Step>> {
+    match command {
+        Command::If { otherwise, .. } if is_otherwise => Some(otherwise),
+        Command::If { then, .. } => Some(then),
+        Command::ForEach { body, .. } | Command::Repeat { body, .. } => Some(body),
+        _ => None,
+    }
+}

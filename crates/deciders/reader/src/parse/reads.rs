@@ -1,0 +1,88 @@
+//! Reads the clauses that take a value off the page.
+
+use super::lexicon::harmless;
+use super::names::Names;
+use super::tokens::{Token, Tokens};
+use crate::plan::Command;
+use crate::words::slug;
+
+const RESULT: &str = "the output|the result|output|the answer|an output|your answer";
+
+impl Names<'_> {
+    /// Parts "the claim number as claim_number" into the thing and its name.
+    pub fn split_name<'t>(&self, words: &'t [Token]) -> (&'t [Token], Option<String>) {
+        let words =
+            words.without_tail("back|to me|for later|for the sheet|in the sheet|in the spreadsheet|down");
+        for (thing, name) in words.splits("as|into|in|to|under|>").into_iter().rev() {
+            if name.are(RESULT) {
+                return (thing, None);
+            }
+            let bare = name.without_lead("the|output|variable|a").without_tail("output|column");
+            let written = self.canonical(bare.text().trim_matches(['{', '}']));
+            if self.tool.outputs.contains_key(&written)
+                && (words[thing.len()].is("as|into|>") || bare.len() == 1 && !bare[0].is_capital())
+            {
+                return (thing, Some(written));
+            }
+            if words[thing.len()].is("as")
+                && !bare.is_empty()
+                && bare.len() <= 3
+                && !super::lexicon::hedged(bare)
+            {
+                let is_format = bare.are("shown|displayed|text|number|list|table|it appears|json|date");
+                return (
+                    thing,
+                    (!is_format).then(|| self.output_called(&written).unwrap_or_else(|| slug(&written))),
+                );
+            }
+        }
+        (words, None)
+    }
+
+    /// A read of "it" has an empty name, or an empty phrase, until it is joined to the read before it.
+    pub fn read(&self, clause: &[Token], words: &[Token]) -> Option<Command> {
+        let (thing, name) = match words.after("it|that|this") {
+            Some([name]) if clause[0].is("call|name") => {
+                (&words[..1], Some(self.canonical(name.text.trim_matches(['{', '}']))))
+            }
+            _ if clause[0].is("call|name") => return None,
+            _ => self.split_name(words),
+        };
+        if thing.are("it|that|this|them|that value|this value|that number") {
+            return Some(Command::Read { what: Default::default(), name: name.unwrap_or_default() });
+        }
+        let thing = thing.without_lead(
+            "the value of|the text of|the contents of|the value in|the text in|what|all of|all|every|each",
+        );
+        let thing = thing.without_tail("from all pages|across all pages|on all pages|on every page|from every page|across pages|from all the pages");
+        let unbraced: Vec<Token>;
+        let thing = match thing {
+            [hole] if hole.has_hole() => {
+                unbraced = vec![Token::implied(hole.text.trim_matches(['{', '}']), hole)];
+                &unbraced
+            }
+            _ => thing,
+        };
+        let what = self.phrase(thing)?;
+        let labels = || what.readings.iter().rev().map(|reading| reading.label.to_string());
+        let name = name.or_else(|| labels().find_map(|label| self.output_called(&label)));
+        // "Take the first offer" and "keep the defaults" read nothing.
+        if name.is_none()
+            && clause[0].is("take|keep|pull|list|store|report|send|give|tell|show|let|pick")
+            && (self.tool.outputs.is_empty() || !harmless(thing) || clause[0].is("keep|take|pick"))
+        {
+            return None;
+        }
+        let name = name.or_else(|| labels().map(|label| slug(&label)).find(|name| !name.is_empty()))?;
+        Some(Command::Read { what, name })
+    }
+
+    /// For verbs that read only when an output is named: "save the total as total".
+    pub fn read_as_output(&self, words: &[Token]) -> Option<Command> {
+        let command = self.read(&[Token::implied("read", words.first()?)], words)?;
+        let Command::Read { name, what } = &command else { return None };
+        let (_, given) = self.split_name(words);
+        let is_named = given.is_some() || crate::words::terms(&what.label()) == crate::words::terms(name);
+        (is_named && self.tool.outputs.contains_key(name)).then_some(command)
+    }
+}

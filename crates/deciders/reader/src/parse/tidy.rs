@@ -1,0 +1,153 @@
+//! Joins steps that lean on their neighbours: a spelled-out sign-in, "it", a path's opening.
+
+use crate::plan::{Command, Condition, Kind, Phrase, Scope, Step};
+use crate::words::{listed, mentions, plain};
+use steadyhand_core::tool::{OutputType, Tool};
+
+pub(super) fn tidy(steps: Vec<Step>) -> Vec<Step> {
+    let mut tidied: Vec<Step> = Vec::new();
+    // The sign-in before this step has had values typed, and no button pressed since.
+    let mut is_spelling = false;
+    for mut step in steps {
+        match &mut step.command {
+            Command::If { then, otherwise, .. } => {
+                *then = tidy(std::mem::take(then));
+                *otherwise = tidy(std::mem::take(otherwise));
+                if then.is_empty() {
+                    step.command = Command::Unparsed { left_over: step.text.clone() };
+                }
+            }
+            Command::ForEach { body, .. } | Command::Repeat { body, .. } => {
+                *body = tidy(std::mem::take(body));
+                if body.is_empty() {
+                    step.command = Command::Unparsed { left_over: step.text.clone() };
+                }
+            }
+            _ => {}
+        }
+        let was_spelling = is_spelling;
+        if step.command != Command::Remark {
+            is_spelling = matches!(step.command, Command::SignIn(_))
+                && mentions(&step.text, "enter|type|fill|put|key|input|provide");
+        }
+        let Some(last) = tidied.iter_mut().rev().find(|last| last.command != Command::Remark) else {
+            tidied.push(orphaned(step));
+            continue;
+        };
+        if absorbs(last, &step, was_spelling) {
+            if last.text != step.text {
+                last.text = format!("{}, {}", last.text, step.text);
+            }
+            continue;
+        }
+        if let Command::WaitUntil(condition) = &last.command {
+            resolve_it(condition, std::slice::from_mut(&mut step));
+        }
+        if let Command::Search { value, .. } = &last.command
+            && let Command::Press { target, .. } = &mut step.command
+            && is_it(target)
+        {
+            target.readings.truncate(1);
+            target.readings[0].label = value.clone();
+        }
+        tidied.push(orphaned(step));
+    }
+    tidied
+}
+
+/// A read of "it" with nothing before it to be.
+fn orphaned(step: Step) -> Step {
+    match &step.command {
+        Command::Read { what, .. } if what.readings.is_empty() => {
+            Step { command: Command::Unparsed { left_over: step.text.clone() }, ..step }
+        }
+        _ => step,
+    }
+}
+
+fn absorbs(last: &mut Step, step: &Step, is_spelling: bool) -> bool {
+    let says = |target: &Phrase, list: &str| listed(list, &plain(&target.label()).join(" "));
+    const SIGN_IN: &str = "sign in|log in|login|signin|log on|logon|sign on";
+    match (&mut last.command, &step.command) {
+        (Command::SignIn(account), Command::SignIn(other)) => {
+            account.name = account.name.take().or_else(|| other.name.clone());
+            account.hint = account.hint.take().or_else(|| other.hint.clone());
+            true
+        }
+        (Command::SignIn(_), Command::Press { target, .. }) => {
+            says(target, SIGN_IN) || is_spelling && says(target, "next|continue|submit|ok|go|verify|enter|")
+        }
+        (Command::SignIn(_), Command::Submit(_) | Command::Key(_)) => is_spelling,
+        (Command::Press { target, .. }, Command::SignIn(_)) if says(target, SIGN_IN) => {
+            last.command = step.command.clone();
+            true
+        }
+        (Command::Set { value, field: Some(field), .. }, Command::SignIn(_))
+            if value.names().next().is_none()
+                && mentions(&field.written, "username|user name|user id|email") =>
+        {
+            last.command =
+                Command::SignIn(crate::plan::Account { name: Some(value.to_string()), hint: None });
+            true
+        }
+        (Command::Read { name, .. }, Command::Read { what, name: better }) if what.readings.is_empty() => {
+            if !better.is_empty() {
+                better.clone_into(name);
+            }
+            true
+        }
+        (Command::Download { output, .. }, Command::Read { what, name }) if what.readings.is_empty() => {
+            *output = Some(name.clone()).filter(|name| !name.is_empty()).or(output.take());
+            true
+        }
+        // A search presses its own button.
+        (Command::Search { .. }, Command::Key(key)) => key == "Enter",
+        (Command::Search { .. }, Command::Press { target, .. }) => says(target, "search|go|find"),
+        _ => false,
+    }
+}
+
+fn is_it(target: &Phrase) -> bool {
+    listed("it|that|this|that one", &target.written.to_lowercase())
+}
+
+/// Points "click it" at what was just looked for, and keeps a step within the row that was found.
+pub(super) fn resolve_it(condition: &Condition, steps: &mut [Step]) {
+    let (Condition::Shows(found) | Condition::Enabled(found)) = condition else { return };
+    let Some(Step { command: Command::Press { target, .. } | Command::Tick { target, .. }, .. }) =
+        steps.first_mut()
+    else {
+        return;
+    };
+    if is_it(target) {
+        target.clone_from(found);
+    } else if let Some(row) = found.plainest().filter(|reading| reading.kind == Some(Kind::Row)) {
+        let values = row.scopes.iter().find(|scope| matches!(scope, Scope::Row(_)));
+        for reading in &mut target.readings {
+            reading.scopes.retain(|scope| *scope != Scope::Row(Vec::new()));
+            reading.scopes.extend(values.cloned());
+        }
+    }
+}
+
+/// Where one read fits no output and one output has no read, they belong together.
+pub(super) fn pair_last_output(steps: &mut [Step], tool: &Tool) {
+    let all = || steps.iter().flat_map(Step::with_inner);
+    let is_read = |output: &str| {
+        all().any(|step| matches!(&step.command, Command::Read { name, .. } if name == output))
+    };
+    let is_reused = |name: &str| all().any(|step| step.command.names().contains(&name));
+    let unread: Vec<&String> = tool
+        .outputs
+        .iter()
+        .filter(|(name, output)| output.kind != OutputType::File && !is_read(name))
+        .map(|(name, _)| name)
+        .collect();
+    let is_loose = |step: &Step| matches!(&step.command, Command::Read { name, .. } if !tool.outputs.contains_key(name) && !is_reused(name));
+    let loose: Vec<usize> = (0..steps.len()).filter(|&at| is_loose(&steps[at])).collect();
+    if let ([output], [at]) = (unread.as_slice(), loose.as_slice())
+        && let Command::Read { name, .. } = &mut steps[*at].command
+    {
+        name.clone_from(output);
+    }
+}
