@@ -1,0 +1,61 @@
+// Runs in the page's own world. Notes what the observer's world cannot see for itself (shadow roots
+// and click listeners) and hands the nodes over when asked.
+(() => {
+  const CLICKS = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+  const { addEventListener } = EventTarget.prototype;
+  const { highlights } = CSS;
+  const { Highlight, StaticRange, WeakRef, Element } = window;
+  const { apply } = Reflect;
+  /** @type {WeakSet<Node>} */
+  const known = new WeakSet();
+  /** @type {WeakRef<Node>[]} */
+  let unsent = [];
+
+  /** @param {Node} node */
+  const note = (node) => {
+    if (known.has(node)) return;
+    known.add(node);
+    unsent.push(new WeakRef(node));
+  };
+
+  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+    apply(original, host, options) {
+      const root = apply(original, host, options);
+      note(root);
+      return root;
+    },
+  });
+
+  EventTarget.prototype.addEventListener = new Proxy(addEventListener, {
+    apply(original, target, parameters) {
+      if (CLICKS.has(parameters[0]) && target instanceof Element) note(target);
+      return apply(original, target, parameters);
+    },
+  });
+
+  for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
+    for (const click of CLICKS) {
+      const property = Object.getOwnPropertyDescriptor(prototype, `on${click}`);
+      if (!property?.set) continue;
+      const set = new Proxy(property.set, {
+        apply(original, element, parameters) {
+          apply(original, element, parameters);
+          if (parameters[0]) note(element);
+        },
+      });
+      Object.defineProperty(prototype, `on${click}`, { ...property, set });
+    }
+  }
+
+  // Events hide the nodes of a closed root from listeners outside it, but a highlight does not. The
+  // asker takes it out again at once. `performance` keeps its listeners through `document.open()`.
+  addEventListener.call(performance, "steadyhand-marks", () => {
+    if (unsent.length === 0) return;
+    const marks = new Highlight();
+    for (const node of unsent.flatMap((reference) => reference.deref() ?? [])) {
+      marks.add(new StaticRange({ startContainer: node, startOffset: 0, endContainer: node, endOffset: 0 }));
+    }
+    unsent = [];
+    highlights.set("steadyhand-marks", marks);
+  });
+})();
