@@ -1,7 +1,7 @@
 //! Finds the line of a tool file that a key or a step stands on.
 
 use super::fields::Declaration;
-use super::read::step_text;
+use super::read::{bullet, step_text};
 use super::yaml::{self, Node};
 
 /// Gives no lines if the source is not a tool file, as for a tool that came over the API.
@@ -29,10 +29,11 @@ impl<'a> Outline<'a> {
         let mut starts = Vec::new();
         let mut offset = 0;
         for step in self.steps(key) {
-            let text = step_text(step, self.source).unwrap_or_default();
+            let Some(text) = step_text(step, self.source).filter(|text| !text.is_empty()) else { continue };
             let mut written = self.source.get(step.span.clone()).unwrap_or_default();
             let mut line = step.line.unwrap_or_default();
             starts.push((offset, line));
+            offset += bullet(self.steps(key)).len();
             for (at, letter) in text.char_indices().filter(|(_, c)| !c.is_whitespace()) {
                 let Some((passed, rest)) = written.split_once(letter) else { break };
                 let breaks = passed.matches('\n').count().max(passed.matches('\r').count());
@@ -42,9 +43,7 @@ impl<'a> Outline<'a> {
                 }
                 written = rest;
             }
-            if offset + text.len() > 0 {
-                offset += text.len() + 1;
-            }
+            offset += text.len() + 1;
         }
         TextLines(starts)
     }

@@ -53,6 +53,11 @@ pub(super) fn step_text<'a>(step: &'a Node, source: &'a str) -> Option<&'a str> 
     step.text().or_else(sentence).map(str::trim)
 }
 
+/// What each item of a list of steps starts with, so that none is taken for the rest of the one before.
+pub(super) fn bullet(steps: &[Node]) -> &'static str {
+    if steps.len() > 1 { "- " } else { "" }
+}
+
 impl Reading<'_> {
     fn tool(&mut self, root: &Node) -> Tool {
         self.check_keys(root, &TOP, None);
@@ -101,7 +106,8 @@ impl Reading<'_> {
         let mut steps = Vec::new();
         for step in node.items() {
             match step_text(step, self.source) {
-                Some(text) => steps.push(text),
+                Some("") => {}
+                Some(text) => steps.push([bullet(node.items()), text].concat()),
                 None if !step.bare => drop(self.text(step, key)),
                 None => {
                     let hint = format!("Write `{key}: |`, with the steps indented on the lines below it.");
@@ -109,7 +115,7 @@ impl Reading<'_> {
                 }
             }
         }
-        Some(steps.join("\n").trim().to_owned()).filter(|text| !text.is_empty())
+        Some(steps.join("\n")).filter(|text| !text.is_empty())
     }
 
     fn section<T: Default>(

@@ -68,7 +68,7 @@ fn other_spellings_mean_the_same() {
             "guardrails: {blocked_actions: Submit, step_budget: '5'}",
             "guardrails: {blocked_actions: [submit], step_budget: 5}",
         ),
-        ("verify:\n  - Open {a}.\n  - Note: be quick", "verify: |\n  Open {a}.\n  Note: be quick"),
+        ("verify:\n  - Open {a}.\n  - Note: be quick", "verify: |\n  - Open {a}.\n  - Note: be quick"),
     ] {
         assert_eq!(tool(typed), tool(proper), "{typed}");
     }
