@@ -1,0 +1,73 @@
+//! Whether the steps say where to go, and whether a run may go there.
+
+use super::{Subject, is_unparsed};
+use crate::plan::{Command, Step};
+use steadyhand_core::host::{HostPattern, host_of, is_secure};
+use steadyhand_core::tool::{Finding, find_addresses, fixed_url};
+
+pub(super) fn check(subject: &Subject<'_>) -> Vec<Finding> {
+    let allowed = subject.tool.websites();
+    let mut findings = Vec::from_iter(no_address(subject));
+    for script in subject.scripts() {
+        for step in script.plan.all_steps() {
+            for address in opened_by(step) {
+                let Some((message, hint)) = fault(subject, &allowed, &address) else { continue };
+                // A step that was not understood may only mention the address.
+                let finding = if is_unparsed(step) { Finding::warning } else { Finding::error };
+                findings.push(finding(script.line(step), message, hint));
+            }
+        }
+    }
+    findings
+}
+
+fn opened_by(step: &Step) -> Vec<String> {
+    match &step.command {
+        Command::Open(address) => vec![address.to_string()],
+        Command::Unparsed { .. } => {
+            find_addresses(&step.text).into_iter().map(|(_, address)| address).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn no_address(subject: &Subject<'_>) -> Option<Finding> {
+    let (tool, script) = (subject.tool, &subject.instructions);
+    let steps = script.plan.all_steps();
+    let has_start = !tool.access.apps.is_empty()
+        || tool.start_address().is_some()
+        || steps.iter().any(|step| !opened_by(step).is_empty());
+    (!has_start).then(|| {
+        Finding::error(
+            steps.first().and_then(|step| script.line(step)),
+            "The steps give no full address to start from.",
+            "Begin with a step such as \"Open https://portal.example.com\", copying the address from your \
+             browser. For a desktop program, list its name under `apps` in `access`.",
+        )
+    })
+}
+
+fn fault(subject: &Subject<'_>, allowed: &[HostPattern], address: &str) -> Option<(String, String)> {
+    let Some(url) = fixed_url(address) else { return unfixed_fault(allowed, address) };
+    let host = host_of(&url)?;
+    if !allowed.iter().any(|pattern| pattern.covers(&url)) {
+        let hint = format!("Add {host} to `websites` under `access`, or correct the address.");
+        return Some((format!("{host} is not among the websites that this tool may open."), hint));
+    }
+    (subject.tool.access.enforce_https && !is_secure(&url)).then(|| {
+        let hint = "Write https:// in place of http://. If the site has no HTTPS, set `enforce_https: false` \
+                    under `access`.";
+        (format!("{host} is opened over plain HTTP, which others on the network can read."), hint.to_owned())
+    })
+}
+
+fn unfixed_fault(allowed: &[HostPattern], address: &str) -> Option<(String, String)> {
+    let is_web = ["http://", "https://", "{"].iter().any(|start| address.to_lowercase().starts_with(start));
+    if is_web && address.contains('{') {
+        let hint = "List the hosts that it may lead to: `websites: [\"*.example.com\"]` under `access`.";
+        let message = format!("An input decides which site {address} is, and no website is allowed.");
+        return allowed.is_empty().then(|| (message, hint.to_owned()));
+    }
+    let hint = "Copy the address from your browser. It starts with https://.";
+    Some((format!("{address} is not the address of a website."), hint.to_owned()))
+}
