@@ -96,6 +96,12 @@ impl Chain {
         let mut transaction = sqlx::Connection::begin(&mut *db).await?;
         let mut index = HashMap::new();
         for (run, entry) in broken.iter().chain(entries) {
+            // Another process may have resolved the run since it was found unended.
+            if matches!(entry, Entry::Interrupted(_))
+                && Indexed::load(&mut *transaction, run).await?.end_entry != 0
+            {
+                continue;
+            }
             let (seq, body) = (head.seq.saturating_add(1), serde_json::to_string(entry)?);
             let link = Link { seq, run: run.clone(), body, previous: head.hash, signature: String::new() };
             head = link.head();

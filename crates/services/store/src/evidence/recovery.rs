@@ -7,7 +7,7 @@ use steadyhand_core::evidence::{Evidence, Outputs, RunEnd, RunStart, Status};
 use steadyhand_core::journal::{Settlement, State};
 use steadyhand_core::{Code, Problem, Result};
 
-use super::entry::{Entry, Indexed};
+use super::entry::Entry;
 use crate::files::Locked;
 use crate::{Fallible, Store, lock_path};
 
@@ -43,9 +43,7 @@ impl Store {
         }
         // These runs died before their start was written, so the journal is all that knows of them.
         for claim in claims {
-            if Indexed::load(pool, &claim.run).await?.end_entry == 0 {
-                unended.push(claim.run.clone());
-            }
+            unended.push(claim.run.clone());
             let start = RunStart {
                 id: claim.run.clone(),
                 tool: claim.tool_id.clone(),

@@ -55,12 +55,12 @@ impl Store {
             let (point, size) = (step.point?, size?);
             let left = f64::from(point.x) * 100.0 / size.width as f64;
             let top = f64::from(point.y) * 100.0 / size.height as f64;
-            Some((step.number, format!("left:{left:.2}%;top:{top:.2}%")))
+            Some((step.number, left > 50.0, format!("left:{left:.2}%;top:{top:.2}%")))
         });
         html! {
             figure {
                 img alt="The page at these steps" src={ "data:image/jpeg;base64," (STANDARD.encode(&jpeg)) };
-                @for (number, place) in marks { span.mark style=(place) { b { (number) } } }
+                @for (number, is_right, place) in marks { span.mark.right[is_right] style=(place) { b { (number) } } }
             }
         }
     }

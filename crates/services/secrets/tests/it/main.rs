@@ -1,0 +1,7 @@
+#![allow(clippy::unwrap_used)]
+
+mod at_rest;
+#[cfg(feature = "full")]
+mod hashicorp;
+mod key_vault;
+mod support;

@@ -1,0 +1,128 @@
+use std::fs;
+
+use steadyhand_core::Code;
+use steadyhand_core::evidence::{Evidence, RunStart, Status, Step};
+use steadyhand_core::request::Field;
+use steadyhand_store::Filter;
+use tokio::sync::oneshot;
+
+use crate::support::*;
+
+#[tokio::test]
+async fn runs_are_listed_newest_first_and_filtered() {
+    let home = Home::new();
+    let store = home.open().await;
+    record(&store, "a", Status::Completed).await;
+    record(&store, "b", Status::Failed).await;
+    store.begin(RunStart { tool: "Other".into(), tool_id: "other".into(), ..start("c") });
+    store.flush().await.unwrap();
+
+    let reader = home.open().await;
+    let ids =
+        async |filter| reader.list(&filter).await.unwrap().into_iter().map(|run| run.run).collect::<Vec<_>>();
+    assert_eq!(ids(Filter::default()).await, ["c", "b", "a"]);
+    assert_eq!(ids(Filter { status: Some(Status::Running), ..Filter::default() }).await, ["c"]);
+    assert_eq!(ids(Filter { tool: Some("file CLAIM".into()), limit: Some(1), status: None }).await, ["b"]);
+    let run = reader.list(&Filter::default()).await.unwrap().remove(2);
+    assert_eq!((run.status, run.steps, run.outputs), (Status::Completed, 3, outputs("WC-1")));
+}
+
+#[tokio::test]
+async fn a_run_is_found_by_a_unique_start_or_end_of_its_id() {
+    let home = Home::new();
+    let store = home.open().await;
+    for id in ["ab-1", "ab-12", "cd-3"] {
+        record(&store, id, Status::Completed).await;
+    }
+    for (part, id) in [("ab-1", "ab-1"), ("12", "ab-12"), ("c", "cd-3")] {
+        assert_eq!(store.get(part).await.unwrap().run, id);
+    }
+    for (part, code) in [("ab", Code::InvalidInput), ("%", Code::NotFound), ("", Code::NotFound)] {
+        assert_eq!(store.get(part).await.unwrap_err().code, code);
+    }
+}
+
+#[tokio::test]
+async fn a_slow_screenshot_holds_up_no_step_and_identical_ones_share_a_file() {
+    let home = Home::new();
+    let store = home.open().await;
+    let (picture, taken) = oneshot::channel();
+    store.begin(start("a"));
+    store.steps("a", vec![step(1)], Some(Box::pin(async { taken.await.ok() })));
+    store.steps("a", vec![step(2)], screenshot("same"));
+    store.steps("a", vec![step(3)], Some(Box::pin(async { None })));
+    store.end("a", end(Status::Completed));
+    store.check().await.unwrap();
+    while !store.get("a").await.is_ok_and(|run| run.status == Status::Completed) {}
+
+    picture.send(jpeg("same")).unwrap();
+    store.flush().await.unwrap();
+    let files: Vec<_> = store.get("a").await.unwrap().steps.into_iter().map(|step| step.screenshot).collect();
+    assert_eq!(fs::read(files[0].as_ref().unwrap()).unwrap(), &*jpeg("same"));
+    assert_eq!(files[1..], [files[0].clone(), None]);
+}
+
+#[tokio::test]
+async fn a_failed_write_fails_every_later_check() {
+    let home = Home::new();
+    let store = home.open().await;
+    fs::write(home.path().join("screenshots"), "not a folder").unwrap();
+    store.begin(start("a"));
+    store.steps("a", vec![step(1)], screenshot("a"));
+    assert_eq!(store.flush().await.unwrap_err().code, Code::StoreFailed);
+    assert_eq!(store.check().await.unwrap_err().code, Code::StoreFailed);
+    assert_eq!(store.get("a").await.unwrap().steps.len(), 1);
+
+    let store = home.open().await;
+    home.sql("evidence.db", "DELETE FROM runs; DROP TABLE runs").await;
+    store.begin(start("b"));
+    assert!(store.flush().await.is_err() && store.check().await.is_err());
+}
+
+#[tokio::test]
+async fn the_replay_holds_its_pictures_and_page_text_stays_text() {
+    let home = Home::new();
+    let store = home.open().await;
+    let text = || "</title><script>\"x\"</script>".to_owned();
+    store.begin(RunStart {
+        tool: text(),
+        instructions: text(),
+        inputs: [(text(), text())].into(),
+        ..start("a")
+    });
+    let fields = vec![Field { name: text(), value: text() }];
+    let marked_up = Step {
+        target: text(),
+        value: Some(text()),
+        reason: text(),
+        result: text(),
+        url: text(),
+        fields,
+        ..step(1)
+    };
+    store.steps("a", vec![marked_up, step(2)], screenshot("a"));
+    store.flush().await.unwrap();
+
+    let run = store.get("a").await.unwrap();
+    let html = store.replay(&run);
+    assert!(!html.contains("<script") && html.contains("&lt;script&gt;"));
+    assert_eq!(html.matches("data:image/jpeg;base64,").count(), 1);
+    assert_eq!(html.matches("left:25.00%;top:25.00%").count(), 2);
+
+    fs::write(run.steps[0].screenshot.as_ref().unwrap(), jpeg("swapped")).unwrap();
+    assert!(store.replay(&run).contains("The screenshot was changed."));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn nobody_else_can_read_the_home() {
+    use std::os::unix::fs::PermissionsExt;
+    let home = Home::new();
+    let store = home.open().await;
+    record(&store, "a", Status::Completed).await;
+    let mut paths = vec![home.path()];
+    while let Some(path) = paths.pop() {
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
+        paths.extend(fs::read_dir(path).into_iter().flatten().map(|entry| entry.unwrap().path()));
+    }
+}
