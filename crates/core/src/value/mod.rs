@@ -52,7 +52,9 @@ impl Value {
     /// of it, so it must never change.
     pub fn canonical(&self) -> String {
         match self {
-            Self::Text(text) => trim(text).replace("\r\n", "\n").nfc().collect(),
+            Self::Text(text) => {
+                trim(text).replace("\r\n", "\n").replace(['\u{a0}', '\u{202f}'], " ").nfc().collect()
+            }
             Self::Number(number) => number.plain() + if number.percent { "%" } else { "" },
             // The name alone, so that moving the job's folder does not make its rows new.
             Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().nfc().collect(),
@@ -82,6 +84,15 @@ pub enum DateOrder {
     Dmy,
     /// Month first: 03/04/2026 is March 4.
     Mdy,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DecimalMark {
+    /// 1.234 is a little more than one.
+    Point,
+    /// 1.234 is over a thousand.
+    Comma,
 }
 
 /// The plain spelling: ISO dates, a decimal point, yes or no.

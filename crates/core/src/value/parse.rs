@@ -58,7 +58,8 @@ impl fmt::Display for ValueFault {
             ),
             Self::AmbiguousNumber { text, as_decimal, as_thousands } => write!(
                 formatter,
-                "{} is ambiguous: its mark could separate thousands or decimals. Write it as {} or as {}0.",
+                "{} is ambiguous: its mark could separate thousands or decimals. Write it as {} or as {}0, or \
+                 give the input `decimal_mark: point` or `decimal_mark: comma` in the tool.",
                 quoted(text),
                 as_thousands.digits,
                 as_decimal.digits,

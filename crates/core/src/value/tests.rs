@@ -187,6 +187,7 @@ fn the_canonical_form_ignores_spelling() {
     assert_eq!(value("007.00", Number).canonical(), "7");
     assert_eq!(value("-0.0", Number).canonical(), "0");
     assert_eq!(value("e\u{301}\r\nx", Text).canonical(), "é\nx");
+    assert_eq!(value("a\u{a0}b", Text).canonical(), "a b");
     assert_ne!(value("007", Text).canonical(), value("7", Text).canonical());
 }
 

@@ -5,7 +5,9 @@ use crate::read::{full_figure, is_scientific};
 use std::collections::HashMap;
 use std::path::Path;
 use steadyhand_core::tool::{Input, InputType, Tool};
-use steadyhand_core::value::{DateOrder, Notation, Number, Value, ValueFault, fold, parse_value, quoted};
+use steadyhand_core::value::{
+    DateOrder, DecimalMark, Notation, Number, Value, ValueFault, fold, parse_value, quoted,
+};
 
 const ERRORS: &str = "#N/A #REF! #VALUE! #DIV/0! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR! #NV #WERT! #BEZUG! \
                       #ZAHL! #VALEUR! #NOM? #N/B #N/D #¡VALOR! #¡REF!";
@@ -39,7 +41,8 @@ pub struct Reading<'a> {
 impl<'a> Reading<'a> {
     pub fn new(input: &'a Input, folder: &'a Path, confined: bool) -> Self {
         let folded_values = input.values.iter().map(|(from, to)| (fold(from), to)).collect();
-        let notation = Notation { date_order: input.date_order, decimal_comma: None };
+        let decimal_comma = input.decimal_mark.map(|mark| mark == DecimalMark::Comma);
+        let notation = Notation { date_order: input.date_order, decimal_comma };
         Self { input, notation, folded_values, folder, confined }
     }
 
@@ -108,6 +111,11 @@ impl<'a> Reading<'a> {
         match parse_value(text, kind, &notation) {
             Ok(Value::Text(name)) if kind == InputType::File => self.file(&name),
             Ok(value) => Ok(value),
+            Err(_) if kind == InputType::Date && text.len() == 5 && text.parse::<u16>().is_ok() => {
+                let advice = "Format the column as dates in your spreadsheet program, and save it again.";
+                Err(format!("{} is a spreadsheet's count of days, not a date. {advice}", self.quote(text))
+                    .into())
+            }
             Err(fault) => Err(Refusal {
                 needs_date_order: matches!(fault, ValueFault::AmbiguousDate { .. }),
                 message: if self.input.sensitive { discreet(&fault, kind) } else { fault.to_string() },

@@ -7,7 +7,7 @@ use crate::grid::{Cell, Line, Stored};
 use crate::read::Source;
 use std::path::Path;
 use steadyhand_core::tool::{InputType, Tool};
-use steadyhand_core::value::{Notation, Value, has_time_of_day, parse_value};
+use steadyhand_core::value::{DecimalMark, Notation, Value, has_time_of_day, parse_value};
 
 pub struct Column<'a> {
     pub index: usize,
@@ -17,7 +17,8 @@ pub struct Column<'a> {
     in_key: bool,
     /// It holds only ticks and blanks, so a blank is a no.
     ticks: bool,
-    point_assumed: bool,
+    /// The decimal mark, where no one cell shows it.
+    implied_comma: Option<bool>,
 }
 
 impl<'a> Column<'a> {
@@ -33,21 +34,16 @@ impl<'a> Column<'a> {
         if let Some(first) = shown.first().filter(|first| shown.iter().all(|other| other == *first)) {
             reading.notation = reading.notation.or(*first);
         }
-        // Where commas part the cells, numbers with no comma in them are written for programs, with a point.
-        let for_programs =
-            matches!(sheet.source, Source::Delimited { separator: b',', .. } | Source::JsonLines);
-        let point_assumed = input.kind == InputType::Number
-            && for_programs
-            && reading.notation.decimal_comma.is_none()
-            && written().all(|text| text.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte)))
-            && shown.is_empty();
-        if point_assumed {
-            reading.notation.decimal_comma = Some(false);
-        }
+        let open =
+            input.kind == InputType::Number && reading.notation.decimal_comma.is_none() && shown.is_empty();
+        let implied_comma = open
+            .then(|| implied_comma(&cells().map(Cell::text).collect::<Vec<_>>(), &sheet.source))
+            .flatten();
+        reading.notation.decimal_comma = reading.notation.decimal_comma.or(implied_comma);
         let is_tick = |cell: &Cell| ["x", "X", "✓", "✔"].contains(&cell.text());
         let ticks = input.kind == InputType::Boolean && cells().next().is_some() && cells().all(is_tick);
         let in_key = tool.key.iter().any(|part| part == name);
-        Self { index, name, reading, needed: is_needed(tool, name), in_key, ticks, point_assumed }
+        Self { index, name, reading, needed: is_needed(tool, name), in_key, ticks, implied_comma }
     }
 
     pub(super) fn read(&self, line: &Line) -> Result<Value, Refusal> {
@@ -68,10 +64,20 @@ impl<'a> Column<'a> {
     }
 
     /// The cell's date or number, which reads the same in a file of any format.
-    pub fn settled(&self, line: &Line) -> Option<Value> {
-        let typed = matches!(self.reading.input.kind, InputType::Date | InputType::Number);
-        let whole = !has_time_of_day(line.cell(self.index).text());
-        (typed && whole && self.reading.input.values.is_empty()).then(|| self.read(line).ok())?
+    pub fn settled(&self, line: &Line) -> Option<Cell> {
+        let input = self.reading.input;
+        let typed = matches!(input.kind, InputType::Date | InputType::Number) && input.values.is_empty();
+        let value = typed.then(|| self.read(line).ok())??;
+        let text = value.to_string();
+        Some(match value {
+            Value::Date(_) if has_time_of_day(line.cell(self.index).text()) => return None,
+            // The tool will read the new file with this mark too.
+            _ if input.decimal_mark == Some(DecimalMark::Comma) => {
+                Cell::new(text.replace('.', ","), Stored::Text)
+            }
+            Value::Number(_) if text.parse::<serde_json::Number>().is_ok() => Cell::new(text, Stored::Json),
+            _ => Cell::new(text, Stored::Text),
+        })
     }
 
     /// Where the value that is used differs from what the file holds.
@@ -84,7 +90,7 @@ impl<'a> Column<'a> {
         let notes = match self.reading.input.kind {
             InputType::Number => [
                 note(&is_shown_rounded, "the number is shown rounded, and is used as shown. Show more decimals to use them."),
-                note(&|cell| self.point_assumed && is_written(cell) && is_ambiguous_number(cell), "the point is read as a decimal point."),
+                note(&|cell| self.implied_comma.is_some() && is_written(cell) && is_ambiguous_number(cell), if self.implied_comma == Some(true) { "a comma is read as the decimal mark, and a point as thousands." } else { "a point is read as the decimal mark, and a comma as thousands." }),
             ],
             InputType::Date => [
                 note(&|cell| has_time_of_day(cell.text()), "the time of day is left out."),
@@ -103,6 +109,28 @@ impl<'a> Column<'a> {
             && cells().any(|cell| {
                 is_written(cell) && Notation::shown_by(cell.text(), InputType::Date).date_order.is_some()
             })
+    }
+}
+
+/// What a column of figures such as 1,200 and 15,000 means, when the column as a whole leaves no doubt.
+fn implied_comma(figures: &[&str], source: &Source) -> Option<bool> {
+    let separator = if let Source::Delimited { separator, .. } = source { Some(*separator) } else { None };
+    let has = |mark: char| figures.iter().any(|figure| figure.contains(mark));
+    let bare = || figures.iter().filter(|figure| !figure.contains(['.', ',']));
+    // 15,000 beside a bare 3 is no fifteen: a format with three decimals would have shown 3,000.
+    let grouped = figures.iter().any(|figure| figure.ends_with(",000") || figure.ends_with(".000"))
+        && bare().next().is_some()
+        && bare().all(|figure| figure.bytes().filter(u8::is_ascii_digit).count() <= 3);
+    match (has('.'), has(',')) {
+        (false, true) if grouped && separator != Some(b';') => Some(false),
+        (true, false) if grouped => (separator == Some(b';')).then_some(true),
+        // Plain figures between commas, or in JSON, are written for programs, with a point.
+        (true, false) if separator == Some(b',') || matches!(source, Source::JsonLines) => {
+            let is_plain =
+                |figure: &&str| figure.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte));
+            figures.iter().all(is_plain).then_some(false)
+        }
+        _ => None,
     }
 }
 

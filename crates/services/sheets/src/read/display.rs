@@ -41,7 +41,17 @@ impl Formats {
                 Cell::new(format.format(number, &self.options), Stored::Date(moment))
             }
             (Format::Other(format), _) if number.abs() < 1e15 => {
-                Cell::new(format.format(number, &self.options).trim(), Stored::Number(number))
+                {
+                    let shown = format.format(rounding_as_decimal(number), &self.options);
+                    // Past 15 digits, decimals would be the float's noise.
+                    let digits =
+                        shown.bytes().filter(u8::is_ascii_digit).skip_while(|digit| *digit == b'0').count();
+                    if digits > 15 && number.fract() != 0.0 {
+                        general()
+                    } else {
+                        Cell::new(shown.trim(), Stored::Number(number))
+                    }
+                }
             }
             _ => general(),
         }
@@ -97,7 +107,16 @@ pub fn full_figure(number: f64) -> String {
     if number.fract() == 0.0 {
         return (number + 0.0).to_string();
     }
-    format!("{number:.14e}").parse().unwrap_or(number).to_string()
+    to_fifteen_digits(number).to_string()
+}
+
+fn to_fifteen_digits(number: f64) -> f64 {
+    format!("{number:.14e}").parse().unwrap_or(number)
+}
+
+/// Excel shows 1.005 as 1.01, but the nearest float is just under the half and would lose the cent.
+fn rounding_as_decimal(number: f64) -> f64 {
+    if number.fract() == 0.0 { number } else { to_fifteen_digits(number) * (1.0 + 2.0 * f64::EPSILON) }
 }
 
 /// Like 1.23E+15, the way a spreadsheet shortens a long number.
@@ -108,4 +127,46 @@ pub fn is_scientific(text: &str) -> bool {
     let large =
         exponent.strip_prefix('+').is_some_and(|power| power.parse().is_ok_and(|power: u8| power >= 5));
     whole.len() == 1 && digits(whole) && digits(decimals) && large
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn shown(number: f64, code: &str) -> Cell {
+        Formats::new(vec![164], &HashMap::from([(164, code.to_owned())]), false).cell(number, 0)
+    }
+
+    #[test]
+    fn common_formats_show_as_in_excel() {
+        for (number, code, expected) in [
+            (0.1 + 0.2, "General", "0.3"),
+            (123_456_789_012_345.0, "0", "123456789012345"),
+            (123_456_789_012_345.0, "0000000000000000", "0123456789012345"),
+            (123_456_789.0, "000\\-00\\-0000", "123-45-6789"),
+            (42.0, "\"INV-\"0000", "INV-0042"),
+            (1.005, "0.00", "1.01"),
+            (55_605_643.023, "0.0000000000", "55605643.023"),
+            (1234.5, "#,##0.00\\ [$€-407]", "1,234.50 €"),
+            (0.604_166_666_666_7, "hh:mm", "14:30"),
+            (46_115.0, "[$-F800]dddd\\,\\ mmmm\\ dd\\,\\ yyyy", "Friday, April 03, 2026"),
+            (46_115.0, "DD\\.MM\\.YYYY;@", "03.04.2026"),
+        ] {
+            assert_eq!(shown(number, code).shown, expected, "{code}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn no_format_changes_the_stored_number(
+            code in "([0#?.,;%/ @*_\\\\\"Eeydmhs€+-]|0{9}|\\[h\\]|\\[Red\\]|\\[>1\\]|AM/PM){0,10}",
+            number in prop_oneof![-2.0..2.0, -1e6..1e6, -1e16..1e16],
+        ) {
+            let stored = shown(number, &code).stored;
+            prop_assert!(stored == Stored::Number(number) || matches!(stored, Stored::Date(_)));
+        }
+    }
 }

@@ -26,7 +26,8 @@ pub fn read(text: &str) -> Attempt<Grid> {
             add(number, item.get())?;
         }
     } else {
-        for (number, json) in (1..).zip(text.lines()).filter(|(_, json)| !json.trim().is_empty()) {
+        let lines = text.lines().flat_map(|line| line.split('\r'));
+        for (number, json) in (1..).zip(lines).filter(|(_, json)| !json.trim().is_empty()) {
             add(number, json)?;
         }
     }

@@ -66,7 +66,8 @@ pub fn load(path: &Path, worksheet: Option<&str>, names: &Names) -> Attempt<Load
         return Ok(from_book(&mut xls::Xls::open(&bytes)?, worksheet, names)?.0);
     }
     if !bytes.starts_with(b"PK\x03\x04") {
-        return from_text(&bytes, worksheet, names);
+        let named_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
+        return from_text(&bytes, named_json, worksheet, names);
     }
     let package = Package::open(&bytes)?;
     if package.has("content.xml") {
@@ -76,7 +77,7 @@ pub fn load(path: &Path, worksheet: Option<&str>, names: &Names) -> Attempt<Load
     Ok(Loaded { source: Source::Xlsx { bytes, index }, ..loaded })
 }
 
-fn from_text(bytes: &[u8], worksheet: Option<&str>, names: &Names) -> Attempt<Loaded> {
+fn from_text(bytes: &[u8], named_json: bool, worksheet: Option<&str>, names: &Names) -> Attempt<Loaded> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let (text, encoding, malformed) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
@@ -90,9 +91,10 @@ fn from_text(bytes: &[u8], worksheet: Option<&str>, names: &Names) -> Attempt<Lo
     if ["<!doctype", "<html", "<?xml", "<table", "%pdf"].iter().any(|mark| start.starts_with(mark)) {
         return Err(Trouble::damaged("it holds a web page, XML or a PDF"));
     }
-    let is_json = text.trim_start().trim_start_matches('[').trim_start().starts_with('{');
+    let text = without_fence(&text);
+    let is_json = named_json || text.trim_start().trim_start_matches('[').trim_start().starts_with('{');
     let (grid, source) =
-        if is_json { (json_lines::read(&text)?, Source::JsonLines) } else { delimited::read(&text, names)? };
+        if is_json { (json_lines::read(text)?, Source::JsonLines) } else { delimited::read(text, names)? };
     let mut notes = Vec::new();
     if !encoding.name().starts_with("UTF") {
         notes.push(format!(
@@ -104,6 +106,12 @@ fn from_text(bytes: &[u8], worksheet: Option<&str>, names: &Names) -> Attempt<Lo
         worksheet.map(|name| format!("This file has no worksheets, so {} was ignored.", quoted(name))),
     );
     Ok(Loaded { grid, source, worksheet: None, notes })
+}
+
+/// A table copied from a chat comes between two lines of backticks. The first line's end stays, to keep the numbering.
+fn without_fence(text: &str) -> &str {
+    let inside = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```"));
+    inside.map_or(text, |inside| inside.trim_start_matches(char::is_alphanumeric))
 }
 
 fn from_book(book: &mut impl Book, worksheet: Option<&str>, names: &Names) -> Attempt<(Loaded, usize)> {

@@ -22,7 +22,6 @@ use std::path::{Path, PathBuf};
 use steadyhand_core::Result;
 use steadyhand_core::evidence::{Outputs, Status};
 use steadyhand_core::tool::Tool;
-use steadyhand_core::value::Value;
 use table::{Table, cell_of};
 
 /// How the name of a tab that holds a table output ends.
@@ -96,8 +95,8 @@ impl Sheet {
         let whole = |line: &Line, is_row: bool| {
             let mut cells = line.cells.clone();
             for column in columns.iter().filter(|_| is_row) {
-                if let (Some(value), Some(cell)) = (column.settled(line), cells.get_mut(column.index)) {
-                    *cell = settled_cell(&value);
+                if let (Some(settled), Some(cell)) = (column.settled(line), cells.get_mut(column.index)) {
+                    *cell = settled;
                 }
             }
             // Cells beyond the header stay beyond it, so that the row is still seen to be faulty.
@@ -134,11 +133,6 @@ impl Sheet {
             .filter_map(|(name, found)| Some(Column::survey(self, tool, name, *found.columns.first()?)))
             .collect()
     }
-}
-
-fn settled_cell(value: &Value) -> Cell {
-    let is_json = matches!(value, Value::Number(number) if !number.percent && number.digits.parse::<serde_json::Number>().is_ok());
-    Cell::new(value.to_string(), if is_json { Stored::Json } else { Stored::Text })
 }
 
 /// The items of one table or list output, each after the number of the row that gave it.
