@@ -1,0 +1,2 @@
+/** Set by the driver, ahead of these scripts. */
+declare const DRIVER_TOKEN: string;

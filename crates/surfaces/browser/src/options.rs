@@ -1,0 +1,44 @@
+//! How browsers are started.
+
+use crate::net::Proxy;
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// By default, whatever [`crate::find_browser`] finds.
+    pub executable: Option<PathBuf>,
+    /// Shows the window.
+    pub headed: bool,
+    pub proxy: Proxy,
+    /// A PEM file of certificate authorities to trust besides the system's.
+    pub extra_ca: Option<PathBuf>,
+    /// Hosts to reach at these addresses, without asking a name server or the proxy.
+    pub resolve: HashMap<String, IpAddr>,
+    /// The browser's language, such as `de-DE`. By default, the system's.
+    pub language: Option<String>,
+    /// How long a page may take to arrive, and the browser to answer any one call.
+    pub timeout: Duration,
+    /// How long the site may take to answer a commit.
+    pub commit_timeout: Duration,
+    /// How long a covered or disabled target is waited for while the page is busy.
+    pub busy_timeout: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            executable: None,
+            headed: false,
+            proxy: Proxy::default(),
+            extra_ca: None,
+            resolve: HashMap::new(),
+            language: None,
+            timeout: Duration::from_secs(30),
+            commit_timeout: Duration::from_secs(60),
+            busy_timeout: Duration::from_secs(15),
+        }
+    }
+}

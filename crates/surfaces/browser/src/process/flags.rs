@@ -1,0 +1,95 @@
+//! The browser's command line.
+
+use super::platform;
+use crate::Options;
+use crate::net::Ports;
+
+pub const VIEWPORT: (u32, u32) = (1280, 800);
+
+/// Nothing leaves but through the relay, and sites stay apart.
+const CONTAINED: &[&str] = &[
+    "--remote-debugging-pipe",
+    "--proxy-bypass-list=<-loopback>",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--disable-quic",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-blink-features=WebSocketStream",
+    "--site-per-process",
+    "--disable-auto-reload",
+    "--disable-back-forward-cache",
+];
+
+const QUIET: &[&str] = &[
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--no-service-autorun",
+    "--deny-permission-prompts",
+    "--disable-background-networking",
+    "--disable-breakpad",
+    "--disable-client-side-phishing-detection",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-domain-reliability",
+    "--disable-extensions",
+    "--disable-field-trial-config",
+    "--disable-hang-monitor",
+    "--disable-popup-blocking",
+    "--disable-prompt-on-repost",
+    "--disable-search-engine-choice-screen",
+    "--disable-sync",
+    "--edge-skip-compat-layer-relaunch",
+    "--metrics-recording-only",
+    "--mute-audio",
+    "--password-store=basic",
+    "--use-mock-keychain",
+];
+
+const PROMPT: &[&str] = &[
+    "--allow-pre-commit-input",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-ipc-flooding-protection",
+    "--disable-renderer-backgrounding",
+    "--disable-smooth-scrolling",
+];
+
+const DISABLED_FEATURES: &[&str] = &[
+    // They call the vendor, or change a request after the gate has seen it.
+    "AutofillServerCommunication",
+    "HttpsUpgrades",
+    "HttpsFirstBalancedModeAutoEnable",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "Prerender2",
+    "Translate",
+    // They cost time on every page.
+    "PaintHolding",
+    "RenderDocument",
+    "ProactivelySwapBrowsingInstance",
+];
+
+pub fn flags(options: &Options, ports: Ports) -> Vec<String> {
+    let mut flags: Vec<String> = [CONTAINED, QUIET, PROMPT].concat().into_iter().map(String::from).collect();
+    // WebSockets prefer the `socks` rule, which gives them a port of their own.
+    let [web, sockets] = [ports.web, ports.sockets].map(|port| format!("socks5://127.0.0.1:{port}"));
+    flags.push(format!("--proxy-server=http={web};https={web};socks={sockets}"));
+    flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
+    flags.push(format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1));
+    if !options.headed {
+        flags.extend(["--headless", "--disable-gpu", "--hide-scrollbars"].map(String::from));
+    }
+    if let Some(language) = &options.language {
+        flags.extend([format!("--lang={language}"), format!("--accept-lang={language}")]);
+    }
+    if platform::is_root() {
+        flags.push("--no-sandbox".into());
+    }
+    if let Ok(x) = std::env::var("SH_FLAGS") {
+        flags.extend(x.split(' ').map(String::from));
+    }
+    flags.push("about:blank".into());
+    flags
+}

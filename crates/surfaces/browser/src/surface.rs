@@ -1,0 +1,227 @@
+//! The [`Surface`] that the engine sees.
+
+use crate::Options;
+use crate::driver::{Driver, unless_stale};
+use crate::settle::Settle;
+use async_trait::async_trait;
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::json;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+use steadyhand_core::action::{Action, Entry};
+use steadyhand_core::page::{Look, Observation, Target};
+use steadyhand_core::request::Request;
+use steadyhand_core::secrets::SignIn;
+use steadyhand_core::surface::{
+    Abilities, Event, Outcome, Overseer, ReadBack, Release, Screenshot, Surface, Surfaces,
+};
+use steadyhand_core::{Code, Problem, Result};
+use url::Url;
+
+/// A page whose scripts hold more than this is left between runs, which frees it.
+const LARGEST_HEAP: f64 = 256.0 * 1024.0 * 1024.0;
+/// The browser ends with its window, so a sign-in by hand is copied this often while it is open.
+const COPY_SESSION_EVERY: Duration = Duration::from_millis(250);
+
+/// Starts one browser process for each surface.
+#[derive(Debug, Clone, Default)]
+pub struct Browsers {
+    options: Options,
+}
+
+impl Browsers {
+    pub fn new(options: Options) -> Self {
+        Self { options }
+    }
+
+    /// As [`Surfaces::open`], keeping the concrete type.
+    pub async fn launch(
+        &self,
+        overseer: Arc<dyn Overseer>,
+        session: Option<SecretString>,
+    ) -> Result<Browser> {
+        Browser::start(self.options.clone(), overseer, session, false).await
+    }
+
+    /// Starts the browser, which shows that it works, and returns its name and version.
+    pub async fn version(&self) -> Result<String> {
+        let browser = self.launch(Arc::new(RefuseAll), None).await?;
+        browser.close().await;
+        Ok(browser.version.clone())
+    }
+
+    /// Shows a window at `url` for a person to work, and returns the session once she has closed it.
+    pub async fn sign_in_by_hand(
+        &self,
+        overseer: Arc<dyn Overseer>,
+        session: Option<SecretString>,
+        url: &str,
+    ) -> Result<SecretString> {
+        let browser =
+            Browser::start(Options { headed: true, ..self.options.clone() }, overseer, session, true).await?;
+        let driver = &browser.driver;
+        driver.navigate(url).await?;
+        let mut kept = driver.export_cookies().await?;
+        while driver.ended.run_until_cancelled(tokio::time::sleep(COPY_SESSION_EVERY)).await.is_some() {
+            // A page that is loading or showing a dialog does not answer, but its cookies can be had.
+            let whole = tokio::time::timeout(COPY_SESSION_EVERY, driver.export_session()).await;
+            kept = match whole {
+                Ok(Ok(session)) => session,
+                _ => driver.export_cookies().await.unwrap_or(kept),
+            };
+        }
+        browser.close().await;
+        Ok(kept)
+    }
+}
+
+#[async_trait]
+impl Surfaces for Browsers {
+    async fn open(
+        &self,
+        overseer: Arc<dyn Overseer>,
+        session: Option<SecretString>,
+    ) -> Result<Arc<dyn Surface>> {
+        Ok(Arc::new(self.launch(overseer, session).await?))
+    }
+}
+
+/// One browser process. Dropping it does what [`Surface::close`] does, but blocks.
+pub struct Browser {
+    driver: Arc<Driver>,
+    version: String,
+}
+
+impl Browser {
+    async fn start(
+        options: Options,
+        overseer: Arc<dyn Overseer>,
+        session: Option<SecretString>,
+        by_hand: bool,
+    ) -> Result<Self> {
+        let mut browser =
+            Self { driver: Driver::launch(options, overseer, by_hand).await?, version: String::new() };
+        browser.version = browser.driver.start().await?;
+        let options = &browser.driver.options;
+        if browser.version.starts_with("HeadlessChrome") && (options.extra_ca.is_some() || options.headed) {
+            let message = "The headless shell can neither show a window nor trust a private certificate authority. \
+                           Install the full Chromium, Chrome or Edge.";
+            return Err(Problem::new(Code::BrowserNotFound, message));
+        }
+        if let Some(session) = session {
+            browser.driver.restore_session(&session).await?;
+        }
+        Ok(browser)
+    }
+
+    /// `None` once closed.
+    pub fn process_id(&self) -> Option<u32> {
+        self.driver.process.lock().as_ref().map(crate::process::Process::id)
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        self.driver.shut_down();
+    }
+}
+
+#[async_trait]
+impl Surface for Browser {
+    fn abilities(&self) -> Abilities {
+        Abilities { holds_requests: true, gives_tree: true }
+    }
+
+    async fn prepare(&self, downloads: &Path) -> Result<()> {
+        let driver = &self.driver;
+        driver.check()?;
+        let others: Vec<String> = driver.update(|state| {
+            state.downloads.folder = Some(downloads.into());
+            state.downloads.begun.clear();
+            state.alerts.clear();
+            let first =
+                state.tabs.iter().find(|tab| tab.followed).map(|tab| tab.id.clone()).unwrap_or_default();
+            if state.front != first {
+                state.bring_to_front(&first);
+            }
+            state.tabs.iter().map(|tab| tab.id.clone()).filter(|id| *id != first).collect()
+        });
+        for tab in others {
+            driver.close_tab(&tab).await?;
+        }
+        driver.answer_prompt(false).await?;
+        let session = driver.top_frame().await?.session;
+        driver.cdp.post(&session, "Runtime.discardConsoleEntries", json!({}));
+        let heap =
+            unless_stale(driver.ask(&session, "Runtime.getHeapUsage", json!({})).await)?.unwrap_or_default();
+        let held: f64 = ["usedSize", "backingStorageSize", "embedderHeapUsedSize"]
+            .iter()
+            .filter_map(|part| heap[part].as_f64())
+            .sum();
+        if held > LARGEST_HEAP {
+            driver.navigate("about:blank").await?;
+            driver.settle(Settle::Fully).await?;
+            driver.input("HeapProfiler.collectGarbage", json!({})).await?;
+        }
+        Ok(())
+    }
+
+    async fn observe(&self, look: &Look) -> Result<Observation> {
+        self.driver.observe(look).await
+    }
+
+    async fn act(&self, actions: &[Action<Entry>]) -> Vec<Result<Outcome>> {
+        self.driver.act(actions).await
+    }
+
+    async fn read_back(&self, fields: &[(Target, Entry)]) -> Result<Vec<ReadBack>> {
+        self.driver.check()?;
+        futures_util::future::try_join_all(
+            fields.iter().map(|(target, entry)| self.driver.read_back(*target, entry)),
+        )
+        .await
+    }
+
+    async fn wait_for_change(&self, limit: Duration) -> Result<()> {
+        self.driver.wait_for_change(limit).await.map(drop)
+    }
+
+    fn screenshot(&self) -> Screenshot {
+        self.driver.screenshot()
+    }
+
+    async fn conceal(&self, texts: &[SecretString]) -> Result<()> {
+        self.driver.conceal(texts.iter().map(|text| text.expose_secret().into()).collect()).await
+    }
+
+    async fn export_session(&self) -> Result<SecretString> {
+        self.driver.export_session().await
+    }
+
+    async fn close(&self) {
+        let process = self.driver.shut_down();
+        self.driver.await_commits().await;
+        // It fails only when the runtime is ending, which drops the process too.
+        let _ = tokio::task::spawn_blocking(move || drop(process)).await;
+    }
+}
+
+struct RefuseAll;
+
+#[async_trait]
+impl Overseer for RefuseAll {
+    async fn request(&self, _: Request) -> Release {
+        Release::Refuse
+    }
+
+    fn connection(&self, _: &str, _: u16) -> bool {
+        false
+    }
+
+    async fn challenge(&self, _: &Url, _: bool) -> Option<SignIn> {
+        None
+    }
+
+    fn event(&self, _: Event) {}
+}
