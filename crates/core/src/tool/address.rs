@@ -75,7 +75,8 @@ impl Tool {
 
 /// Whether the last few words of the sentence so far ask for something to be opened.
 fn is_opened(before: &str) -> bool {
-    let words = before.rsplit([' ', '\t']).take(8).take_while(|word| !word.ends_with(['.', '\n']));
+    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(100))..];
+    let words = near.rsplit([' ', '\t']).take(8).take_while(|word| !word.ends_with(['.', '\n']));
     words
         .filter_map(|word| word.rsplit('\n').next())
         .any(|word| OPENING_VERBS.iter().any(|verb| word.trim_end_matches(':').eq_ignore_ascii_case(verb)))

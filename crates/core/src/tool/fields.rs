@@ -3,7 +3,7 @@
 use super::reading::{Choices, INPUT, OUTPUT, Reading, TOP, split_list};
 use super::yaml::{Kind, Node};
 use super::{Input, InputType, Output, OutputType, nearest, plain_name};
-use crate::value::DateOrder;
+use crate::value::{DateOrder, DecimalMark};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;
 
@@ -33,6 +33,8 @@ const OUTPUT_TYPES: &Choices<OutputType> = &[
 ];
 const DATE_ORDERS: &Choices<DateOrder> =
     &[(DateOrder::Dmy, "dmy dayfirst ddmmyyyy"), (DateOrder::Mdy, "mdy monthfirst mmddyyyy")];
+const DECIMAL_MARKS: &Choices<DecimalMark> =
+    &[(DecimalMark::Point, "point dot period"), (DecimalMark::Comma, "comma")];
 
 /// One input or output, in whichever form it was written.
 pub(super) enum Declaration<'a> {
@@ -200,6 +202,7 @@ impl Reading<'_> {
             sensitive: self.flag(details, "sensitive").unwrap_or(default.sensitive),
             column: self.optional_text(details, "column"),
             date_order: self.optional_choice(details, "date_order", DATE_ORDERS),
+            decimal_mark: self.optional_choice(details, "decimal_mark", DECIMAL_MARKS),
             values: details.get("values").map(|values| self.values(values)).unwrap_or_default(),
         }
     }

@@ -33,6 +33,11 @@ impl Finding {
         Self { severity: Severity::Warning, ..Self::error(line, message, hint) }
     }
 
+    pub fn conceal(&mut self, concealer: &Concealer) {
+        self.message = concealer.conceal(&self.message);
+        self.hint = concealer.conceal(&self.hint);
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -49,8 +54,7 @@ impl fmt::Display for Finding {
 
 /// Each finding with its line of `source` and its hint beneath. Passwords in the file are hidden.
 pub fn render(findings: &[Finding], file_name: &str, source: &str) -> String {
-    let concealer = Concealer::of([source]);
-    let source = concealer.conceal(source.trim_start_matches('\u{feff}')).replace("\r\n", "\n");
+    let source = Concealer::of([source]).conceal(source.trim_start_matches('\u{feff}')).replace("\r\n", "\n");
     let lines: Vec<&str> = source.split(['\n', '\r']).collect();
     let show = |finding: &Finding| {
         let place = match finding.line.and_then(|number| Some((number, lines.get(number.checked_sub(1)?)?))) {
@@ -58,8 +62,7 @@ pub fn render(findings: &[Finding], file_name: &str, source: &str) -> String {
             None => file_name.to_owned(),
         };
         let severity = if finding.is_error() { "error" } else { "warning" };
-        let (message, hint) = (concealer.conceal(&finding.message), concealer.conceal(&finding.hint));
-        format!("{severity}: {message}\n  in {place}\n  hint: {hint}")
+        format!("{severity}: {}\n  in {place}\n  hint: {}", finding.message, finding.hint)
     };
     let mut shown: Vec<String> = findings.iter().take(MOST_SHOWN).map(show).collect();
     if findings.len() > MOST_SHOWN {

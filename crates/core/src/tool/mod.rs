@@ -24,11 +24,12 @@ pub use yaml::MAX_BYTES;
 use crate::action::ActionKind;
 use crate::host::HostPattern;
 use crate::shape::Shape;
-use crate::value::DateOrder;
+use crate::value::{DateOrder, DecimalMark};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::time::Duration;
+use unicode_normalization::UnicodeNormalization;
 
 /// One job for Steadyhand.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -148,6 +149,8 @@ pub struct Input {
     pub column: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub date_order: Option<DateOrder>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decimal_mark: Option<DecimalMark>,
     /// What the sheet says, and what the site calls it: `DE: Germany`.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub values: IndexMap<String, String>,
@@ -162,6 +165,7 @@ impl Default for Input {
             sensitive: false,
             column: None,
             date_order: None,
+            decimal_mark: None,
             values: IndexMap::new(),
         }
     }
@@ -244,6 +248,10 @@ pub struct Guardrails {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1))]
     pub rows_per_minute: Option<u32>,
+    /// How long the site may take to show a filed row. Only after this does `verify` call one absent.
+    #[serde(serialize_with = "write_duration")]
+    #[schemars(with = "String")]
+    pub settling_delay: Duration,
 }
 
 impl Default for Guardrails {
@@ -254,6 +262,7 @@ impl Default for Guardrails {
             step_budget: 100,
             reads: Vec::new(),
             rows_per_minute: None,
+            settling_delay: Duration::from_secs(30),
         }
     }
 }
@@ -291,7 +300,7 @@ pub enum RunAs {
 
 /// A name's letters and digits in lower case. Two names are the same if these are.
 pub fn plain_name(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    name.nfkc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 #[cfg(test)]

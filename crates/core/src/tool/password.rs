@@ -2,6 +2,7 @@
 
 use super::{find_addresses, plain_name};
 use aho_corasick::{AhoCorasick, MatchKind};
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// What is shown in place of a password.
@@ -136,10 +137,10 @@ fn words(text: &str) -> Vec<Word<'_>> {
         let (inner, skipped, length) = match quoted(rest) {
             Some(found) => found,
             None => {
-                let end = rest.find(|c: char| c.is_whitespace() || c == '=').unwrap_or(rest.len());
-                let word = &rest[..end];
+                let until = |stops: &str| rest.split(|c: char| c.is_whitespace() || stops.contains(c)).next();
+                // A colon ends a secret's name, but may be part of the secret.
                 let word =
-                    word.split_once(':').filter(|(name, _)| is_secret_name(name)).map_or(word, |it| it.0);
+                    until("=:").filter(|name| is_secret_name(name)).or_else(|| until("=")).unwrap_or(rest);
                 let word = word.trim_end_matches(['.', ',', ';', ':', ')', '"', '”']);
                 (word, 0, word.len())
             }
@@ -171,7 +172,12 @@ impl Concealer {
         let passwords = texts
             .into_iter()
             .flat_map(|text| find_passwords(text).into_iter().map(move |place| &text[place]));
-        Self(AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(passwords).ok())
+        Self(
+            AhoCorasick::builder()
+                .match_kind(MatchKind::LeftmostLongest)
+                .build(passwords.collect::<HashSet<_>>())
+                .ok(),
+        )
     }
 
     pub fn conceal(&self, text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use super::reading::{ACCESS, Choices, GUARDRAILS, Level, Reading, SUPERVISION, TOP};
 use super::yaml::{self, Kind, Node};
-use super::{Access, Finding, Guardrails, RunAs, Supervision, Tool, plain_name};
+use super::{Access, Concealer, Finding, Guardrails, RunAs, Supervision, Tool, plain_name};
 use crate::action::ActionKind;
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ const ACTIONS: &Choices<ActionKind> = &[
     (ActionKind::Submit, "submit"),
 ];
 const RUN_AS: &Choices<RunAs> = &[(RunAs::Maker, "maker"), (RunAs::User, "user")];
-const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+const LONGEST_WAIT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// Reads a tool file. The findings are all errors, in the file's order.
 pub fn parse(text: &str) -> Result<Tool, Vec<Finding>> {
@@ -38,6 +38,10 @@ pub fn from_json(value: &serde_json::Value) -> Result<Tool, Vec<Finding>> {
 fn read(root: &Node, source: &str) -> Result<Tool, Vec<Finding>> {
     let mut reading = Reading { source, findings: Vec::new() };
     let tool = reading.tool(root);
+    if !reading.findings.is_empty() {
+        let concealer = Concealer::of([source]);
+        reading.findings.iter_mut().for_each(|finding| finding.conceal(&concealer));
+    }
     reading.findings.sort_by_key(|finding| finding.line.unwrap_or(usize::MAX));
     if reading.findings.is_empty() { Ok(tool) } else { Err(reading.findings) }
 }
@@ -163,6 +167,9 @@ impl Reading<'_> {
             step_budget: self.count(node, "step_budget").unwrap_or(Guardrails::default().step_budget),
             reads: self.parsed(reads),
             rows_per_minute: self.count(node, "rows_per_minute"),
+            settling_delay: self
+                .duration(node, "settling_delay")
+                .unwrap_or(Guardrails::default().settling_delay),
         }
     }
 
@@ -172,22 +179,23 @@ impl Reading<'_> {
     }
 
     fn supervision(&mut self, node: &Node) -> Supervision {
-        let timeout = node.get("timeout").and_then(|timeout| self.duration(timeout));
+        let timeout = self.duration(node, "timeout");
         Supervision {
             reviewers: without_nodes(self.words(node, "reviewers")),
             timeout: timeout.unwrap_or(Supervision::default().timeout),
         }
     }
 
-    fn duration(&mut self, node: &Node) -> Option<Duration> {
-        let text = self.text(node, "timeout")?;
+    fn duration(&mut self, parent: &Node, key: &str) -> Option<Duration> {
+        let node = parent.get(key)?;
+        let text = self.text(node, key)?;
         let span = text.to_lowercase().parse::<jiff::Span>().ok();
         let signed = span.and_then(|span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok());
         let duration = signed.and_then(|signed| Duration::try_from(signed).ok());
-        let duration = duration.filter(|duration| !duration.is_zero() && *duration <= LONGEST_TIMEOUT);
+        let duration = duration.filter(|duration| !duration.is_zero() && *duration <= LONGEST_WAIT);
         if duration.is_none() {
             let hint = "Write a length of time with its unit, up to 365 days: 2h, 30m, 90s or 1 day.";
-            self.fault(node, format!("`timeout` cannot be \"{text}\"."), hint);
+            self.fault(node, format!("`{key}` cannot be \"{text}\"."), hint);
         }
         duration
     }

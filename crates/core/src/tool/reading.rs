@@ -39,13 +39,20 @@ pub(super) const ACCESS: Level =
     Level { place: "under `access:`", keys: &["websites", "apps", "enforce_https", "strict", "assets"] };
 pub(super) const GUARDRAILS: Level = Level {
     place: "under `guardrails:`",
-    keys: &["blocked_actions", "require_confirmation", "step_budget", "reads", "rows_per_minute"],
+    keys: &[
+        "blocked_actions",
+        "require_confirmation",
+        "step_budget",
+        "reads",
+        "rows_per_minute",
+        "settling_delay",
+    ],
 };
 pub(super) const SUPERVISION: Level =
     Level { place: "under `supervision:`", keys: &["reviewers", "timeout"] };
 pub(super) const INPUT: Level = Level {
     place: "under one of the inputs",
-    keys: &["type", "required", "description", "sensitive", "column", "date_order", "values"],
+    keys: &["type", "required", "description", "sensitive", "column", "date_order", "decimal_mark", "values"],
 };
 pub(super) const OUTPUT: Level =
     Level { place: "under one of the outputs", keys: &["type", "required", "description", "columns"] };

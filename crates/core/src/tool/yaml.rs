@@ -86,7 +86,7 @@ pub(super) fn load(source: &str) -> Result<Node, Finding> {
         let hint = "Check that it is the tool file, and not the sheet.";
         return Err(Finding::error(None, "The file is over 1 MB, which is more than a tool may be.", hint));
     }
-    let body = source.trim_start_matches('\u{feff}');
+    let body = &without_paste_marks(source.trim_start_matches('\u{feff}'));
     let mut loader =
         Loader { source, skipped: source.len() - body.len(), anchors: HashMap::new(), weight: 0 };
     let mut events = Parser::new_from_str(body).map(|event| event.map_err(|error| explain(&error, body)));
@@ -101,6 +101,20 @@ pub(super) fn load(source: &str) -> Result<Node, Finding> {
     documents
         .pop()
         .ok_or_else(|| Finding::error(None, "The file is empty.", "Start one with `steadyhand new`."))
+}
+
+/// Undoes what copying from a web page or a chat adds: a code fence, and a no-break space after a key.
+/// Every byte keeps its place, so that spans hold for the original.
+fn without_paste_marks(text: &str) -> String {
+    let mend = |line: &str| {
+        let (unquoted, rest) = line.split_at(line.find(['"', '\'']).unwrap_or(line.len()));
+        if line.starts_with("```") {
+            line.replacen('`', "#", 1)
+        } else {
+            unquoted.replace(":\u{a0}", ":  ") + rest
+        }
+    };
+    text.split_inclusive('\n').map(mend).collect()
 }
 
 struct Loader<'a> {

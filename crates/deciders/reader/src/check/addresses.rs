@@ -23,7 +23,8 @@ pub(super) fn check(subject: &Subject<'_>) -> Vec<Finding> {
 
 fn opened_by(step: &Step) -> Vec<String> {
     match &step.command {
-        Command::Open(address) => vec![address.to_string()],
+        // A path stays on the site that is open.
+        Command::Open(address) => Vec::from_iter(Some(address.to_string()).filter(|it| !it.starts_with('/'))),
         Command::Unparsed { .. } => {
             find_addresses(&step.text).into_iter().map(|(_, address)| address).collect()
         }
@@ -36,6 +37,8 @@ fn no_address(subject: &Subject<'_>) -> Option<Finding> {
     let steps = script.plan.all_steps();
     let has_start = !tool.access.apps.is_empty()
         || tool.start_address().is_some()
+        || tool.access.websites.is_some()
+            && steps.first().is_some_and(|step| !step.command.names().is_empty())
         || steps.iter().any(|step| !opened_by(step).is_empty());
     (!has_start).then(|| {
         Finding::error(

@@ -2,7 +2,7 @@
 
 use super::{Script, Subject};
 use crate::intent::Intent;
-use crate::plan::Command;
+use crate::plan::{Command, Way};
 use steadyhand_core::action::ActionKind;
 use steadyhand_core::tool::Finding;
 
@@ -20,9 +20,11 @@ pub(super) fn check(subject: &Subject<'_>) -> Vec<Finding> {
 
 fn never_submitted(script: &Script) -> Option<Finding> {
     let steps = script.plan.all_steps();
-    let last_entry = steps.iter().rposition(|step| step.command.enters_data())?;
+    // "Select {order}" may as well be a click on a link.
+    let is_click = |command: &Command| matches!(command, Command::Set { field: None, way: Way::Choose, .. });
+    let last_entry = steps.iter().rposition(|step| step.command.enters_data() && !is_click(&step.command))?;
     let later = || steps[last_entry + 1..].iter().map(|step| &step.command);
-    let is_pressed = later().any(|command| command.intent().is_some());
+    let is_pressed = later().any(|command| command.intent().is_some() || is_click(command));
     let may_be_sent = later().any(|command| match command {
         Command::Unparsed { .. } | Command::Search { .. } | Command::Download { .. } | Command::SignIn(_) => {
             true

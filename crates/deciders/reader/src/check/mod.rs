@@ -17,10 +17,7 @@ pub fn check(tool: &Tool, source: &str) -> Vec<Finding> {
     let subject = Subject::new(tool, source);
     let lints = [wording::check, addresses::check, names::check, filing::check];
     let mut findings: Vec<Finding> = lints.iter().flat_map(|lint| lint(&subject)).collect();
-    for finding in &mut findings {
-        finding.message = subject.concealer.conceal(&finding.message);
-        finding.hint = subject.concealer.conceal(&finding.hint);
-    }
+    findings.iter_mut().for_each(|finding| finding.conceal(&subject.concealer));
     findings.sort_by_key(|finding| (finding.severity, finding.line));
     findings.dedup();
     findings

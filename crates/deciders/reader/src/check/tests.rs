@@ -46,6 +46,8 @@ fn a_good_tool_raises_no_alarm() {
         ("Serial number.", "Serial number. Enter 4100 in Cost centre."),
         ("Serial number.", "Serial number. Enter http://shop.test in Website."),
         ("Select Submit", "Press Enter"),
+        ("Select Warranty, then New claim", "Open /claims/new"),
+        ("Select Submit.", "Select Submit. Select {serial}."),
         ("Select Submit", "Select Search"),
         ("Select Warranty", "Select Email"),
         ("as claim_number.", "as claim_number. Search for {claim_number}."),
