@@ -19,6 +19,7 @@ function labelText(label, spoken) {
   const without = (inner) =>
     inner.matches(`${ANY_FIELD},${ANY_BUTTON}`) ||
     isStandIn(inner) ||
+    (/\b(help|helptext|hint)\b/.test(markupWords(inner)) && sightOf(inner).display !== "inline") ||
     (messageLook(inner) !== null && HAS_LETTER.test(inner.textContent ?? ""));
   return drawnText(label, { spoken, without });
 }
@@ -76,7 +77,7 @@ function wordsAbove(cell) {
 /** The words to the left of an element, above it or just before it. @param {Element} element */
 function captionBefore(element) {
   let at = /** @type {Element | null} */ (element);
-  for (let depth = 0; at && depth < 7 && !at.matches("body,form,fieldset,dialog,nav"); depth++, at = drawnParent(at)) {
+  for (let depth = 0; at && depth < 7 && !at.matches("body,form,fieldset,dialog,nav,[role=toolbar]"); depth++, at = drawnParent(at)) {
     if (at.localName === "td") {
       const table = at.closest("table");
       const headed = table && (table.tHead || headerRowOf(table)) && wordsAbove(at);

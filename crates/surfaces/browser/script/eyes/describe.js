@@ -96,7 +96,7 @@ function describePressable(control, facts) {
   facts.selected = control.matches("[aria-selected=true],[aria-current]:not([aria-current=false])");
   if (control instanceof HTMLAnchorElement) facts.url = control.href;
   const form = facts.role === "link" ? null : formAround(control);
-  const { type } = /** @type {HTMLButtonElement} */ (control);
+  const { type } = /** @type {HTMLInputElement} */ (control);
   const submits = form !== null && (type === "submit" || type === "image");
   if (form) {
     const { method, address } = formDestination(form, control);

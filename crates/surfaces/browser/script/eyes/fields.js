@@ -107,13 +107,15 @@ function valueOf(element) {
   if (element instanceof HTMLInputElement) {
     if (isPasswordInput(element)) return "•".repeat(element.value.length);
     if (element.type === "file") return [...(element.files ?? [])].map((file) => file.name).join(", ");
-    return element.type === "checkbox" || element.type === "radio" ? "" : element.value;
+    if (element.type === "checkbox" || element.type === "radio") return "";
+    return element.value || inOnePass(() => (declaredRole(element) === "combobox" ? chipsOf(element).map(chipText).join(", ") : ""));
   }
   if (isEditor(element)) return editorText(element);
   const stated = element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow");
   if (stated !== null) return stated;
   return inOnePass(() => {
     const role = declaredRole(element);
+    if (role === "slider") return sliderReadout(element);
     if (role === "checkbox" || role === "radio") return "";
     if (element.getAttribute("role") === "listbox") {
       return drawnQuery(element, "[role=option][aria-selected=true]").map(optionLabel).join(", ");
@@ -121,6 +123,60 @@ function valueOf(element) {
     const text = drawnText(element, { without: (inner) => inner.matches("[role=listbox],label") });
     return role === "select" ? text.replace(/\s*[▾▼▴▲⌄×]\s*/g, " ").trim() : text;
   });
+}
+
+/** The hidden input beside a look-up, which holds the id of what was picked. @param {Element} input */
+function hiddenCompanion(input) {
+  const beside = [input.nextElementSibling, input.previousElementSibling, input.closest("label")?.nextElementSibling];
+  const parent = input.parentElement;
+  if (parent && !parent.matches("form,body") && parent.querySelectorAll(ANY_FIELD).length <= 1) beside.push(...parent.children);
+  return /** @type {HTMLInputElement | undefined} */ (beside.find((other) => other?.matches("input[type=hidden]")));
+}
+
+/** The frame that a person takes for the field, where the text box inside it has none. @param {Element} input */
+function frameAround(input) {
+  let at = /** @type {Element | null} */ (input);
+  for (let depth = 0; at && depth < 5 && !at.matches("td,li,form,fieldset,body"); depth++, at = drawnParent(at)) {
+    if (at !== input && [...at.querySelectorAll(ANY_FIELD)].filter(isSeen).some((other) => other !== input)) break;
+    if (parseFloat(sightOf(at).style.borderBottomWidth) > 0) return at === input ? null : at;
+  }
+  return null;
+}
+
+/** @param {Element} input */
+function takesTags(input) {
+  const frame = frameAround(input);
+  const parts = frame ? [input, frame, frame.parentElement ?? frame] : [];
+  return parts.some((part) => /\b(multi|multiple|tags?|tagsinput|chips?|tokens?)\b/.test(markupWords(part)));
+}
+
+/** What has been chosen, drawn in the field's frame ahead of its text box. @param {Element} input */
+function chipsOf(input) {
+  const frame = frameAround(input);
+  return (frame ? drawnQuery(frame, "*") : []).filter(
+    (part) =>
+      hasOwnWords(part) &&
+      isSeen(part) &&
+      part.compareDocumentPosition(input) === Node.DOCUMENT_POSITION_FOLLOWING &&
+      !part.closest("label,[role=listbox]") &&
+      !isLigature(part) &&
+      !/placeholder|prefix|addon/.test(markupWords(part)),
+  );
+}
+
+/** @param {Element} chip */
+function chipText(chip) {
+  return drawnText(chip, { without: (inner) => !HAS_WORD.test(inner.textContent ?? "") || inner.matches(ANY_PRESSABLE) });
+}
+
+/** The figure shown beside a slider that does not state its value. @param {Element} knob */
+function sliderReadout(knob) {
+  const beside = [knob.parentElement?.nextElementSibling, knob.parentElement?.previousElementSibling];
+  const texts = beside.map((other) => {
+    if (!other || !isBrief(other, LONGEST_CAPTION)) return "";
+    return (other instanceof HTMLInputElement ? other : other.querySelector("input"))?.value ?? drawnText(other);
+  });
+  return texts.map((text) => /-?\d+(\.\d+)?/.exec(text.replace(/,(?=\d{3})/g, ""))?.[0]).find(Boolean) ?? "";
 }
 
 /** One line for each paragraph. @param {Element} editor */
@@ -164,7 +220,7 @@ function looksInvalid(field) {
 /** @param {Element} field @param {string} role */
 function fieldKind(field, role) {
   if (isPasswordInput(field)) return "password";
-  if (field.matches("[multiple],[aria-multiselectable=true]")) return "multiple";
+  if (field.matches("[multiple],[aria-multiselectable=true]") || (role === "combobox" && takesTags(field))) return "multiple";
   if (field instanceof HTMLInputElement) return field.type === "text" || field.type === role ? "" : field.type;
   if (field.getAttribute("role") === "spinbutton") return "number";
   return field.localName === "textarea" || isEditor(field) ? "multiline" : "";

@@ -25,6 +25,11 @@ function impliedContainer(element, found) {
   if (isRecord(element, found)) return { role: "list_item", name: drawnText(element) };
   const titled = first.facts.role === "heading" && !found.some((seen, index) => index > 0 && seen.facts.role === "heading");
   if (titled && /** @type {Element} */ (first.source).localName !== "h1") return { role: "group", name: first.facts.name };
+  if (first.facts.role === "text" && drawnClosest(elementOf(idOf(first.source)), "label")) {
+    const fields = found.filter(({ facts }) => FIELD_ROLES.has(facts.role));
+    const name = withoutMarks(first.facts.name);
+    if (fields.length > 1 && fields.length < 7 && fields.every(({ facts }) => facts.name !== name)) return { role: "group", name };
+  }
   const name = element.localName === "section" || element.localName === "article" ? ariaName(element) : "";
   return name ? { role: "group", name } : null;
 }

@@ -70,8 +70,9 @@ function iconWords(control) {
   const stated = [];
   const inferred = [glyphWord(drawnText(control))];
   const classes = [];
-  for (const part of [control, ...drawnQuery(control, "*").slice(0, 12)]) {
+  for (const part of [control, ...drawnQuery(control, ":not(svg *),title,use").slice(0, 12)]) {
     const tag = part.localName;
+    if (part !== control && tag !== "title" && sightOf(part.closest("svg") ?? part).showing !== "shown") continue;
     stated.push(part.getAttribute("title"), part.getAttribute("alt"), tag === "title" ? part.textContent : "");
     if (tag === "use") inferred.push(fileWords(part.getAttribute("href") ?? part.getAttribute("xlink:href")));
     else if (part.hasAttribute("src")) inferred.push(fileWords(part.getAttribute("src")));

@@ -84,7 +84,10 @@ function resolveLayers(nodes, veil, inDialog) {
     const { facts } = seen;
     if (facts.role === "layer" && !inDialog && actsAsDialog(seen, veil)) facts.role = "dialog";
     seen.children = resolveLayers(seen.children, veil, inDialog || facts.role === "dialog");
-    if (facts.role === "dialog") facts.name ||= everySeen(seen.children).find((inner) => inner.facts.role === "heading")?.facts.name ?? "";
+    if (facts.role === "dialog") {
+      facts.name ||= everySeen(seen.children).find((inner) => inner.facts.role === "heading")?.facts.name ?? "";
+      seen.children = seen.children.flatMap((inner) => (inner.facts.role === "group" && inner.facts.name === facts.name && !inner.facts.scrolls ? inner.children : inner));
+    }
     return facts.role === "layer" && !facts.scrolls ? seen.children : facts.role === "layer" ? { ...seen, facts: { ...facts, role: "group" } } : seen;
   });
 }

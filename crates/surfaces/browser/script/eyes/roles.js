@@ -89,7 +89,7 @@ const declaredRole = oncePerPass((element) => {
   if (tag === "header" || tag === "footer") {
     return drawnClosest(element, "article,section,main,form,dialog,[role=dialog],li") ? "" : "navigation";
   }
-  return role ?? tablePartRole(element);
+  return role ?? (tablePartRole(element) || (isSliderKnob(element) ? "slider" : isRolelessList(element) ? "select" : ""));
 });
 
 /** @param {HTMLInputElement} input @param {string | undefined} aria */
@@ -99,7 +99,22 @@ function inputRole(input, aria) {
   if (role) return role;
   const box = aria === "combobox" ? input : input.closest("[role=combobox]");
   if (box && input.readOnly && !/dialog|grid/.test(box.getAttribute("aria-haspopup") ?? "")) return "select";
-  return box || input.list || /list|both/.test(input.getAttribute("aria-autocomplete") ?? "") ? "combobox" : "textbox";
+  const declares = box || input.list || /list|both/.test(input.getAttribute("aria-autocomplete") ?? "");
+  return declares || seemsToSuggest(input) ? "combobox" : "textbox";
+}
+
+/** A plain box that has the makings of a look-up or a tag input. @param {HTMLInputElement} input */
+function seemsToSuggest(input) {
+  if ((input.type !== "text" && input.type !== "search") || input.readOnly || isPasswordInput(input)) return false;
+  if (/auto ?complete|type ?ahead|suggest|look ?up|combo/.test(markupWords(input))) return true;
+  const listens = listeningElements.has(input) || input.matches("[oninput],[onkeyup],[onkeydown]");
+  const replacesBrowser = input.autocomplete === "off";
+  if (!listens && !replacesBrowser) return false;
+  if (input.matches("[inputmode],[pattern],[role=spinbutton],[maxlength='1']") || input.form?.querySelector("[type=password]")) return false;
+  if ((listens && replacesBrowser) || hiddenCompanion(input) || takesTags(input)) return true;
+  const after = input.nextElementSibling;
+  const awaitsItems = after?.matches("ul,ol,div") && (sightOf(after).showing !== "shown" || !after.hasChildNodes());
+  return Boolean(after && awaitsItems && messageLook(after) === null);
 }
 
 /** @param {Element} element */
@@ -115,7 +130,7 @@ function isEditor(element) {
 
 /** @param {Element} element */
 function hasClickHandler(element) {
-  return clickListeners.has(element) || element.hasAttribute("onclick") || element.hasAttribute("onmousedown");
+  return listeningElements.has(element) || element.hasAttribute("onclick") || element.hasAttribute("onmousedown");
 }
 
 /** @type {(element: Element) => boolean} */
@@ -128,8 +143,9 @@ function isClickable(element) {
   if (!hand && !listens) return false;
   const parent = drawnParent(element);
   if (!parent || element === document.body || (!listens && showsHand(parent))) return false;
-  if (/** @type {HTMLLabelElement} */ (element).control || element.localName === "slot") return false;
-  const { box } = sightOf(element);
+  if (element.localName === "slot" || (element.localName === "label" && labelsSomething(element))) return false;
+  const { box, style } = sightOf(element);
+  if (style.cursor.endsWith("resize")) return false;
   const screen = screenOf(window);
   if (!unveiling && (box.width < 2 || box.height < 2)) return false;
   if (box.height > 200 && box.width * box.height > 0.4 * screen.width * screen.height) return false;
@@ -139,6 +155,31 @@ function isClickable(element) {
   const controls = inside.filter((inner) => inner.matches(ANY_PRESSABLE) || hasClickHandler(inner));
   if (!hand) return controls.length === 0 && !inside.some(showsHand);
   return controls.length === 0 || HAS_WORD.test(drawnText(element, { without: (inner) => controls.includes(inner) }));
+}
+
+/** @param {Element} label */
+function labelsSomething(label) {
+  if (label.hasAttribute("for") || /** @type {HTMLLabelElement} */ (label).control) return true;
+  return label.id !== "" && scopeOf(label).querySelector(`[aria-labelledby~="${CSS.escape(label.id)}"]`) !== null;
+}
+
+/** A captioned box in a form that is called a list, shows one choice and opens on a click. @param {Element} element */
+function isRolelessList(element) {
+  if (!showsHand(element) && !hasClickHandler(element)) return false;
+  const parent = element.parentElement;
+  if (!parent || !/\b(select|selectbox|dropdown|combo|combobox)\b/.test(`${markupWords(element)} ${markupWords(parent)}`)) return false;
+  if (element.matches("label,li") || element.querySelector(ANY_CONTROL) || element.closest(`nav,header,${LIST_OPENER},[role=listbox]`)) return false;
+  const isFirstPart = [...parent.children].find((part) => part.localName !== "label" && isSeen(part)) === element;
+  const isInForm = element.closest("form") !== null || hiddenCompanion(element) !== undefined || element.querySelector("input") !== null;
+  return isFirstPart && isInForm && !showsHand(parent) && !parent.querySelector(ANY_FIELD) && !floatingAround(element, parent.parentElement) && captionBefore(element) !== "";
+}
+
+/** A focusable knob that is placed part of the way along a long, thin track. @param {Element} element */
+function isSliderKnob(element) {
+  const track = element.parentElement;
+  if (!track || element.getAttribute("tabindex") !== "0" || !/left: [\d.]+%/.test(element.getAttribute("style") ?? "")) return false;
+  const { width, height } = sightOf(track).box;
+  return height < 30 && width > 4 * height && sightOf(element).box.width < 50 && !element.textContent?.trim();
 }
 
 /** An indeterminate progress indicator, or a region that says it is loading. @param {Element} element */

@@ -175,3 +175,12 @@ function hasPictureBehind(element, box) {
   const stack = document.elementsFromPoint(box.x + box.width / 2, box.y + box.height / 2);
   return stack.some((other) => !other.contains(element) && other.matches("img,video,canvas,svg"));
 }
+
+/** The nearest floating element around one thing that does not also hold another. @param {Element} element @param {Element | null} apartFrom */
+function floatingAround(element, apartFrom) {
+  for (let at = /** @type {Element | null} */ (element); at && !drawnContains(at, apartFrom); at = drawnParent(at)) {
+    const { position } = sightOf(at);
+    if (position === "absolute" || position === "fixed") return at;
+  }
+  return null;
+}

@@ -60,7 +60,8 @@ function namesColumn(cell) {
   const table = cell.closest("table");
   const row = cell.parentElement;
   if (!table || !row) return false;
-  return cell.getAttribute("scope") === "col" || row.parentElement === table.tHead || row === headerRowOf(table);
+  if (row.parentElement === table.tHead || row === headerRowOf(table)) return true;
+  return cell.localName === "th" && (cell.getAttribute("scope") === "col" || (row.childElementCount > 1 && !row.querySelector("td")));
 }
 
 /**

@@ -11,8 +11,8 @@ let lastIssuedId = 0;
 const rootsByHost = new WeakMap();
 /** @type {Set<WeakRef<ShadowRoot>>} */
 const knownRoots = new Set();
-/** @type {WeakSet<Node>} */
-const clickListeners = new WeakSet();
+/** Inputs that listen for typing, and other elements that listen for clicks. @type {WeakSet<Node>} */
+const listeningElements = new WeakSet();
 
 /** @param {Node} node An element, or the first text node of a line that has no element to itself. */
 function idOf(node) {
@@ -48,7 +48,7 @@ function collectMarks() {
     if (node instanceof ShadowRoot) {
       rootsByHost.set(node.host, node);
       knownRoots.add(new WeakRef(node));
-    } else clickListeners.add(node);
+    } else listeningElements.add(node);
   }
 }
 

@@ -1,7 +1,8 @@
-// Runs in the page's own world. Notes what the observer's world cannot see for itself (shadow roots
-// and click listeners) and hands the nodes over when asked.
+// Runs in the page's own world. Notes what the observer's world cannot see for itself (shadow roots,
+// and listeners for clicks and typing) and hands the nodes over when asked.
 (() => {
   const CLICKS = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup"]);
+  const TYPING = new Set(["input", "keyup", "keydown"]);
   const { addEventListener } = EventTarget.prototype;
   const { highlights } = CSS;
   const { Highlight, StaticRange, WeakRef, Element } = window;
@@ -18,6 +19,11 @@
     unsent.push(new WeakRef(node));
   };
 
+  /** A text box is noted for typing, and anything else for clicks. @param {Element} element @param {string} type */
+  const noteListener = (element, type) => {
+    if ((element.localName === "input" ? TYPING : CLICKS).has(type)) note(element);
+  };
+
   Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
     apply(original, host, options) {
       const root = apply(original, host, options);
@@ -28,22 +34,22 @@
 
   EventTarget.prototype.addEventListener = new Proxy(addEventListener, {
     apply(original, target, parameters) {
-      if (CLICKS.has(parameters[0]) && target instanceof Element) note(target);
+      if (target instanceof Element) noteListener(target, parameters[0]);
       return apply(original, target, parameters);
     },
   });
 
   for (const prototype of [HTMLElement.prototype, SVGElement.prototype]) {
-    for (const click of CLICKS) {
-      const property = Object.getOwnPropertyDescriptor(prototype, `on${click}`);
+    for (const type of [...CLICKS, ...TYPING]) {
+      const property = Object.getOwnPropertyDescriptor(prototype, `on${type}`);
       if (!property?.set) continue;
       const set = new Proxy(property.set, {
         apply(original, element, parameters) {
           apply(original, element, parameters);
-          if (parameters[0]) note(element);
+          if (parameters[0]) noteListener(element, type);
         },
       });
-      Object.defineProperty(prototype, `on${click}`, { ...property, set });
+      Object.defineProperty(prototype, `on${type}`, { ...property, set });
     }
   }
 

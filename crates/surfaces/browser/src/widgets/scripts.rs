@@ -19,6 +19,9 @@ pub const ISOLATED: &str = concat!(
     include_str!("../../script/eyes/lines.js"),
     include_str!("../../script/eyes/walk.js"),
     include_str!("../../script/eyes/observe.js"),
+    include_str!("../../script/widgets/widget.js"),
+    include_str!("../../script/widgets/choices.js"),
+    include_str!("../../script/widgets/calendar.js"),
 );
 
 /// Runs in the page's own world before any of its scripts.
