@@ -1,6 +1,6 @@
 //! Says in one plain line how each step was read.
 
-use crate::plan::{Command, Condition, Manner, Phrase, Scope, Step, Subject, Tab, Template, Test, Way};
+use crate::plan::{Command, Condition, Kind, Manner, Phrase, Scope, Step, Subject, Tab, Template, Test, Way};
 use std::fmt::{self, Display, Formatter};
 
 impl Display for Template {
@@ -41,6 +41,10 @@ impl Display for Phrase {
         }
         parts.extend(reading.ordinal.map(nth));
         parts.extend((!reading.label.is_empty()).then(|| quoted(&reading.label)));
+        let is_said_below = reading.kind == Some(Kind::Row) && matches!(reading.scopes[..], [Scope::Row(_)]);
+        if is_said_below && reading.label.is_empty() {
+            return out.write_str(reading.scopes[0].to_string().trim_start_matches("in "));
+        }
         parts.extend(reading.kind.map(lower));
         parts.extend(reading.scopes.iter().map(Scope::to_string));
         out.write_str(&parts.join(" "))
@@ -79,7 +83,7 @@ impl Display for Condition {
                     Subject::Shown(phrase) => write!(out, "{phrase} on the page")?,
                 }
                 let verb = match test {
-                    Test::Given => return out.write_str(" is given"),
+                    Test::Given => return out.write_str(" is set"),
                     Test::Equals => "is",
                     Test::Contains => "contains",
                     Test::Above => "is above",

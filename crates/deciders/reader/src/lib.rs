@@ -5,11 +5,14 @@
 
 mod check;
 mod describe;
+mod ground;
 mod intent;
 mod parse;
 pub mod plan;
+mod run;
 mod words;
 
 pub use check::{Explained, check, explain};
 pub use parse::parse;
 pub use plan::Plan;
+pub use run::Reader;

@@ -1,5 +1,7 @@
 //! Compares labels as a person would: by their words, whatever the case, order, plural or abbreviation.
 
+use steadyhand_core::value::fold;
+
 /// Whether `word` is an entry of a `|`-separated list.
 pub(crate) fn listed(list: &str, word: &str) -> bool {
     list.split('|').any(|entry| entry == word)
@@ -25,12 +27,11 @@ pub(crate) fn mentions(text: &str, phrases: &str) -> bool {
 
 /// The same text but for letter case and spacing.
 pub(crate) fn same_text(one: &str, other: &str) -> bool {
-    one.split_whitespace().map(str::to_lowercase).eq(other.split_whitespace().map(str::to_lowercase))
+    fold(one) == fold(other)
 }
 
 /// Whether the text shows the value whole: "INV-10" is in "Invoice INV-10." and not in "INV-100" or "INV-10-B".
 pub(crate) fn holds(text: &str, value: &str) -> bool {
-    let fold = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let (text, value) = (fold(text), fold(value));
     fn runs_on(mut letters: impl Iterator<Item = char>) -> bool {
         match letters.next() {
@@ -205,16 +206,21 @@ pub(crate) fn similarity(one: &[String], other: &[String]) -> f32 {
         return 1.0;
     }
     let (forward, backward) = (coverage(one, other), coverage(other, one));
-    // Where each has a word that the other lacks, they name different things: "start date", "end date".
-    let lacks = |these: &[String], those: &[String], telling: bool| {
-        these.iter().any(|term| {
-            (if telling { !is_generic(term) } else { listed("number|id|nam|dat|typ|addres|cod", term) })
-                && those.iter().all(|other| likeness(term, other) == 0.0)
-        })
+    // Where each has a word that the other lacks, they name different things: "start date" and "end date",
+    // "claim number" and "claim amount". A word in front only narrows: "serial number", "product serial".
+    let is_lacking =
+        |term: &String, others: &[String]| others.iter().all(|other| likeness(term, other) == 0.0);
+    let lacks_telling =
+        |these: &[String], those| these.iter().any(|term| !is_generic(term) && is_lacking(term, those));
+    let lacks_sort = |these: &[String], those| {
+        let is_sort = |term: &String| listed("number|id|nam|dat|typ|addres|cod", term);
+        these.iter().any(|term| is_sort(term) && is_lacking(term, those))
+            || these.last().is_some_and(|head| !is_generic(head) && is_lacking(head, those))
     };
-    let differ = |telling| lacks(one, other, telling) && lacks(other, one, telling);
+    let differ = lacks_telling(one, other) && lacks_telling(other, one)
+        || lacks_sort(one, other) && lacks_sort(other, one);
     let score = 0.6 * forward.max(backward) + 0.4 * forward.min(backward);
-    if differ(true) || differ(false) { score * 0.6 } else { score }
+    if differ { score * 0.6 } else { score }
 }
 
 /// `Claim number` as `claim_number`.

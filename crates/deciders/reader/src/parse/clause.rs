@@ -142,7 +142,7 @@ impl Names<'_> {
             Verb::Search => self
                 .read_as_output(words)
                 .filter(|_| tokens[0].is("find|locate|look") && self.value_called(words).is_none())
-                .or_else(|| self.locate(words))
+                .or_else(|| self.locate(words).filter(|_| tokens.after("find|locate|look for").is_some()))
                 .or_else(|| self.search(words)),
             Verb::Read
                 if tokens[0].is("copy|record")
@@ -367,7 +367,7 @@ impl Names<'_> {
     }
 
     /// "Find the Save button" and "find the row for {x}" only look.
-    fn locate(&self, words: &[Token]) -> Option<Command> {
+    pub fn locate(&self, words: &[Token]) -> Option<Command> {
         let phrase = self.phrase(words)?;
         let kind = phrase.plainest()?.kind?;
         (!matches!(kind, Kind::Item) || phrase.names().is_empty())

@@ -122,6 +122,8 @@ impl Parser<'_> {
                 });
             }
             let condition = self.names.condition(test)?;
+            // What the condition is about is the "it" of its steps.
+            self.names.read.extend(condition.names().last().map(|name| (*name).to_owned()));
             let condition =
                 if head[0].is("unless") { Condition::Not(Box::new(condition)) } else { condition };
             let (then, otherwise) = body.splits(OTHERWISE).into_iter().next().unwrap_or((body, &[]));
@@ -211,6 +213,10 @@ impl Parser<'_> {
         let mut commands = Vec::new();
         for part in words.split(|word| word.is("or|nor|,")).filter(|part| !part.is_empty()) {
             let base = lexicon::uninflected(part).unwrap_or_else(|| part.to_vec());
+            if part.splits("and|then").iter().any(|(_, next)| lexicon::verb(next).is_some()) {
+                // Whether the "not" reaches that far cannot be told.
+                return None;
+            }
             let is_courtesy = base.after("ask|wait|check with|worry|bother|confirm with|stop|pause|hesitate|prompt|get approval|seek").is_some();
             let is_once =
                 base.before("twice|again|more than once").is_some() || base.has("anything else|other");

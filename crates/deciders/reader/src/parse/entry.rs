@@ -19,7 +19,7 @@ const FORM_WORDS: &str = "the|a|an|all|of|in|out|it|them|this|that|these|those|r
     your|their|its|following|as|follows|below|for|by|name|label|labels|match|matches|opens|appears|shown|\
     blanks|there|i|you|gave|give|current|next|first|second|third|last|:|(|)";
 const FORM_NOUNS: &str = "form|forms|fields|boxes|details|rest|remainder|everything|data|values|information|info|\
-    inputs|wizard|following|blanks|each field|every field|others|page|pages|step|it in|it out|them in|columns";
+    inputs|wizard|following|blanks|each field|every field|others|page|pages|step|columns";
 
 /// How surely some words are a value, and not a label or a description.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -175,7 +175,7 @@ impl Names<'_> {
             && !words
                 .iter()
                 .any(|word| word.text.contains(|c: char| c.is_ascii_digit()) && !words.has("step|page"))
-            || words.are("it|them")
+            || words.are("it in|it out|them in|it all in|that in|this in|that out")
     }
 
     /// "Enter your username and password" spells out a sign-in, unless the tool has such inputs.

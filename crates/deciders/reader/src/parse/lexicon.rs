@@ -142,8 +142,7 @@ pub(super) const LEAD_FILLER: &str = "please|kindly|now|next|first|firstly|first
     i'd like you to|i would like you to|can you|could you|would you|will you|let's|make sure to|make sure you|\
     be sure to|remember to|don't forget to|do not forget to|always|carefully|again|instead|only|hi|hello|hey|\
     ok so|right|well|as usual|as before|when done|once done|when finished|once finished|when ready|\
-    that done|for each row|for every row|for each row of the sheet|for each row in the sheet|\
-    for each row of the spreadsheet|for each row in the spreadsheet|for every row in the spreadsheet|each time";
+    that done|each time";
 
 pub(super) const TAIL_FILLER: &str = "please|thanks|thank you|for me|as usual|as normal|as well|too|again|first|now|\
     afterwards|at the end|when done|when finished|when ready|when you are done|when you're done|once done|\

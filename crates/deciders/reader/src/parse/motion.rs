@@ -68,10 +68,17 @@ impl Names<'_> {
             (Scroll::Right, "right|to the right"),
         ];
         // Whatever a later step needs is scrolled to in any case.
-        if words.splits("to|until").first().is_some_and(|(_, goal)| !hedged(goal))
+        if let Some((_, goal)) = words
+            .splits("to|until|until you see|until you find")
+            .into_iter()
+            .next()
+            .filter(|(_, goal)| !hedged(goal))
             && !ways[..2].iter().chain(&ways[4..]).any(|(_, list)| words.has(list))
         {
-            return Some(Command::Remark);
+            return self
+                .locate(goal)
+                .filter(|_| goal.has("button|link|row|checkbox"))
+                .or(Some(Command::Remark));
         }
         let (way, (before, after)) =
             ways.iter().find_map(|(way, list)| Some((*way, words.splits(list).pop()?)))?;

@@ -247,7 +247,8 @@ impl Names<'_> {
             words[at..].after(RELATIVE).is_some() && harmless(&words[at..]) && !words[at].is_capital()
         });
         let words = &words[..end.unwrap_or(words.len())];
-        if words.splits(INSIDE).iter().any(|(_, rest)| rest.after(DETERMINERS).is_some())
+        if words.splits(HAVING).iter().any(|(_, values)| values.iter().any(Token::is_solid))
+            || words.splits(INSIDE).iter().any(|(_, rest)| rest.after(DETERMINERS).is_some())
             || words.has("to") && !words.iter().any(Token::is_capital)
         {
             return None;

@@ -75,7 +75,7 @@ pub(super) fn chunks(tokens: &[Token]) -> Vec<Chunk> {
 /// The words without their opening courtesies, as long as a clause is left.
 pub(super) fn unpadded(tokens: &[Token]) -> &[Token] {
     let mut rest = tokens;
-    while !opens_clause(rest) || rest.after("make sure to|make sure you|don't forget to|do not forget to|go ahead and|start by|begin by|finish by|for each row|for every row").is_some() && rest.after(LEAD_FILLER).is_some_and(|after| lexicon::verb(after).is_some() || lexicon::uninflected(after).is_some()) {
+    while !opens_clause(rest) || rest.after("make sure to|make sure you|don't forget to|do not forget to|go ahead and|start by|begin by|finish by").is_some() && rest.after(LEAD_FILLER).is_some_and(|after| lexicon::verb(after).is_some() || lexicon::uninflected(after).is_some()) {
         match rest.after(LEAD_FILLER) {
             Some(after) if !after.is_empty() => rest = after,
             _ => return tokens,
@@ -136,7 +136,10 @@ impl Parser<'_> {
                 presses.clear();
                 continue;
             }
-            if !is_last && self.is_front(words) {
+            // "Click on More, then on Warranty".
+            let is_object =
+                carried.verb.first().is_some_and(|verb| verb.is("click|tap|press")) && is_clicked_on(words);
+            if !is_last && !is_object && self.is_front(words) {
                 match words.iter().find(|word| word.class == Class::Address) {
                     Some(address) => {
                         steps.push(self.step(
@@ -198,7 +201,7 @@ impl Parser<'_> {
             )
         });
         let repeats_verb =
-            words.iter().skip(1).any(|word| word.is_lower("click|press|select|choose|hit|tap"));
+            words.iter().skip(1).any(|word| word.is_lower("click|press|select|choose|hit|tap|pick"));
         if let (Some(Command::Press { target, .. }), Command::Press { longer, .. }) =
             (parsed, &mut steps[index].command)
             && is_label
@@ -250,7 +253,7 @@ impl Parser<'_> {
     fn completed(&self, words: &[Token], carried: &Carried) -> (Vec<Token>, Vec<Token>) {
         let borrows = !carried.verb.is_empty()
             && self.names.pair(words).is_none()
-            && words.after(FRONTS).is_none()
+            && (words.after(FRONTS).is_none() || is_clicked_on(words))
             && words.iter().all(|word| word.class != Class::Address)
             && match lexicon::verb(words) {
                 // In "Claims > Add claim", the capital shows a label.
@@ -404,6 +407,10 @@ impl Parser<'_> {
             _ => false,
         }
     }
+}
+
+fn is_clicked_on(words: &[Token]) -> bool {
+    words.after("on").is_some() && !words.has("page|screen|form|tab") && inner_verb(words).is_none()
 }
 
 /// Where the verb is in "in the Amount box enter {amount}".

@@ -8,7 +8,7 @@ pub(super) fn tidy(steps: Vec<Step>) -> Vec<Step> {
     let mut tidied: Vec<Step> = Vec::new();
     // The sign-in before this step has had values typed, and no button pressed since.
     let mut is_spelling = false;
-    for mut step in steps {
+    for mut step in steps.into_iter().flat_map(without_sheet_loop) {
         match &mut step.command {
             Command::If { then, otherwise, .. } => {
                 *then = tidy(std::mem::take(then));
@@ -53,6 +53,24 @@ pub(super) fn tidy(steps: Vec<Step>) -> Vec<Step> {
         tidied.push(orphaned(step));
     }
     tidied
+}
+
+/// "For each row" of the sheet is what a batch does anyway, so its steps stand alone.
+fn without_sheet_loop(step: Step) -> Vec<Step> {
+    let Command::ForEach { items, body, .. } = &step.command else { return vec![step] };
+    let is_the_job = |step: &Step| match &step.command {
+        Command::Set { value, .. } => value.names().next().is_some(),
+        command => matches!(command, Command::Open(_) | Command::SignIn(_) | Command::FillForm),
+    };
+    let reads_first = body.iter().any(|step| matches!(step.command, Command::Read { .. }))
+        && !body.iter().any(|step| step.command == Command::FillForm);
+    let is_bare = plain(&items.written).len() == 1
+        && (body.is_empty() && items.written == "row"
+            || body.iter().any(is_the_job) && (!reads_first || items.written == "row"));
+    if !is_bare && !mentions(&items.written, "sheet|spreadsheet|workbook|csv|excel|file") {
+        return vec![step];
+    }
+    std::iter::once(Step { command: Command::Remark, ..step.clone() }).chain(body.clone()).collect()
 }
 
 /// A read of "it" with nothing before it to be.

@@ -1,0 +1,14 @@
+//! Finds things on an observed page. Nothing here keeps state or sees a sentence.
+
+pub(crate) mod banner;
+pub(crate) mod bind;
+pub(crate) mod entrance;
+pub(crate) mod find;
+pub(crate) mod labelled;
+pub(crate) mod prose;
+pub(crate) mod records;
+mod scope;
+mod score;
+pub(crate) mod slots;
+pub(crate) mod view;
+pub(crate) mod wanted;

@@ -1,0 +1,238 @@
+//! Fills whole forms, page by page, and sees that no input is left out.
+
+use super::pass::{Flow, Pass};
+use crate::ground::bind::{self, Binding, Candidate, assign};
+use crate::ground::slots::{self, Slot};
+use crate::intent::{self, Intent};
+use crate::plan::{Command, Step, Template};
+use crate::words::mentions;
+use steadyhand_core::Code;
+use steadyhand_core::action::{Action, Purpose};
+use steadyhand_core::page::Role;
+use steadyhand_core::value::Value;
+
+/// A wizard with more pages than this is going round in circles.
+const MOST_WIZARD_PAGES: usize = 30;
+
+impl<'a> Pass<'a> {
+    fn candidates(&self, wanted: impl Fn(&str) -> bool) -> Vec<Candidate<'a>> {
+        let (job, inputs) = (self.job, self.inputs);
+        let declared = job.tool.inputs.iter().filter(|(name, _)| wanted(name));
+        declared
+            .map(|(name, input)| Candidate::new(name, input, inputs.get(name).unwrap_or(&Value::Empty)))
+            .collect()
+    }
+
+    fn is_free(&self, slot: &Slot) -> bool {
+        let is_behind_dialog =
+            self.view[slot.first()].covered && crate::ground::banner::consent(self.view).is_none();
+        !slot.nodes.iter().any(|&at| self.progress.filled.contains(&self.view[at].target))
+            && !is_behind_dialog
+    }
+
+    /// Where one input goes, given where the others would.
+    pub fn binding_of(&self, name: &str, slots: &[Slot]) -> Option<Binding> {
+        let inputs = self.candidates(|other| other == name || !self.progress.placed.contains(other));
+        let free: Vec<usize> = (0..slots.len()).filter(|&slot| self.is_free(&slots[slot])).collect();
+        let open: Vec<Slot> = free.iter().map(|&slot| slots[slot].clone()).collect();
+        let own =
+            assign(self.view, &inputs, &open).into_iter().find(|pair| inputs[pair.input].name == name)?;
+        Some(Binding { slot: free[own.slot], ..own })
+    }
+
+    /// A later step puts this input somewhere by name.
+    fn is_reserved(&self, name: &str) -> bool {
+        self.later().any(|step| match &step.command {
+            Command::Set { value, .. } => value.names().any(|own| own == name),
+            Command::Tick { target, .. } | Command::Press { target, .. } => {
+                target.plainest().is_some_and(|reading| reading.label.sole_name() == Some(name))
+                    && !self.job.tool.key.iter().any(|key| key == name)
+            }
+            _ => false,
+        })
+    }
+
+    /// The inputs that are still to be placed and have a field on this page.
+    fn placements(&self) -> Vec<(&'a str, Slot)> {
+        let inputs = self.candidates(|name| !self.progress.placed.contains(name));
+        if inputs.is_empty() {
+            return Vec::new();
+        }
+        let mut slots = slots::all(self.view);
+        slots.retain(|slot| self.is_free(slot) && self.forbidding(&slot.label).is_none());
+        let is_due = |pair: &Binding| {
+            let name = inputs[pair.input].name;
+            // An input that found the record is entered again only in an empty field of its very name.
+            let is_spent = self.progress.used.contains(name)
+                && (pair.score < bind::SURE || !slots[pair.slot].is_empty(self.view));
+            !self.is_reserved(name) && !is_spent
+        };
+        assign(self.view, &inputs, &slots)
+            .into_iter()
+            .filter(is_due)
+            .map(|pair| (inputs[pair.input].name, slots[pair.slot].clone()))
+            .collect()
+    }
+
+    fn unused(&self) -> Vec<&'a str> {
+        let is_wanted_later = |name: &str| {
+            self.later().any(|step| {
+                !matches!(
+                    step.command,
+                    Command::Read { .. } | Command::Search { .. } | Command::Check(_) | Command::WaitUntil(_)
+                ) && step.command.names().contains(&name)
+            })
+        };
+        let in_hand = self.progress.queue.front().map(|step| step.command.names()).unwrap_or_default();
+        let given =
+            self.inputs.iter().filter(|(_, value)| **value != Value::Empty).map(|(name, _)| name.as_str());
+        given
+            .filter(|name| {
+                !self.progress.used.contains(*name) && !in_hand.contains(name) && !is_wanted_later(name)
+            })
+            .collect()
+    }
+
+    pub fn fill_form(&mut self, step: &Step) -> Flow {
+        let placements = self.placements();
+        let has_form =
+            self.view.shown().any(|at| self.view[at].role.is_field() && !self.view.in_navigation(at));
+        if placements.is_empty()
+            && !self.unused().is_empty()
+            && !self.is_outdated
+            && (!has_form
+                || self.progress.placed.is_empty() && !self.later().any(|step| step.command.enters_data()))
+        {
+            return self
+                .search_further(step, &[])
+                .unwrap_or_else(|| self.refuse_unused(step, &self.unused()));
+        }
+        if !self.is_outdated
+            && let Some(flow) = self.wait_if_busy().filter(|_| placements.len() < self.unused().len())
+        {
+            return flow;
+        }
+        if let Some(flow) = self.place(step, placements) {
+            return flow;
+        }
+        self.progress.is_filling = true;
+        self.done();
+        // The step ends with its last field, and not with whatever is proposed next.
+        if let (true, Some(last)) = (self.is_outdated, self.checkpoints.last_mut()) {
+            *last = self.progress.clone();
+        }
+        Flow::Next
+    }
+
+    fn place(&mut self, step: &Step, placements: Vec<(&str, Slot)>) -> Option<Flow> {
+        let in_sight =
+            placements.into_iter().filter(|(_, slot)| !self.view[slot.first()].concealed).collect::<Vec<_>>();
+        in_sight.into_iter().find_map(|(name, slot)| {
+            self.reach(step, slot.first()).or_else(|| self.put(step, &slot, &Template::name(name), None))
+        })
+    }
+
+    /// Fills the fields that have appeared since "fill in the form": a wizard's next page, a revealed box.
+    pub fn top_up(&mut self, step: &Step) -> Option<Flow> {
+        if self.is_outdated {
+            return (!self.unused().is_empty()).then_some(Flow::Observe);
+        }
+        let filling = Step { text: "Fill in the form".into(), ..step.clone() };
+        let placements = self.placements();
+        self.place(&filling, placements).or_else(|| self.is_outdated.then_some(Flow::Observe))
+    }
+
+    /// Presses "Next" where the form goes on and the button that files it is still to come.
+    pub fn turn_wizard_page(&mut self, step: &Step) -> Option<Flow> {
+        let view = self.view;
+        let goes_on = |&at: &usize| {
+            view[at].role.is_pressable()
+                && !view[at].covered
+                && mentions(view[at].label(), "next|continue|proceed|review")
+                && matches!(intent::of(view[at].label()), Intent::Advance | Intent::Decide)
+                && self.forbidding(view[at].label()).is_none()
+        };
+        let [next] = view.shown().filter(goes_on).collect::<Vec<_>>()[..] else { return None };
+        if !self.progress.is_filling {
+            return None;
+        }
+        if let Some(flow) =
+            self.wait_if_busy().or_else(|| self.top_up(step)).or_else(|| self.reach(step, next))
+        {
+            return Some(flow);
+        }
+        let fields = view.shown().filter(|&at| view[at].role.is_field() || view[at].role == Role::Heading);
+        let page = fields.map(|at| view[at].label()).collect::<Vec<_>>().join("\n");
+        let pages = &mut self.progress.attempt.pages;
+        if pages.iter().any(|seen| **seen == page) || pages.len() >= MOST_WIZARD_PAGES {
+            return None;
+        }
+        pages.push(page.into());
+        let purpose = if self.job.verifying { Purpose::Browse } else { Purpose::MaySubmit };
+        Some(self.send(
+            &Step { text: "Go on to the form's next page".into(), ..step.clone() },
+            Action::click(view[next].target),
+            purpose,
+            false,
+        ))
+    }
+
+    /// Before the last submit: every value of the row has gone somewhere, or nothing is sent.
+    pub fn account_for_inputs(&mut self, step: &Step) -> Option<Flow> {
+        let mut unused = self.unused();
+        if unused.is_empty() {
+            return None;
+        }
+        if self.is_outdated {
+            return Some(Flow::Observe);
+        }
+        let mut slots = slots::all(self.view);
+        slots.retain(|slot| self.is_free(slot));
+        let awaits_a_value =
+            slots.iter().any(|slot| self.view[slot.first()].required && slot.is_empty(self.view));
+        unused.retain(|name| {
+            let fits = self
+                .candidates(|own| own == *name)
+                .iter()
+                .any(|input| slots.iter().any(|slot| input.score(self.view, slot) >= bind::LEAST / 2.0));
+            fits || awaits_a_value || !self.job.tool.key.iter().any(|key| key == name)
+        });
+        if unused.is_empty() {
+            return None;
+        }
+        if self.progress.is_filling {
+            if let Some(flow) =
+                self.placements().first().and_then(|(_, hidden)| self.reach(step, hidden.first()))
+            {
+                return Some(flow);
+            }
+            if self.progress.attempt.sought.is_empty() {
+                self.progress.attempt.sought =
+                    unused.iter().flat_map(|name| crate::words::plain(name)).collect();
+                return Some(Flow::Observe);
+            }
+            if let Some(flow) = self.wait() {
+                return Some(flow);
+            }
+        }
+        Some(self.refuse_unused(step, &unused))
+    }
+
+    fn refuse_unused(&self, step: &Step, unused: &[&str]) -> Flow {
+        let mut slots = slots::all(self.view);
+        slots.retain(|slot| self.is_free(slot) && !slot.label.is_empty());
+        let fields: Vec<String> = slots.iter().take(20).map(|slot| format!("\"{}\"", slot.label)).collect();
+        let fields = if fields.is_empty() {
+            "It has no unfilled field.".to_owned()
+        } else {
+            format!("Its unfilled fields are {}.", fields.join(", "))
+        };
+        let what = format!(
+            "no field on {} was filled with {}. {fields} Say where each goes, as in \"Enter {{{}}} in …\", or take it out of the inputs.",
+            self.view.whereabouts(),
+            unused.iter().map(|name| format!("{{{name}}}")).collect::<Vec<_>>().join(", "),
+            unused.first().unwrap_or(&""),
+        );
+        self.fail(step, Code::TargetNotFound, what)
+    }
+}

@@ -1,0 +1,425 @@
+//! Presses things, and answers the dialogs that pressing opens.
+
+use super::pass::{Flow, Pass};
+use crate::ground::banner;
+use crate::ground::find::{EXACT, Found, Use, find};
+use crate::ground::wanted::Wanted;
+use crate::intent::{self, Intent};
+use crate::plan::{Command, Kind, Longer, Manner, Phrase, Step};
+use crate::words::{coverage, listed, mentions, terms};
+use steadyhand_core::Code;
+use steadyhand_core::action::{Action, Aim, Press, Proposal, Purpose, Source};
+use steadyhand_core::page::Role;
+use steadyhand_core::value::Value;
+
+impl Pass<'_> {
+    pub fn press(&mut self, step: &Step, target: &Phrase, manner: Manner, longer: &[Longer]) -> Flow {
+        let context = self.context();
+        for longer in longer {
+            if let Found::One { at, score: EXACT.. } =
+                find(self.view, &self.wanted(&longer.target), Use::Press, &context)
+            {
+                return self.press_node(step, at, manner, false, longer.absorbs);
+            }
+        }
+        if listed("it|that|this|the row|that row", &target.written.to_lowercase())
+            && let Some(row) = context.row
+        {
+            let link = self.view.subtree(row).find(|&at| self.view[at].role == Role::Link);
+            return self.press_node(step, link.unwrap_or(row), manner, true, 0);
+        }
+        let readings = self.wanted(target);
+        let is_record = readings.last().is_some_and(|wanted| wanted.is_value);
+        let found = find(self.view, &readings, Use::Press, &context);
+        let is_sure = matches!(found, Found::One { at, score: EXACT.. } if self.view[at].role.is_pressable());
+        if !is_sure && let Some(flow) = self.choose_option(step, &readings) {
+            return flow;
+        }
+        let is_weak = |at: usize, score: f32| score < EXACT || !self.view[at].role.is_pressable();
+        match found {
+            Found::One { at, .. }
+                if manner == Manner::Visit && self.view[at].role == Role::Heading && !is_record =>
+            {
+                self.done()
+            }
+            Found::One { at, score } => {
+                // What is only like the words may be a leftover of the page that is still loading.
+                let is_doubtful = is_weak(at, score)
+                    || readings.iter().any(|wanted| wanted.ordinal.is_some() || wanted.seeks_record());
+                if is_doubtful
+                    && let Some(flow) = self
+                        .is_outdated
+                        .then_some(Flow::Observe)
+                        .or_else(|| self.wait_if_busy())
+                        .or_else(|| (score < EXACT).then(|| self.widen()).flatten())
+                {
+                    return flow;
+                }
+                self.press_node(step, at, manner, is_record, 0)
+            }
+            Found::Several(nodes) => self.ambiguous(step, &nodes),
+            Found::Nothing if manner == Manner::Visit && self.is_already_at(&readings) => self.done(),
+            Found::Nothing => {
+                let files = matches!(step.command.intent(), Some(Intent::Decide | Intent::File));
+                files
+                    .then(|| self.turn_wizard_page(step))
+                    .flatten()
+                    .unwrap_or_else(|| self.seek(step, &readings, Role::is_pressable))
+            }
+        }
+    }
+
+    /// "Open the portal", when that is where we are.
+    fn is_already_at(&self, readings: &[Wanted]) -> bool {
+        let topic = terms(&self.view.topic());
+        readings.iter().any(|wanted| {
+            !wanted.seeks_record()
+                && (wanted.label.is_empty() && wanted.kind == Some(Kind::Page)
+                    || coverage(&wanted.terms, &terms(&self.view.page.title)) > 0.95
+                        && coverage(&topic, &wanted.terms) > 0.3)
+        })
+    }
+
+    fn press_node(
+        &mut self,
+        step: &Step,
+        at: usize,
+        manner: Manner,
+        is_record: bool,
+        absorbs: usize,
+    ) -> Flow {
+        let node = &self.view[at];
+        if matches!(node.role, Role::Checkbox | Role::Radio) && manner == Manner::Click && !node.concealed {
+            self.progress.queue.drain(1..=absorbs);
+            return self.tick_node(step, at, true);
+        }
+        let later = self.progress.queue.drain(1..=absorbs).collect::<Vec<_>>();
+        let intent = if manner == Manner::Hover || manner == Manner::Right {
+            Intent::Look
+        } else {
+            self.intent_of(node, &step.command)
+        };
+        let (purpose, last_submit) = self.purpose(Some(node), intent, is_record);
+        let checkpoints = self.checkpoints.len();
+        if let Some(flow) = self.before_press(step, Some(at), purpose, last_submit) {
+            // The step comes round again, and its label with it.
+            let restore = |queue: &mut std::collections::VecDeque<_>| {
+                later.iter().rev().for_each(|step| queue.insert(1, std::sync::Arc::clone(step)))
+            };
+            self.checkpoints[checkpoints..].iter_mut().for_each(|progress| restore(&mut progress.queue));
+            restore(&mut self.progress.queue);
+            return flow;
+        }
+        self.done();
+        if node.expanded == Some(true)
+            && matches!(manner, Manner::Click | Manner::Visit)
+            && !mentions(&step.text, "collapse|close")
+            && self.progress.queue.front().is_some()
+        {
+            return Flow::Next;
+        }
+        let aim = Aim::Element(node.target);
+        let click = |press| Action::Click { aim, press, modifiers: String::new() };
+        let action = match manner {
+            Manner::Click | Manner::Visit => click(Press::Single),
+            Manner::Double => click(Press::Double),
+            Manner::Right => click(Press::Right),
+            Manner::Hover => Action::Hover { aim },
+        };
+        self.progress.entrance.has_left |= mentions(node.label(), "sign out|log out|logout|log off|sign off");
+        self.send(step, action, purpose, last_submit)
+    }
+
+    pub fn send(&mut self, step: &Step, action: Action<Source>, purpose: Purpose, last_submit: bool) -> Flow {
+        self.progress.has_entries &= purpose != Purpose::Submit;
+        self.progress.is_filling &= !last_submit;
+        self.propose_press(Proposal { action, reason: step.text.clone(), purpose, last_submit })
+    }
+
+    /// Everything that must be so before a node, or a key, is pressed. `None` when it all is.
+    pub fn before_press(
+        &mut self,
+        step: &Step,
+        at: Option<usize>,
+        purpose: Purpose,
+        last_submit: bool,
+    ) -> Option<Flow> {
+        if let Some(at) = at {
+            if let Some(words) =
+                self.forbidding(self.view[at].label()).filter(|_| self.view.page.prompt.is_none())
+            {
+                let what = format!(
+                    "this would press {}, and the steps also say not to (\"{words}\"). Take one of the two out.",
+                    self.view.describe(at)
+                );
+                return Some(self.fail(step, Code::StepNotUnderstood, what));
+            }
+            // Only the button that sends the form may ride along with its fields.
+            if self.is_outdated && !(purpose.submits() && self.view[at].role == Role::Button) {
+                return Some(Flow::Observe);
+            }
+            if let Some(flow) = self.reach(step, at) {
+                return Some(flow);
+            }
+        }
+        if self.progress.is_filling
+            && purpose.submits()
+            && let Some(flow) = self.top_up(step)
+        {
+            return Some(flow);
+        }
+        if last_submit { self.account_for_inputs(step) } else { None }
+    }
+
+    /// The prohibition that covers a label.
+    pub fn forbidding(&self, label: &str) -> Option<&str> {
+        let label = terms(label);
+        let covers = |words: &&String| coverage(&terms(words), &label) > 0.9;
+        self.job.avoided.iter().find(covers).map(String::as_str)
+    }
+
+    pub fn submit(&mut self, step: &Step, verb: &str) -> Flow {
+        let view = self.view;
+        let context = self.context();
+        let is_button = |&at: &usize| {
+            view[at].role.is_pressable()
+                && !view[at].concealed
+                && (!view[at].covered || banner::consent(view).is_some())
+                && self.forbidding(view[at].label()).is_none()
+        };
+        let rank = |at: usize| {
+            let words = terms(view[at].label());
+            let is_plain = !mentions(view[at].label(), "and|draft|as|another|later|search");
+            let strength = match intent::of(view[at].label()) {
+                _ if mentions(
+                    view[at].label(),
+                    "delete|remove|reject|decline|cancel|void|archive|deactivate",
+                ) =>
+                {
+                    0
+                }
+                Intent::Decide | Intent::File
+                    if view[at].role == Role::Link
+                        && view[at].url.starts_with("http")
+                        && !view[at].url.ends_with('#') =>
+                {
+                    0
+                }
+                Intent::Decide | Intent::File if words.first() == terms(verb).first() => {
+                    if is_plain {
+                        6
+                    } else {
+                        2
+                    }
+                }
+                Intent::Decide | Intent::File if is_plain => 4 + u8::from(view[at].kind == "submit"),
+                Intent::Advance | Intent::Unknown
+                    if view[at].kind == "submit" && !mentions(view[at].label(), "next") =>
+                {
+                    3
+                }
+                Intent::Look
+                    if view[at].kind == "submit"
+                        && context.filled.is_some()
+                        && !self.progress.has_entries =>
+                {
+                    2
+                }
+                Intent::Advance if mentions(view[at].label(), "ok|done|apply") => 1,
+                _ => 0,
+            };
+            let is_near = context.filled.is_none_or(|filled| view.form_around(filled).contains(&at));
+            (strength > 0).then_some((is_near, strength))
+        };
+        let ranked: Vec<(usize, (bool, u8))> =
+            view.all().filter(is_button).filter_map(|at| Some((at, rank(at)?))).collect();
+        let best = ranked.iter().map(|(_, rank)| *rank).max();
+        let nodes: Vec<usize> =
+            ranked.into_iter().filter(|(_, rank)| Some(*rank) == best).map(|(at, _)| at).collect();
+        if best.is_none_or(|(is_near, strength)| !is_near || strength <= 3)
+            && let Some(flow) = self.turn_wizard_page(step)
+        {
+            return flow;
+        }
+        match crate::ground::find::settle(view, nodes, &Wanted::labelled(verb), &context).as_slice() {
+            [] => self.seek(step, &[Wanted::labelled(verb)], Role::is_pressable),
+            [at] => self.press_node(step, *at, Manner::Click, false, 0),
+            several => self.ambiguous(step, several),
+        }
+    }
+
+    pub fn key(&mut self, step: &Step, keys: &str) -> Flow {
+        let focus = self.progress.filled.last().copied().filter(|target| {
+            self.view
+                .page
+                .node(*target)
+                .is_some_and(|node| matches!(node.role, Role::Textbox | Role::Combobox))
+        });
+        let (purpose, last_submit) = step
+            .command
+            .intent()
+            .map_or((Purpose::Browse, false), |intent| self.purpose(None, intent, false));
+        if let Some(flow) = self.before_press(step, None, purpose, last_submit) {
+            return flow;
+        }
+        self.done();
+        // After a press, the page has put the focus where it wants it.
+        let target = focus.filter(|_| self.is_outdated || self.progress.last_press.is_none());
+        self.send(step, Action::Key { target, keys: keys.to_owned() }, purpose, last_submit)
+    }
+
+    pub fn answer(&mut self, step: &Step, accept: bool) -> Flow {
+        let view = self.view;
+        let is_native = view.page.prompt.is_some();
+        let about_cookies = mentions(&step.text, "cookie|cookies|consent");
+        let dialog = if is_native {
+            Some(view.all())
+        } else {
+            view.dialog().filter(|_| !about_cookies).map(|dialog| view.subtree(dialog))
+        };
+        let consent = banner::consent(view).filter(|banner| {
+            !is_native && dialog.as_ref().is_none_or(|dialog| dialog.contains(&banner.accept))
+        });
+        if let Some(banner) =
+            consent.filter(|_| about_cookies || mentions(&step.text, "banner|popup|pop up|notice"))
+        {
+            return self.simply(
+                step,
+                Action::click(view[if accept { banner.accept } else { banner.refuse }].target),
+            );
+        }
+        let on_page = || {
+            let labels: &[&str] =
+                if accept { &["confirm", "yes", "accept", "ok"] } else { &["close", "dismiss"] };
+            let readings: Vec<Wanted> = labels.iter().map(|label| Wanted::labelled(label)).collect();
+            match find(view, &readings, Use::Press, &self.context()) {
+                Found::One { at, .. } if view[at].role == Role::Button && !about_cookies => Some(at),
+                _ => None,
+            }
+        };
+        let Some(at) = dialog.clone().map_or_else(on_page, |dialog| banner::answer(view, dialog, accept))
+        else {
+            if let Some(dialog) = dialog {
+                return self
+                    .ambiguous(step, &dialog.filter(|&at| view[at].role.is_pressable()).collect::<Vec<_>>());
+            }
+            let may_come =
+                self.pressed_here().is_some_and(|press| press.purpose.submits()) && !self.turn.committed;
+            return if may_come { self.wait() } else { self.wait_if_busy() }.unwrap_or_else(|| self.done());
+        };
+        let (purpose, last_submit) = if accept { self.confirming(at) } else { (Purpose::Browse, false) };
+        if last_submit && let Some(flow) = self.account_for_inputs(step) {
+            return flow;
+        }
+        self.done();
+        self.send(step, Action::click(view[at].target), purpose, last_submit)
+    }
+
+    /// The press that accepts a question does what the press that raised it set out to do.
+    fn confirming(&self, at: usize) -> (Purpose, bool) {
+        let own = self.purpose(Some(&self.view[at]), intent::of(self.view[at].label()), false);
+        match &self.progress.last_press {
+            Some(press) if press.purpose == Purpose::Submit && !self.turn.committed => {
+                (Purpose::Submit, own.1 || press.was_last_submit)
+            }
+            _ => own,
+        }
+    }
+
+    /// A native question that the step in hand does not answer is cancelled, and ends the run.
+    pub fn unanswered_prompt(&mut self, step: &Step) -> Option<Flow> {
+        if let Some(question) = self.progress.cancelled_question.clone() {
+            let what = format!(
+                "the site asked \"{question}\", and no step answers it, so it was cancelled. To say yes, add the step \"Accept the confirmation\"."
+            );
+            return Some(self.fail(step, Code::UnexpectedDialog, what));
+        }
+        let question = self.view.page.prompt.clone()?;
+        match &step.command {
+            Command::Answer { .. } | Command::If { .. } | Command::WaitUntil(_) | Command::Check(_) => {
+                return None;
+            }
+            Command::Set { .. } if self.view.with_role(Role::Textbox).next().is_some() => return None,
+            Command::Press { target, .. } if mentions(&target.label(), "ok|okay|yes|confirm") => {
+                return Some(self.answer(step, true));
+            }
+            Command::Press { target, .. } if mentions(&target.label(), "cancel|no") => {
+                return Some(self.answer(step, false));
+            }
+            Command::Key(key) if key == "Enter" => return Some(self.answer(step, true)),
+            _ => {}
+        }
+        self.progress.cancelled_question = Some(question);
+        let cancel = banner::answer(self.view, self.view.all(), false)?;
+        self.propose(Proposal::new(
+            Action::click(self.view[cancel].target),
+            "Cancel a question that no step answers",
+        ));
+        Some(Flow::Observe)
+    }
+
+    /// A dialog that a submitting press opened in place of sending anything.
+    pub fn unanswered_dialog(&mut self, step: &Step) -> Option<Flow> {
+        let press = self.pressed_here().filter(|press| press.purpose.submits() && !self.turn.committed)?;
+        let dialog = self.view.dialog().filter(|&dialog| !press.seen.contains(&self.view[dialog].target))?;
+        let question = steadyhand_core::value::quoted(&self.view.text(dialog));
+        let what = format!(
+            "the site asked {question}, and no step answers it. To say yes, add the step \"Accept the confirmation\"."
+        );
+        Some(self.fail(step, Code::UnexpectedDialog, what))
+    }
+
+    /// "Select Express", where Express is one of a list's choices.
+    fn choose_option(&mut self, step: &Step, readings: &[Wanted]) -> Option<Flow> {
+        let slots = crate::ground::slots::all(self.view);
+        let (wanted, slot) =
+            readings.iter().rev().filter(|wanted| !wanted.label.is_empty()).find_map(|wanted| {
+                let value = Value::Text(wanted.label.clone());
+                let is_named = |slot: &&crate::ground::slots::Slot| {
+                    wanted.areas.iter().all(|area| match area {
+                        crate::ground::wanted::Area::Under(name) => {
+                            slot.fit(&name.terms) >= crate::ground::bind::LEAST
+                        }
+                        _ => true,
+                    })
+                };
+                let has_it = |slot: &&crate::ground::slots::Slot| {
+                    let node = &self.view[slot.first()];
+                    let is_open_list = node.options.is_empty()
+                        && wanted
+                            .areas
+                            .iter()
+                            .any(|area| matches!(area, crate::ground::wanted::Area::Under(_)));
+                    let is_listed =
+                        node.options.iter().any(|option| crate::words::same_text(option, &wanted.label))
+                            || !wanted.areas.is_empty() && slot.offers(self.view, &value);
+                    matches!(node.role, Role::Select | Role::Combobox)
+                        && !node.concealed
+                        && (is_listed || is_open_list)
+                };
+                let mut lists: Vec<usize> =
+                    slots.iter().filter(has_it).filter(is_named).map(|slot| slot.first()).collect();
+                let others: Vec<_> = wanted
+                    .areas
+                    .iter()
+                    .filter(|area| !matches!(area, crate::ground::wanted::Area::Under(_)))
+                    .cloned()
+                    .collect();
+                crate::ground::find::confine(
+                    self.view,
+                    &mut lists,
+                    &Wanted { areas: others, ..Wanted::default() },
+                    &self.context(),
+                );
+                let [only] = lists[..] else { return None };
+                Some((wanted, slots.iter().find(|slot| slot.first() == only)?))
+            })?;
+        let Command::Press { target, manner: Manner::Click, .. } = &step.command else { return None };
+        let template = target
+            .readings
+            .iter()
+            .map(|reading| &reading.label)
+            .find(|label| self.value(label).to_string() == wanted.label)?;
+        Some(self.set_slot(step, slot, template))
+    }
+}

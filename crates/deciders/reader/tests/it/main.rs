@@ -1,0 +1,4 @@
+//! The reader on its own: wordings, properties of the parser, and runs on hand-built pages.
+#![allow(clippy::unwrap_used)]
+
+mod wordings;

@@ -1,0 +1,51 @@
+//! `wordings.txt` holds steps as people write them, each with how it must be read.
+
+use steadyhand_core::tool::{Input, InputType, Output, OutputType, Tool};
+use steadyhand_reader::parse;
+use steadyhand_reader::plan::Command;
+
+pub fn claim_tool() -> Tool {
+    use InputType::*;
+    let inputs = [
+        ("serial_number", Text),
+        ("product", Text),
+        ("purchase_date", Date),
+        ("amount", Number),
+        ("customer_name", Text),
+        ("notes", Text),
+        ("urgent", Boolean),
+        ("receipt", File),
+    ];
+    let outputs = [("claim_number", OutputType::Text), ("status", OutputType::Text)];
+    Tool {
+        name: "File warranty claim".into(),
+        inputs: inputs.map(|(name, kind)| (name.into(), Input { kind, ..Input::default() })).into(),
+        outputs: outputs.map(|(name, kind)| (name.into(), Output { kind, ..Output::default() })).into(),
+        ..Tool::default()
+    }
+}
+
+pub fn read(instructions: &str) -> String {
+    let steps = parse(instructions, &claim_tool()).steps;
+    let deeds = steps.iter().filter(|step| step.command != Command::Remark).map(ToString::to_string);
+    deeds.collect::<Vec<_>>().join(" ¦ ")
+}
+
+#[test]
+fn each_wording_is_read_as_the_table_says() {
+    let (mut written, mut misread, mut cases) = (String::new(), Vec::new(), 0);
+    for line in include_str!("wordings.txt").lines() {
+        let Some(expected) = line.strip_prefix("  =") else {
+            written.extend([line, "\n"]);
+            continue;
+        };
+        let got = read(&written);
+        if got != expected.trim() {
+            misread.push(format!("{}\n  = {got}", written.trim()));
+        }
+        written.clear();
+        cases += 1;
+    }
+    assert!(cases > 200, "only {cases} wordings were found");
+    assert!(misread.is_empty(), "\n{}\n", misread.join("\n"));
+}
