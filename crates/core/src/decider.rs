@@ -56,6 +56,9 @@ pub trait Decider: Send {
 
     async fn decide(&mut self, turn: &Turn<'_>) -> Decision;
 
+    /// Gets the JPEG that its `Screenshot` action asked for, before its next turn.
+    fn see(&mut self, _picture: &[u8]) {}
+
     /// Whether observations leave this process, and so must be cleared of secrets first.
     fn is_external(&self) -> bool {
         true

@@ -43,6 +43,8 @@ pub enum Effect<'a> {
         /// The sites of the credentials whose secret it visibly carries.
         secrets_of: &'a [HostPattern],
     },
+    /// An HTTP authentication challenge, to be answered with the credential for `site`.
+    Challenge { url: &'a Url, site: Option<&'a HostPattern> },
     /// A tab shows this address.
     Landing(&'a str),
     /// A connection to this host, of which nothing else is known.
@@ -126,6 +128,10 @@ impl Policy {
                 check_carried_secret(&request.url, secrets_of)?;
                 Ok(class.is_write().then_some(ActionKind::Submit))
             }
+            Effect::Challenge { url, site } => {
+                credential_site(site, url)?;
+                check_secure_for_secret(url).map(|()| None)
+            }
             Effect::Landing(address) => {
                 let url = parse(address.strip_prefix("blob:").unwrap_or(address))?;
                 let is_empty_page = matches!(url.scheme(), "about" | "chrome-error");
@@ -193,18 +199,23 @@ fn parse(address: &str) -> Result<Url> {
     })
 }
 
+fn credential_site<'a>(site: Option<&'a HostPattern>, asker: &Url) -> Result<&'a HostPattern> {
+    let host = host_of(asker).unwrap_or_default();
+    site.filter(|site| site.covers(asker)).ok_or_else(|| {
+        Problem::new(
+            Code::CredentialNoMatch,
+            format!(
+                "{host} asks for a sign-in, and no credential is stored for it. \
+                 Store one with: steadyhand credentials add --site {host} --username NAME"
+            ),
+        )
+    })
+}
+
 fn check_secret(secret: SecretUse) -> Result<()> {
     let frame = parse(secret.frame)?;
     let host = host_of(&frame).unwrap_or_default();
-    let Some(site) = secret.site.filter(|site| site.covers(&frame)) else {
-        return Err(Problem::new(
-            Code::CredentialNoMatch,
-            format!(
-                "No stored credential is for {host}, where the sign-in form is. \
-                 Store one with: steadyhand credentials add --site {host} --username NAME"
-            ),
-        ));
-    };
+    let site = credential_site(secret.site, &frame)?;
     let fits = |field: &&Node| match secret.part {
         SecretPart::Password => field.is_password(),
         _ => matches!(field.role, Role::Textbox | Role::Combobox) && field.kind != "multiline",

@@ -63,6 +63,19 @@ pub enum Code {
     BatchStopped,
 }
 
+impl Code {
+    /// The gate or a reviewer said no, so the run is `blocked`.
+    pub fn is_block(self) -> bool {
+        use Code::*;
+        matches!(
+            self,
+            ActionBlocked | StepBudgetExhausted | DomainNotAllowed | AppNotAllowed | WebsiteNotSecure
+                | CredentialOnInsecureWebsite | CredentialNoMatch | SecretLeakBlocked | FileNotAllowed | ResendBlocked
+                | NoReviewers | ReviewTimeout | ReviewDeclined
+        )
+    }
+}
+
 impl fmt::Display for Code {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(formatter)

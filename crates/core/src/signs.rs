@@ -210,10 +210,15 @@ fn is_statement(page: &Observation, node: &Node) -> bool {
         page.ancestors(node).any(|above| matches!(above.role, Role::Table | Role::Navigation | Role::Menu))
     };
     match node.role {
-        Role::Message => !node.name.is_empty(),
+        Role::Message => !node.name.is_empty() && (!is_data() || is_sentence(&node.name)),
         Role::Heading | Role::Text => node.name.len() <= LONGEST_SENTENCE && !is_data(),
         _ => false,
     }
+}
+
+/// Longer than a status badge such as "Rejected" or "Past due".
+fn is_sentence(text: &str) -> bool {
+    text.split_whitespace().count() > 2
 }
 
 /// Lower-case words with a space on either side of each, and a `|` between clauses.

@@ -1,1 +1,26 @@
-//! The loop and batches.
+//! The one loop, and batches of it.
+//!
+//! Invariant: no action reaches a surface, and no request leaves one, without the gate's verdict.
+//! Invariant: no commit leaves before its claim is durable.
+//! Invariant: a status is derived from what was sent and seen, never from a decider's word.
+
+mod attempt;
+mod batch;
+mod entries;
+mod job;
+mod keyring;
+mod lane;
+mod ledger;
+mod proof;
+mod report;
+mod rows;
+mod run;
+mod sight;
+mod steps;
+mod trace;
+mod warden;
+
+pub use batch::run_batch;
+pub use job::{Deciders, Job, Parts, Settings};
+pub use lane::Lane;
+pub use report::{HeldWrite, NotOffered, Report, Row};

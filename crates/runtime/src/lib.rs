@@ -1,1 +1,18 @@
-//! Wires the parts together.
+//! The only place where the parts are wired together. Fronts reach them through here.
+
+mod browsers;
+mod by_hand;
+mod home;
+mod runner;
+mod tool_file;
+
+pub use browsers::browser_version;
+pub use home::Home;
+pub use runner::{Runner, deciders_for};
+pub use tool_file::ToolFile;
+
+pub use steadyhand_engine as engine;
+pub use steadyhand_reader as reader;
+pub use steadyhand_secrets as secrets;
+pub use steadyhand_sheets as sheets;
+pub use steadyhand_store as store;

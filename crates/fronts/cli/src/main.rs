@@ -1,1 +1,82 @@
-fn main() {}
+//! The `steadyhand` command: parses flags, dispatches, and picks an exit code.
+
+mod check;
+mod credentials;
+mod demo;
+mod doctor;
+mod login;
+mod mcp;
+mod new;
+mod run;
+mod runs;
+mod signals;
+mod terminal;
+
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+use steadyhand_core::{Code, Result};
+use tracing_subscriber::EnvFilter;
+
+/// The command, tool or sheet is wrong, and nothing has run.
+const WRONG_USE: u8 = 2;
+
+#[derive(Parser)]
+#[command(name = "steadyhand", version, about, after_help = "New here? Try: steadyhand demo")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start the bundled portal and file its sample sheet
+    Demo(demo::Args),
+    /// Start a tool file from a template
+    New(new::Args),
+    /// Show how the steps are read, and find faults before they run
+    Check(check::Args),
+    /// Do a job once, or once for each row of a sheet
+    Run(run::Args),
+    /// Store, list and remove sign-ins
+    #[command(subcommand)]
+    Credentials(credentials::Command),
+    /// Sign in by hand in a visible browser, and keep that sign-in
+    Login(login::Args),
+    /// Show, export, audit and resolve the evidence
+    #[command(subcommand)]
+    Runs(runs::Command),
+    /// Offer tools, and step-by-step driving, to an MCP client on standard input and output
+    Mcp(mcp::Args),
+    /// Check the browser and the stores, and say what to fix
+    Doctor,
+}
+
+async fn dispatch(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Demo(args) => demo::run(args).await,
+        Command::New(args) => new::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Run(args) => run::run(args).await,
+        Command::Credentials(command) => credentials::run(command).await,
+        Command::Login(args) => login::run(args).await,
+        Command::Runs(command) => runs::run(command).await,
+        Command::Mcp(args) => mcp::run(args).await,
+        Command::Doctor => doctor::run().await,
+    }
+}
+
+fn main() -> std::io::Result<ExitCode> {
+    let cli = Cli::parse();
+    tracing_subscriber::fmt().with_env_filter(EnvFilter::from_env("STEADYHAND_LOG")).with_writer(std::io::stderr).init();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let ended = runtime.block_on(dispatch(cli.command));
+    // A read of standard input cannot be interrupted, and must not keep the process alive.
+    runtime.shutdown_timeout(std::time::Duration::from_millis(200));
+    Ok(ended.unwrap_or_else(|problem| {
+        let message: Vec<String> = problem.message.trim_end().lines().map(runs::plain).collect();
+        let is_rendered = problem.code == Code::InvalidTool && message.len() > 1;
+        let heading = if is_rendered { String::new() } else { format!("error: {}: ", problem.code) };
+        terminal::tell(&(heading + &message.join("\n")));
+        ExitCode::from(WRONG_USE)
+    }))
+}

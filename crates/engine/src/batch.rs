@@ -1,0 +1,140 @@
+//! Spreads rows over lanes, and stops when going on would do harm or no good.
+
+use crate::job::{Deciders, Job};
+use crate::lane::Lane;
+use crate::report::{Report, Row};
+use crate::rows::digests;
+use futures_util::future::join_all;
+use parking_lot::Mutex;
+use std::collections::HashMap;
+use std::sync::Arc;
+use steadyhand_core::evidence::Status;
+use steadyhand_core::journal::{digest, row_key};
+use steadyhand_core::{Code, Problem};
+use tokio_util::sync::CancellationToken;
+
+/// How many like failures in a row stop a batch.
+const MOST_FAILURES: usize = 5;
+/// Where the fault may be the rows' own, the site gets more tries.
+const MOST_REJECTIONS: usize = 10;
+
+struct Batch<'a> {
+    job: &'a Arc<Job>,
+    rows: Mutex<std::vec::IntoIter<(Row, Option<usize>)>>,
+    streak: Mutex<Streak>,
+    /// Set once a row has really run, so that a wrong password is tried by one lane only.
+    proven: CancellationToken,
+    on_report: &'a (dyn Fn(Report) + Sync),
+}
+
+#[derive(Default)]
+struct Streak {
+    kind: String,
+    length: usize,
+    stopped: Option<Problem>,
+}
+
+/// Reports every row once, as it ends. Gives the reason if the batch stopped itself.
+pub async fn run_batch(
+    job: &Arc<Job>,
+    rows: Vec<Row>,
+    lanes: usize,
+    deciders: &(dyn Fn() -> Deciders + Sync),
+    on_report: &(dyn Fn(Report) + Sync),
+) -> Option<Problem> {
+    let batch = Batch {
+        rows: Mutex::new(mark_repeats(job, rows).into_iter()),
+        streak: Mutex::default(),
+        proven: CancellationToken::new(),
+        job,
+        on_report,
+    };
+    join_all((0..lanes.max(1)).map(|index| batch.work(index, deciders()))).await;
+    batch.streak.into_inner().stopped
+}
+
+/// Pairs each row with the earlier one that it repeats exactly. Of rows that share a key, only the
+/// last may be filed again, or each `--again` would file them all in turn.
+fn mark_repeats(job: &Job, mut rows: Vec<Row>) -> Vec<(Row, Option<usize>)> {
+    let mut first_with_values = HashMap::new();
+    let mut last_with_key = HashMap::new();
+    let mut repeats = vec![None; rows.len()];
+    for index in (0..rows.len()).filter(|_| !job.tool.key.is_empty()) {
+        let values = digests(&rows[index].inputs);
+        let first = *first_with_values.entry(digest(&format!("{values:?}"))).or_insert(index);
+        if first != index {
+            repeats[index] = rows[first].number;
+            rows[index].again = false;
+        } else if let Some(earlier) = last_with_key.insert(row_key(&job.tool.key, &values), index) {
+            rows[earlier].again = false;
+        }
+    }
+    rows.into_iter().zip(repeats).collect()
+}
+
+impl Batch<'_> {
+    async fn work(&self, index: usize, mut deciders: Deciders) {
+        if index > 0 {
+            self.proven.cancelled().await;
+        }
+        let mut lane = Lane::new(self.job.clone());
+        while let Some((row, repeats)) = self.next_row() {
+            let report = match (self.why_stopped(), repeats) {
+                (Some(problem), _) => lane.recall(&row).await.unwrap_or_else(|| Report::idle(row.number, Status::Cancelled, Some(problem))),
+                (None, Some(first)) => {
+                    let report = lane.recall(&row).await.unwrap_or_else(|| Report::idle(row.number, Status::Skipped, None));
+                    Report { note: Some(format!("It repeats row {first}.")), ..report }
+                }
+                (None, None) => lane.do_row(&row, &mut deciders).await,
+            };
+            self.streak.lock().add(&report);
+            if report.steps > 0 {
+                self.proven.cancel();
+            }
+            (self.on_report)(report);
+        }
+        self.proven.cancel();
+        lane.close().await;
+    }
+
+    fn next_row(&self) -> Option<(Row, Option<usize>)> {
+        self.rows.lock().next()
+    }
+
+    fn why_stopped(&self) -> Option<Problem> {
+        if self.job.settings.stop.is_cancelled() {
+            return Some(crate::run::cancelled());
+        }
+        let not_tried = |why: &Problem| Problem::new(Code::BatchStopped, format!("Not tried. {}", why.message));
+        self.streak.lock().stopped.as_ref().map(not_tried)
+    }
+}
+
+impl Streak {
+    fn add(&mut self, report: &Report) {
+        use Code::*;
+        let Some(problem) = &report.error else {
+            self.length = 0;
+            return;
+        };
+        let most = match problem.code {
+            SignInRejected | AuthRequired | CredentialNoMatch | CredentialOnInsecureWebsite | SecretLeakBlocked | StoreFailed
+            | VaultFailed | BrowserNotFound | KeyRequired | StepNotUnderstood | RateLimited => 1,
+            ReviewDeclined | KeyConflict | Cancelled | BatchStopped => return,
+            _ if report.steps == 0 && report.run.is_some() => return,
+            SiteRejected | ValueNotAccepted | TargetNotFound | TargetAmbiguous | OutputNotFound => MOST_REJECTIONS,
+            _ => MOST_FAILURES,
+        };
+        let words: String = problem.message.chars().filter(|c| problem.code == SiteRejected && c.is_alphabetic()).collect();
+        let kind = format!("{} {words}", problem.code);
+        self.length = if kind == self.kind { self.length + 1 } else { 1 };
+        self.kind = kind;
+        if self.length >= most && self.stopped.is_none() {
+            let message = match most {
+                1 => format!("The batch stopped at {}.", problem.code),
+                _ => format!("The batch stopped after {most} rows in a row ended with {}.", problem.code),
+            };
+            self.stopped = Some(Problem::new(BatchStopped, message + " Fix that, then run the same command to go on."));
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! One tool made ready to run, with all that its lanes share.
+
+use crate::keyring::Keyring;
+use parking_lot::{Mutex, RwLock};
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+use steadyhand_core::Result;
+use steadyhand_core::action::ActionKind;
+use steadyhand_core::decider::Decider;
+use steadyhand_core::evidence::Evidence;
+use steadyhand_core::gate::{Effect, Policy, Verdict};
+use steadyhand_core::host::site_of;
+use steadyhand_core::journal::{Journal, Scope};
+use steadyhand_core::review::Reviews;
+use steadyhand_core::secrets::Secrets;
+use steadyhand_core::shape::Shape;
+use steadyhand_core::surface::Surfaces;
+use steadyhand_core::tool::Tool;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+/// How long to hold off when a site says 429 and not for how long.
+const DEFAULT_BACK_OFF: Duration = Duration::from_secs(5);
+const LONGEST_BACK_OFF: Duration = Duration::from_secs(15 * 60);
+
+#[derive(Clone)]
+pub struct Parts {
+    pub surfaces: Arc<dyn Surfaces>,
+    pub journal: Arc<dyn Journal>,
+    pub evidence: Arc<dyn Evidence>,
+    pub secrets: Arc<dyn Secrets>,
+    pub reviews: Arc<dyn Reviews>,
+}
+
+/// What proposes a lane's actions.
+pub struct Deciders {
+    pub job: Box<dyn Decider>,
+    /// Runs the tool's `verify`, if it has one.
+    pub verify: Option<Box<dyn Decider>>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    /// The id of the batch. Rows of a batch may commit only under a key.
+    pub batch: Option<String>,
+    /// Hold every write back.
+    pub rehearse: bool,
+    /// Hold writes for a person even if the tool does not ask for that.
+    pub confirm_writes: bool,
+    /// Starts no more rows, and abandons those that have sent nothing.
+    pub stop: CancellationToken,
+}
+
+pub struct Job {
+    pub(crate) tool: Arc<Tool>,
+    pub(crate) parts: Parts,
+    pub(crate) settings: Settings,
+    pub(crate) scope: Scope,
+    /// Grows when a person adds a host or marks a read.
+    pub(crate) policy: RwLock<Policy>,
+    pub(crate) keyring: Keyring,
+    /// Shapes that a person has said are no reads, so that a rehearsal asks once.
+    pub(crate) known_writes: Mutex<HashSet<Shape>>,
+    next_start: Mutex<Instant>,
+}
+
+impl Job {
+    /// Fails if the tool names a credential that is not stored.
+    pub async fn new(tool: Arc<Tool>, parts: Parts, settings: Settings) -> Result<Arc<Self>> {
+        let mut policy = Policy::of(&tool);
+        if settings.confirm_writes {
+            policy.confirmed.push(ActionKind::Submit);
+        }
+        Ok(Arc::new(Self {
+            keyring: Keyring::open(parts.secrets.clone(), tool.credentials.as_deref()).await?,
+            scope: Self::scope_of(&tool),
+            policy: RwLock::new(policy),
+            known_writes: Mutex::default(),
+            next_start: Mutex::new(Instant::now()),
+            tool,
+            parts,
+            settings,
+        }))
+    }
+
+    pub fn scope_of(tool: &Tool) -> Scope {
+        let listed = || tool.websites().first().map(ToString::to_string).unwrap_or_default();
+        Scope { tool_id: tool.id().to_owned(), site: tool.start_address().map_or_else(listed, |url| site_of(&url)) }
+    }
+
+    pub(crate) fn decide(&self, effect: &Effect) -> Verdict {
+        self.policy.read().decide(effect)
+    }
+
+    /// Keeps every lane from starting a row for as long as the site asked.
+    pub(crate) fn back_off(&self, retry_after: Option<Duration>) {
+        let pause = retry_after.unwrap_or(DEFAULT_BACK_OFF).min(LONGEST_BACK_OFF);
+        let mut next_start = self.next_start.lock();
+        *next_start = (*next_start).max(Instant::now() + pause);
+    }
+
+    /// Waits until the rate limit and any back-off let one more row start.
+    pub(crate) async fn await_turn(&self) {
+        let gap = self.tool.guardrails.rows_per_minute.map_or(Duration::ZERO, |rate| Duration::from_secs(60) / rate.max(1));
+        loop {
+            let due = {
+                let mut next_start = self.next_start.lock();
+                let now = Instant::now();
+                if *next_start <= now {
+                    *next_start = now + gap;
+                    return;
+                }
+                *next_start
+            };
+            tokio::time::sleep_until(due).await;
+        }
+    }
+}

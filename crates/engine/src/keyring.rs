@@ -1,0 +1,111 @@
+//! The credentials that one job may use, and the secrets that it has handled.
+
+use parking_lot::RwLock;
+use secrecy::{ExposeSecret, SecretString};
+use std::sync::Arc;
+use steadyhand_core::action::SecretPart;
+use steadyhand_core::host::HostPattern;
+use steadyhand_core::redact::Redactor;
+use steadyhand_core::request::Request;
+use steadyhand_core::secrets::{CredentialInfo, Secrets, SignIn};
+use steadyhand_core::{Code, Problem, Result};
+use url::Url;
+
+pub(crate) struct Keyring {
+    secrets: Arc<dyn Secrets>,
+    pub credentials: Vec<CredentialInfo>,
+    handled: RwLock<Vec<Handled>>,
+}
+
+struct Handled {
+    site: HostPattern,
+    password: SecretString,
+    finder: Redactor,
+}
+
+impl Keyring {
+    /// `granted` are the names that the tool lists. With none, any of the user's own will do.
+    pub async fn open(secrets: Arc<dyn Secrets>, granted: Option<&[String]>) -> Result<Self> {
+        let mut credentials = secrets.list().await?;
+        if let Some(granted) = granted {
+            let is_stored = |name: &&String| credentials.iter().any(|stored| stored.name.eq_ignore_ascii_case(name));
+            if let Some(missing) = granted.iter().find(|name| !is_stored(name)) {
+                return Err(Problem::new(
+                    Code::CredentialNoMatch,
+                    format!(
+                        "The tool uses the credential \"{missing}\", which is not stored. Store it with: \
+                         steadyhand credentials add --name \"{missing}\" --site HOST --username NAME"
+                    ),
+                ));
+            }
+            credentials.retain(|stored| granted.iter().any(|name| stored.name.eq_ignore_ascii_case(name)));
+        }
+        Ok(Self { secrets, credentials, handled: RwLock::default() })
+    }
+
+    /// The one credential for this address. An exact host wins over a `*.` one.
+    pub fn find(&self, url: &Url, name: Option<&str>) -> Result<Option<&CredentialInfo>> {
+        let fits = |credential: &&CredentialInfo| {
+            credential.site.as_ref().is_some_and(|site| site.covers(url))
+                && name.is_none_or(|name| credential.name.eq_ignore_ascii_case(name))
+        };
+        let mut fitting: Vec<_> = self.credentials.iter().filter(fits).collect();
+        let exact = HostPattern::of(url);
+        if fitting.iter().any(|credential| credential.site == exact) {
+            fitting.retain(|credential| credential.site == exact);
+        }
+        if let [first, second, ..] = fitting[..] {
+            return Err(Problem::new(
+                Code::CredentialNoMatch,
+                format!(
+                    "Both \"{}\" and \"{}\" are stored for {}. Name one in the tool, as in: credentials: [\"{0}\"]",
+                    first.name,
+                    second.name,
+                    url.host_str().unwrap_or_default()
+                ),
+            ));
+        }
+        Ok(fitting.pop())
+    }
+
+    /// From here on, the password is hidden in all text and watched for in all requests.
+    pub async fn sign_in(&self, credential: &CredentialInfo) -> Result<SignIn> {
+        let sign_in = self.secrets.sign_in(&credential.name).await?;
+        let password = sign_in.password.expose_secret();
+        let mut handled = self.handled.write();
+        if let Some(site) = &credential.site
+            && !handled.iter().any(|known| known.site == *site && known.password.expose_secret() == password)
+        {
+            let finder = Redactor::new([password]);
+            handled.push(Handled { site: site.clone(), password: sign_in.password.clone(), finder });
+        }
+        Ok(sign_in)
+    }
+
+    pub async fn reveal(&self, credential: &CredentialInfo, part: SecretPart) -> Result<SecretString> {
+        match part {
+            SecretPart::Username => Ok(credential.username.clone().into()),
+            SecretPart::Password => Ok(self.sign_in(credential).await?.password),
+            SecretPart::Code => self.secrets.code(&credential.name).await,
+        }
+    }
+
+    pub fn passwords(&self) -> Vec<SecretString> {
+        self.handled.read().iter().map(|known| known.password.clone()).collect()
+    }
+
+    pub fn redact(&self, text: &str) -> String {
+        self.handled.read().iter().fold(text.to_owned(), |text, known| known.finder.redact(&text).into_owned())
+    }
+
+    /// The sites whose password the request visibly carries.
+    pub fn carried_by(&self, request: &Request) -> Vec<HostPattern> {
+        // What the browser adds by itself holds no secret, and would match a password such as "chrome".
+        let is_chosen = |name: &str| !["user-agent", "accept", "origin", "sec-", "content-", "cookie"].iter().any(|own| name.starts_with(own));
+        let headers = request.headers.iter().filter(|(name, _)| is_chosen(name)).map(|(_, value)| value.as_str());
+        let texts: Vec<&str> = [request.url.as_str(), &request.body].into_iter().chain(headers).collect();
+        let handled = self.handled.read();
+        let carried = handled.iter().filter(|known| texts.iter().any(|text| known.finder.appears_in(text)));
+        carried.map(|known| known.site.clone()).collect()
+    }
+}

@@ -1,0 +1,425 @@
+//! Gates, does and records a decider's proposals.
+
+use crate::attempt::{Attempt, Feedback};
+use crate::entries::{FieldMark, not_kept};
+use crate::ledger::{Cause, Halt};
+use crate::proof::Submission;
+use crate::report::NotOffered;
+use crate::sight::Seen;
+use crate::trace::{denied, step};
+use secrecy::{ExposeSecret, SecretString};
+use steadyhand_core::action::{Action, ActionKind, Aim, Entry, Proposal, Purpose, SecretPart, Source};
+use steadyhand_core::evidence::{Ruling, Step};
+use steadyhand_core::gate::{Effect, SecretUse, Verdict};
+use steadyhand_core::page::{Node, Observation};
+use steadyhand_core::redact::Redactor;
+use steadyhand_core::review::Question;
+use steadyhand_core::secrets::CredentialInfo;
+use steadyhand_core::surface::{Outcome, Screenshot};
+use steadyhand_core::value::Value;
+use steadyhand_core::{Code, Problem, Result};
+use url::Url;
+
+/// A proposal that the gate has let through.
+struct Ready<'a> {
+    /// Its place among the proposals.
+    index: usize,
+    source: Option<&'a Source>,
+    node: Option<&'a Node>,
+    action: Action<Entry>,
+    step: Step,
+}
+
+impl Ready<'_> {
+    fn not_offered(&self, problem: &Problem) -> Option<NotOffered> {
+        let choices = &self.node.filter(|node| problem.code == Code::ValueNotAccepted && !node.options.is_empty())?.options;
+        match (self.source?, self.action.value()?) {
+            (Source::Input(input), Entry { value: Value::Text(value), concealed: false }) => {
+                Some(NotOffered { input: input.clone(), value: value.clone(), choices: choices.clone() })
+            }
+            _ => None,
+        }
+    }
+}
+
+fn is_fill(proposal: &Proposal) -> bool {
+    matches!(proposal.action, Action::Set { .. }) && !proposal.purpose.submits()
+}
+
+/// It sends the page no input, so whatever the page does meanwhile is still the last action's doing.
+fn is_passive<V>(action: &Action<V>) -> bool {
+    matches!(action, Action::Extract { .. } | Action::Wait { .. } | Action::Screenshot)
+}
+
+/// It may lead to another page or state, whose texts then count as fresh.
+fn is_press<V>(action: &Action<V>) -> bool {
+    !is_passive(action) && !matches!(action, Action::Set { .. } | Action::Type { .. } | Action::Scroll { .. } | Action::Hover { .. })
+}
+
+/// The proposals that can be done on one observation: a run of fills, a run of readings, or one other.
+fn leading_group(proposals: &[Proposal]) -> &[Proposal] {
+    let is_extract = |proposal: &Proposal| matches!(proposal.action, Action::Extract { .. });
+    let together = |first: &Proposal, next: &Proposal| {
+        is_fill(first) && is_fill(next) && first.purpose == next.purpose || is_extract(first) && is_extract(next)
+    };
+    proposals.chunk_by(together).next().unwrap_or_default()
+}
+
+impl Attempt<'_> {
+    pub async fn perform(&mut self, proposals: &[Proposal], page: &Observation) -> Result<Feedback, Halt> {
+        let group = leading_group(proposals);
+        let Some(first) = group.first() else { return Ok(Feedback::default()) };
+        let purpose = self.purpose_of(first, page);
+        if purpose.submits() && let Err(problem) = self.restore_entries(page).await? {
+            return Ok(Feedback { failure: Some(self.survive(problem.into())?), ..Feedback::default() });
+        }
+        let (mut ready, mut refusal) = (Vec::new(), None);
+        for (index, proposal) in group.iter().enumerate() {
+            match self.admit(index, proposal, purpose, page).await {
+                Ok(admitted) => ready.extend(admitted),
+                Err(problem) => {
+                    refusal = Some((index, problem));
+                    break;
+                }
+            }
+        }
+        let mut feedback = Feedback { done: refusal.as_ref().map_or(group.len(), |(index, _)| *index), ..Feedback::default() };
+        self.conceal().await?;
+        let screenshot = if page.url.is_empty() { None } else { self.screenshot() };
+        if ready.first().is_some_and(|first| !is_passive(&first.action)) {
+            self.open_cause(first, purpose, page);
+        }
+        self.act(ready, page, screenshot, &mut feedback).await;
+        match (refusal, feedback.failure.take()) {
+            (_, Some(failure)) if matches!(failure.code, Code::BrowserFailed | Code::WebsiteNotSecure) => {
+                feedback.failure = Some(self.survive(failure.into())?);
+            }
+            (Some((_, problem)), None) => feedback.failure = Some(self.survive(problem.into())?),
+            (_, failure) => feedback.failure = failure,
+        }
+        Ok(feedback)
+    }
+
+    /// A decider outside this process is not taken at its word about what a press is for.
+    fn purpose_of(&self, proposal: &Proposal, page: &Observation) -> Purpose {
+        if !self.external {
+            return proposal.purpose;
+        }
+        let has_typed_credential = !self.run.ledger.lock().credential_parts.is_empty();
+        steadyhand_core::press::presumed_purpose(proposal, page, has_typed_credential)
+    }
+
+    /// Passes the gate and resolves the value. `None` is a blank input that needs no action.
+    async fn admit<'a>(
+        &mut self,
+        index: usize,
+        proposal: &'a Proposal,
+        purpose: Purpose,
+        page: &'a Observation,
+    ) -> Result<Option<Ready<'a>>> {
+        let node = proposal.action.target().and_then(|target| page.node(target));
+        let source = proposal.action.value();
+        let mut entry = match source {
+            Some(Source::Secret { .. }) | None => None,
+            Some(source) => match self.entry_for(source, node, page)? {
+                None => return Ok(None),
+                entry => entry,
+            },
+        };
+        let mut step = step(proposal.action.kind(node), describe(&proposal.action, node), &proposal.reason, &page.url);
+        step.value = entry.as_ref().map(|entry| entry.value.to_string());
+        let secret = match self.pass_gate(proposal, purpose, node, page, &mut step).await {
+            Ok(secret) => secret,
+            Err(problem) => {
+                self.run.trace.note(denied(step, &problem));
+                return Err(problem);
+            }
+        };
+        if let Some((credential, part)) = secret {
+            let text = self.run.job.keyring.reveal(&credential, part).await?;
+            self.run.ledger.lock().credential_parts.push(Redactor::new([text.expose_secret()]));
+            if part == SecretPart::Code {
+                self.run.trace.hide(text.expose_secret());
+            }
+            step.value = Some(format!("the {} of \"{}\"", format!("{part:?}").to_lowercase(), credential.name));
+            entry = Some(Entry { value: Value::Text(text.expose_secret().to_owned()), concealed: part != SecretPart::Username });
+        }
+        self.taken += 1;
+        let action = proposal.action.with_value(|_| entry.ok_or_else(|| no_value("the step")))?;
+        Ok(Some(Ready { index, source, node, action, step }))
+    }
+
+    fn entry_for(&self, source: &Source, node: Option<&Node>, page: &Observation) -> Result<Option<Entry>> {
+        let (input, value) = match source {
+            Source::Input(name) => (Some(name), self.run.inputs.get(name).ok_or_else(|| no_value(name))?),
+            Source::Derived { input, value } => (Some(input), value),
+            Source::Literal(value) => (None, value),
+            Source::Secret { .. } => return Ok(None),
+        };
+        let is_upload = node.is_some_and(|node| node.role == steadyhand_core::page::Role::File);
+        let is_file = matches!(value, Value::File(_));
+        let is_blank_input = input.is_some() && *value == Value::Empty;
+        if (is_file || is_upload && !is_blank_input) && !(is_file && is_upload && matches!(source, Source::Input(_))) {
+            let message = "A file is uploaded only from an input of type `file`, and only into a file field.";
+            return Err(Problem::new(Code::FileNotAllowed, message));
+        }
+        let value = if is_blank_input { node.and_then(|node| self.leftovers.undo(page, node)) } else { Some(value.clone()) };
+        let concealed = input.and_then(|name| self.run.job.tool.inputs.get(name)).is_some_and(|input| input.sensitive);
+        Ok(value.map(|value| Entry { value, concealed }))
+    }
+
+    /// Gives the credential that may be typed, if the proposal asks for one.
+    async fn pass_gate(
+        &mut self,
+        proposal: &Proposal,
+        purpose: Purpose,
+        node: Option<&Node>,
+        page: &Observation,
+        step: &mut Step,
+    ) -> Result<Option<(CredentialInfo, SecretPart)>> {
+        let job = &self.run.job;
+        let frame = node.map_or(page.url.as_str(), |node| page.frame_url(node));
+        let secret = match (proposal.action.value(), Url::parse(frame)) {
+            (Some(Source::Secret { part, credential }), Ok(url)) => Some((job.keyring.find(&url, credential.as_deref())?, *part)),
+            (Some(Source::Secret { part, .. }), Err(_)) => Some((None, *part)),
+            _ => None,
+        };
+        let address = if let Action::Navigate { url } = &proposal.action { Some(url.as_str()) } else { None };
+        let effect = Effect::Action {
+            kind: step.kind,
+            taken: self.taken,
+            address,
+            secret: secret.map(|(credential, part)| SecretUse {
+                part,
+                site: credential.and_then(|credential| credential.site.as_ref()),
+                field: node,
+                frame,
+            }),
+        };
+        if let Some(url) = address.and_then(|address| Url::parse(address).ok()).filter(|_| !self.external) {
+            self.run.offer_host(&url).await;
+        }
+        self.obey(&effect, step).await?;
+        if purpose == Purpose::Submit {
+            // A job that may not read its outputs or finish is stopped before it files, not after.
+            let needed = [ActionKind::Finish].into_iter().chain((!job.tool.outputs.is_empty()).then_some(ActionKind::Extract));
+            for kind in needed {
+                if let Verdict::Deny(problem) = job.decide(&plain_action(kind, self.taken + 1)) {
+                    return Err(problem);
+                }
+            }
+        }
+        let is_aimed = matches!(proposal.action, Action::Click { aim: Aim::Element(_), .. } | Action::Navigate { .. });
+        if is_aimed && self.sight.is_going_in_circles(page, &format!("{} {:?}", step.target, node.map(|node| node.rect))) {
+            let message = format!("{} has been tried several times on this same page, and nothing came of it.", step.target);
+            return Err(Problem::new(Code::NoProgress, message));
+        }
+        Ok(secret.and_then(|(credential, part)| Some((credential?.clone(), part))))
+    }
+
+    async fn obey(&self, effect: &Effect<'_>, step: &mut Step) -> Result<()> {
+        match self.run.job.decide(effect) {
+            Verdict::Allow => Ok(()),
+            Verdict::Deny(problem) => Err(problem),
+            Verdict::RequireConfirmation => {
+                let value = step.value.as_ref().map(|value| format!(": {value}")).unwrap_or_default();
+                let description = self.run.trace.clean(&format!("{} {}{value}", step.kind, step.target));
+                self.run.confirm(&Question::Action { description: description.clone() }, &description).await?;
+                step.verdict = Ruling::Confirmed;
+                Ok(())
+            }
+        }
+    }
+
+    /// From here on, the page's requests are put down to this proposal.
+    fn open_cause(&mut self, proposal: &Proposal, purpose: Purpose, page: &Observation) {
+        let node = proposal.action.target().and_then(|target| page.node(target));
+        let presses = is_press(&proposal.action) || purpose.submits();
+        let mut ledger = self.run.ledger.lock();
+        ledger.on_old_page &= ledger.cause.serial == 0;
+        if purpose != Purpose::SignIn {
+            ledger.credential_parts.clear();
+        }
+        let cause = Cause {
+            serial: ledger.cause.serial + 1,
+            purpose,
+            last_submit: proposal.last_submit,
+            has_entries: self.entries.any_unsent(),
+            in_frame: node.is_some_and(|node| page.frame_url(node) != page.url),
+            unanswered: presses,
+            reason: proposal.reason.clone(),
+        };
+        if purpose.submits() {
+            let mut before = Seen::default();
+            before.add(page);
+            let submission = Submission {
+                cause: cause.serial,
+                purpose,
+                pressed: describe(&proposal.action, node),
+                control: node.map(|node| (node.target, FieldMark::of(node))),
+                fields: self.entries.marks_in(page),
+                had_password_field: page.nodes.iter().any(Node::is_password),
+                before,
+            };
+            self.proof.submitting(submission, page, &ledger);
+        } else {
+            self.proof.moved_on();
+        }
+        ledger.cause = cause;
+        if presses {
+            self.sight.pressing_on(page);
+            self.entries.pressed(purpose.submits());
+        }
+        // What such a decider does between filling and submitting may change fields on purpose.
+        if self.external && presses && !purpose.submits() {
+            self.entries.clear();
+        }
+    }
+
+    async fn act(&mut self, ready: Vec<Ready<'_>>, page: &Observation, screenshot: Option<Screenshot>, feedback: &mut Feedback) {
+        let actions: Vec<Action<Entry>> = ready.iter().map(|ready| ready.action.clone()).collect();
+        let results = match actions.first() {
+            None | Some(Action::Extract { .. } | Action::Screenshot) => vec![Ok(Outcome::default()); actions.len()],
+            Some(_) => self.surface.act(&actions).await,
+        };
+        if actions == [Action::Screenshot] {
+            feedback.picture = self.surface.screenshot().await;
+        }
+        let mut results = results.into_iter();
+        let mut steps = Vec::new();
+        for mut ready in ready {
+            let Some(result) = results.next() else {
+                feedback.done = feedback.done.min(ready.index);
+                self.taken -= 1;
+                continue;
+            };
+            match result {
+                Ok(outcome) => {
+                    feedback.no_effect = outcome.no_effect;
+                    self.take_note(&mut ready, outcome, page);
+                }
+                Err(problem) => {
+                    if matches!(problem.code, Code::TargetStale | Code::TargetNotReady) {
+                        self.proof.moved_on();
+                    }
+                    self.run.ledger.lock().not_offered = ready.not_offered(&problem);
+                    (ready.step.result, ready.step.error) = ("failed".to_owned(), Some(problem.clone()));
+                    (feedback.done, feedback.failure) = (ready.index, Some(problem));
+                }
+            }
+            steps.push(ready.step);
+        }
+        let screenshot = screenshot.or_else(|| self.screenshot());
+        self.run.trace.record(steps, screenshot);
+    }
+
+    fn take_note(&mut self, ready: &mut Ready, outcome: Outcome, page: &Observation) {
+        ready.step.point = outcome.point;
+        ready.step.duration_ms = outcome.microseconds / 1000;
+        ready.step.result = if outcome.no_effect { "no effect" } else { "done" }.to_owned();
+        match (&ready.action, ready.node) {
+            _ if matches!(ready.source, Some(Source::Secret { .. })) => {}
+            (Action::Set { value: entry, .. }, Some(node)) => {
+                let shown = outcome.shown.as_deref();
+                if entry.concealed {
+                    shown.into_iter().for_each(|shown| self.run.trace.hide(shown));
+                }
+                if !matches!(entry.value, Value::Boolean(_)) {
+                    let values = &mut self.run.ledger.lock().values;
+                    values.add(&entry.value.to_string());
+                    shown.into_iter().for_each(|shown| values.add(shown));
+                }
+                self.leftovers.remember(page, node, entry, shown);
+                self.entries.add(node, entry.clone());
+            }
+            (Action::Extract { output, value, from }, _) => {
+                self.proof.read_output(from.iter().filter_map(|target| page.node(*target)));
+                ready.step.value = Some(format!("{output}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
+                self.outputs.insert(output.clone(), value.clone());
+            }
+            (Action::Download { output, .. }, _) => {
+                let path = outcome.download.map(|path| path.display().to_string()).unwrap_or_default();
+                self.proof.read_output(std::iter::empty());
+                self.outputs.insert(output.clone().unwrap_or_else(|| "download".to_owned()), path.clone().into());
+                ready.step.result = format!("saved as {path}");
+            }
+            (Action::Type { value: entry, .. }, node) => {
+                self.run.ledger.lock().values.add(&entry.value.to_string());
+                node.into_iter().for_each(|node| self.entries.forget(node.target));
+            }
+            (Action::Click { .. }, Some(node)) if node.role.is_field() => self.entries.forget(node.target),
+            _ => {}
+        }
+    }
+
+    /// Before a commit: every field holds what it was given, after one more try if the page lost it.
+    async fn restore_entries(&mut self, page: &Observation) -> Result<Result<()>> {
+        let lost = self.entries.lost(self.surface, page).await?;
+        if lost.is_empty() {
+            return Ok(Ok(()));
+        }
+        let (mut actions, mut steps) = (Vec::new(), Vec::new());
+        for (action, shown) in lost {
+            let node = action.target().and_then(|target| page.node(target));
+            let reason = format!("The page had changed it to \"{shown}\".");
+            let again = step(action.kind(node), describe(&action, node), &reason, &page.url);
+            steps.push(Step { result: "set again".to_owned(), value: action.value().map(|entry| entry.value.to_string()), ..again });
+            actions.push(action);
+        }
+        self.run.trace.record(steps, self.screenshot());
+        if let Some(problem) = self.surface.act(&actions).await.into_iter().find_map(Result::err) {
+            return Ok(Err(problem));
+        }
+        let still_lost = self.entries.lost(self.surface, page).await?;
+        let field = |action: &Action<Entry>| action.target().and_then(|target| page.node(target));
+        Ok(still_lost.first().map_or(Ok(()), |(action, shown)| Err(not_kept(field(action), shown))))
+    }
+
+    pub async fn record_finish(&mut self, page: &Observation) -> Result<(), Halt> {
+        let mut finish = step(ActionKind::Finish, "the job", "Every step is done.", &page.url);
+        let ruling = self.obey(&plain_action(ActionKind::Finish, self.taken), &mut finish).await;
+        let finish = match &ruling {
+            Ok(()) => Step { result: "done".to_owned(), ..finish },
+            Err(problem) => denied(finish, problem),
+        };
+        self.run.trace.record(vec![finish], self.screenshot());
+        Ok(ruling?)
+    }
+
+    pub fn screenshot(&self) -> Option<Screenshot> {
+        let is_blocked = matches!(self.run.job.decide(&plain_action(ActionKind::Screenshot, 0)), Verdict::Deny(_));
+        (!is_blocked).then(|| self.surface.screenshot())
+    }
+
+    pub async fn conceal(&mut self) -> Result<()> {
+        let mut texts = self.run.job.keyring.passwords();
+        texts.extend(self.run.trace.hidden().into_iter().map(SecretString::from));
+        if texts.len() != self.concealed {
+            self.concealed = texts.len();
+            self.surface.conceal(&texts).await?;
+        }
+        Ok(())
+    }
+}
+
+fn plain_action(kind: ActionKind, taken: u32) -> Effect<'static> {
+    Effect::Action { kind, taken, address: None, secret: None }
+}
+
+fn no_value(name: &str) -> Problem {
+    Problem::new(Code::InvalidInput, format!("There is no input called {name}. Declare it under `inputs`."))
+}
+
+fn describe<V>(action: &Action<V>, node: Option<&Node>) -> String {
+    let element = node.map(Node::describe);
+    match action {
+        Action::Navigate { url } => url.clone(),
+        Action::Back => "the page before".to_owned(),
+        Action::SwitchTab { index } => format!("tab {}", index + 1),
+        Action::CloseTab => "the tab beneath".to_owned(),
+        Action::Wait { milliseconds } => format!("{milliseconds} ms"),
+        Action::Key { keys, .. } => element.map_or_else(|| keys.clone(), |element| format!("{keys} in {element}")),
+        Action::Click { aim: Aim::At(point), .. } => format!("the point {}, {}", point.x, point.y),
+        _ => element.unwrap_or_else(|| "the page".to_owned()),
+    }
+}

@@ -1,0 +1,48 @@
+//! `steadyhand doctor`: tries each part for real, and says what to fix.
+
+use crate::runs::{plain, print};
+use std::process::ExitCode;
+use steadyhand_core::Result;
+use steadyhand_core::secrets::Secrets;
+use steadyhand_runtime::store::Filter;
+use steadyhand_runtime::{Home, browser_version};
+
+pub async fn run() -> Result<ExitCode> {
+    let mut findings = vec![("browser".to_owned(), browser_version().await)];
+    match Home::open().await {
+        Err(problem) => findings.push(("home".to_owned(), Err(problem))),
+        Ok(home) => {
+            findings.push(("home".to_owned(), Ok(home.path.display().to_string())));
+            findings.push(("store".to_owned(), unsettled_runs(&home).await));
+            findings.extend(credentials(&home).await);
+        }
+    }
+    findings.push(("models".to_owned(), Ok("builtin, which needs no key".to_owned())));
+    for (part, finding) in &findings {
+        let (mark, text) = finding.as_ref().map_or_else(|problem| ("FIX", &problem.message), |text| ("ok ", text));
+        print(&format!("{mark} {}\n", plain(&format!("{part}: {text}"))))?;
+    }
+    Ok(if findings.iter().all(|(_, finding)| finding.is_ok()) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn unsettled_runs(home: &Home) -> Result<String> {
+    let filter = Filter { status: Some(steadyhand_core::evidence::Status::Unknown), ..Filter::default() };
+    Ok(match home.store.list(&filter).await?.len() {
+        0 => "open, with no run left unknown".to_owned(),
+        count => format!("open; {count} unknown, listed by `steadyhand runs list --status unknown`"),
+    })
+}
+
+async fn credentials(home: &Home) -> Vec<(String, Result<String>)> {
+    let stored = match home.credentials.list().await {
+        Ok(stored) if stored.is_empty() => return vec![("credentials".to_owned(), Ok("none stored".to_owned()))],
+        Ok(stored) => stored,
+        Err(problem) => return vec![("credentials".to_owned(), Err(problem))],
+    };
+    let mut findings = Vec::new();
+    for credential in stored {
+        let readable = home.credentials.sign_in(&credential.name).await.map(|_| "can be read".to_owned());
+        findings.push((format!("credential \"{}\"", credential.name), readable));
+    }
+    findings
+}

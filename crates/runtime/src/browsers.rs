@@ -1,0 +1,37 @@
+//! The browser's settings, as the environment gives them.
+
+use std::env;
+use std::path::PathBuf;
+use std::time::Duration;
+use steadyhand_browser::{Browsers, Options, Proxy};
+use steadyhand_core::{Code, Problem, Result};
+
+pub(crate) fn browsers(headed: bool) -> Result<Browsers> {
+    let path = |name: &str| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let mut options = Options {
+        executable: path("STEADYHAND_BROWSER"),
+        extra_ca: path("STEADYHAND_CA_FILE"),
+        proxy: Proxy::from_env(),
+        headed,
+        ..Options::default()
+    };
+    for pair in env::var("STEADYHAND_RESOLVE").unwrap_or_default().split(',').filter(|pair| !pair.is_empty()) {
+        let parsed = pair.split_once('=').and_then(|(host, address)| Some((host.trim().to_lowercase(), address.trim().parse().ok()?)));
+        options.resolve.extend([parsed.ok_or_else(|| wrong("STEADYHAND_RESOLVE", "pairs such as portal.example.com=192.0.2.7"))?]);
+    }
+    if let Ok(seconds) = env::var("STEADYHAND_TIMEOUT") {
+        let seconds: u16 = seconds.parse().ok().filter(|seconds| *seconds > 0).ok_or_else(|| wrong("STEADYHAND_TIMEOUT", "a number of seconds"))?;
+        options.timeout = Duration::from_secs(seconds.into());
+        options.commit_timeout = options.timeout;
+    }
+    Ok(Browsers::new(options))
+}
+
+fn wrong(variable: &str, expected: &str) -> Problem {
+    Problem::new(Code::InvalidInput, format!("{variable} cannot be read. Set it to {expected}."))
+}
+
+/// Starts the browser, which shows that it works.
+pub async fn browser_version() -> Result<String> {
+    browsers(false)?.version().await
+}

@@ -1,0 +1,61 @@
+//! A tool file on disk.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use steadyhand_core::journal::{Identity, digest};
+use steadyhand_core::tool::{self, Finding, MAX_BYTES, Tool};
+use steadyhand_core::{Code, Problem, Result};
+use steadyhand_engine::Job;
+
+#[derive(Debug, Clone)]
+pub struct ToolFile {
+    pub path: PathBuf,
+    pub source: String,
+    pub tool: Tool,
+}
+
+impl ToolFile {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let source = Self::read(path)?;
+        let tool = tool::parse(&source).map_err(|findings| faulty(&findings, path, &source))?;
+        Ok(Self { path: path.to_owned(), source, tool })
+    }
+
+    /// The file's text. Reading stops just past the size that parsing refuses.
+    pub fn read(path: &Path) -> Result<String> {
+        let mut bytes = Vec::new();
+        std::fs::File::open(path).and_then(|file| file.take(2 * MAX_BYTES as u64 + 4).read_to_end(&mut bytes)).map_err(|error| {
+            Problem::new(Code::InvalidTool, format!("{} cannot be read: {error}. `steadyhand new` starts a tool file.", path.display()))
+        })?;
+        let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
+        detector.feed(&bytes, true);
+        Ok(detector.guess(None, chardetng::Utf8Detection::Allow).decode(&bytes).0.into_owned())
+    }
+
+    pub fn problem(&self, findings: &[Finding]) -> Problem {
+        faulty(findings, &self.path, &self.source)
+    }
+
+    /// Saves a person's answer, with one of `tool::edit`, into the file as it is on disk now.
+    pub fn amend(path: &Path, edit: impl FnOnce(&str) -> Result<String>) -> Result<Self> {
+        std::fs::write(path, edit(&Self::read(path)?)?)
+            .map_err(|error| Problem::new(Code::InvalidTool, format!("The answer cannot be saved in {}: {error}.", path.display())))?;
+        Self::load(path)
+    }
+
+    pub fn identity(&self) -> Identity {
+        let mut key = self.tool.key.clone();
+        key.sort();
+        Identity {
+            scope: Job::scope_of(&self.tool),
+            path: self.path.canonicalize().as_ref().unwrap_or(&self.path).display().to_string(),
+            instructions_digest: digest(&self.tool.instructions),
+            key,
+        }
+    }
+}
+
+fn faulty(findings: &[Finding], path: &Path, source: &str) -> Problem {
+    Problem::new(Code::InvalidTool, tool::render(findings, &path.display().to_string(), source))
+}
