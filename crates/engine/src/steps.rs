@@ -66,8 +66,22 @@ fn leading_group(proposals: &[Proposal]) -> &[Proposal] {
 }
 
 impl Attempt<'_> {
+    /// Goes on from fills to what follows them, unless that submits: the page is seen as filled first.
     pub async fn perform(&mut self, proposals: &[Proposal], page: &Observation) -> Result<Feedback, Halt> {
-        let group = leading_group(proposals);
+        let mut done = 0;
+        loop {
+            let group = leading_group(&proposals[done..]);
+            let feedback = self.perform_group(group, page).await?;
+            let all_filled = feedback.done == group.len() && feedback.failure.is_none() && group.iter().all(is_fill);
+            done += feedback.done;
+            let follows = |next: &Proposal| !is_passive(&next.action) && !self.purpose_of(next, page).submits();
+            if !all_filled || !proposals.get(done).is_some_and(follows) || self.run.ledger.lock().halt.is_some() {
+                return Ok(Feedback { done, ..feedback });
+            }
+        }
+    }
+
+    async fn perform_group(&mut self, group: &[Proposal], page: &Observation) -> Result<Feedback, Halt> {
         let Some(first) = group.first() else { return Ok(Feedback::default()) };
         let purpose = self.purpose_of(first, page);
         if purpose.submits() && let Err(problem) = self.restore_entries(page).await? {
