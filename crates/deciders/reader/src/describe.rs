@@ -166,7 +166,8 @@ impl Display for Command {
             }
             Self::ForEach { items, all_pages, body } => {
                 let pages = if *all_pages { " on every page" } else { "" };
-                write!(out, "for each of {items}{pages}: {}", joined(body, ", "))
+                let items = items.to_string().trim_start_matches("the ").replace("in the row for", "with");
+                write!(out, "for each {items}{pages}: {}", joined(body, ", "))
             }
             Self::Repeat { times, body } => write!(out, "{times} times: {}", joined(body, ", ")),
             Self::Stop => out.write_str("stop"),

@@ -359,6 +359,10 @@ impl Condition {
 }
 
 impl Phrase {
+    pub fn labelled(label: Template) -> Self {
+        Self { written: label.to_string(), readings: vec![Reading { label, ..Reading::default() }] }
+    }
+
     /// The reading that takes the words furthest apart, which is the likeliest.
     pub fn plainest(&self) -> Option<&Reading> {
         self.readings.last()

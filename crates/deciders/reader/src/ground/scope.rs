@@ -39,6 +39,15 @@ pub(super) fn confine(view: &View, nodes: &mut Vec<usize>, area: &Area, context:
         Area::Under(name) if context.opened.contains(&name.label) => {}
         Area::Under(name) => {
             let anchors = anchors(view, name);
+            // "On the Claims page" is everything, on the page of that name.
+            let is_whole_page =
+                anchors.iter().all(|&anchor| view[anchor].role == Role::Heading) && anchors.len() <= 1;
+            if is_whole_page
+                && !name.is_value
+                && crate::words::coverage(&name.terms, &crate::words::terms(&view.page.title)) > 0.95
+            {
+                return;
+            }
             let in_column = |at: usize| {
                 view.enclosing(at, &[Role::Cell])
                     .is_some_and(|cell| crate::words::same_text(&view[cell].column, &name.label))

@@ -11,7 +11,7 @@ use crate::plan::{Command, Condition, Kind, Manner, Phrase, Reading, Scope, Tab,
 use steadyhand_core::tool::{InputType, OutputType};
 
 const DIALOG_WORDS: &str = "dialog|dialogue|popup|pop-up|pop up|prompt|confirmation|alert|warning|question|modal|\
-    banner|cookie|cookies|message|notice";
+    banner|cookie|cookies|consent|message|notice";
 const BROWSERS: &str = "browser|web browser|new tab|new browser tab|new window|chrome|google chrome|edge|\
     microsoft edge|firefox|browser window";
 
@@ -22,7 +22,12 @@ pub(super) fn trimmed(mut tokens: &[Token]) -> &[Token] {
             is_scenery(aside)
                 || aside.are(TAIL_FILLER)
                 || is_purpose(aside)
-                || aside.after("no need to").is_some()
+                || aside.after("no need to|not").is_some_and(|rest| {
+                    aside[0].is("no")
+                        || rest
+                            .first()
+                            .is_some_and(|word| word.is_capital() || word.is_solid() || word.is("the"))
+                })
         });
         let filler = tokens.before(TAIL_FILLER).filter(|rest| {
             let is_object = lexicon::verb(rest).is_some_and(|(verb, object)| {
@@ -39,7 +44,9 @@ pub(super) fn trimmed(mut tokens: &[Token]) -> &[Token] {
 
 /// The clause without a closing "if need be", if it has one.
 pub(super) fn if_needed(tokens: &[Token]) -> Option<&[Token]> {
-    let in_brackets = bracketed(tokens).filter(|(_, aside)| aside.are(IF_NEEDED)).map(|(rest, _)| rest);
+    let in_brackets = bracketed(tokens)
+        .filter(|(_, aside)| aside.are(IF_NEEDED) || aside.are("optional"))
+        .map(|(rest, _)| rest);
     in_brackets.or_else(|| tokens.before(IF_NEEDED)).map(trimmed).filter(|rest| !rest.is_empty())
 }
 
@@ -60,6 +67,9 @@ impl Names<'_> {
             && harmless(goal)
         {
             return self.clause(&means);
+        }
+        if let Some(command) = self.loose_read(tokens) {
+            return Some(vec![command]);
         }
         let paired = self.pair(tokens);
         let Some((verb, words)) = lexicon::verb(tokens) else {
@@ -106,6 +116,7 @@ impl Names<'_> {
             }
             Some((Verb::Visit | Verb::Use | Verb::Switch, _)) | None => {
                 let is_described = lexicon::verb(before).is_some()
+                    || before.len() <= 6 && before.before("at|is|:").is_some()
                     || before.iter().all(|word| {
                         word.is("at|on|in|the|url|address|site|website|portal|is|:|link|page|start|(")
                     });
@@ -165,6 +176,21 @@ impl Names<'_> {
             Verb::Leave => self.leave(tokens, words),
             Verb::Screenshot => harmless(words).then_some(Command::Screenshot),
             Verb::Stop => words.is_empty().then_some(Command::Stop),
+            Verb::Named
+                if tokens[0].is("review")
+                    && !words.is_empty()
+                    && self.check(words) == Some(Command::Remark) =>
+            {
+                Some(Command::Remark)
+            }
+            Verb::Named
+                if let Some(label) = tokens.after("mark it as|mark it|mark as").filter(|label| {
+                    self.value_called(label)
+                        .is_some_and(|name| self.kind_of(&Template::name(name)) == Some(InputType::Boolean))
+                }) =>
+            {
+                self.tick(label, true)
+            }
             Verb::Named => {
                 let takes_value = tokens[0].is("add|update|edit|mark")
                     && words.after("a|an|another").is_none_or(|_| words.iter().any(Token::is_solid));
@@ -217,16 +243,18 @@ impl Names<'_> {
                 let place = field
                     .as_ref()
                     .and_then(|field| field.readings.iter().rev().find_map(|reading| reading.kind));
-                let is_row =
-                    pressed.as_ref().and_then(Phrase::plainest).is_some_and(|reading| {
-                        reading.scopes.iter().any(|scope| {
-                            matches!(scope, Scope::Row(_) | Scope::NthRow(_) | Scope::Place { .. })
-                        }) && value.sole_name().is_none()
-                            || matches!(
-                                reading.kind,
-                                Some(Kind::Row | Kind::Link | Kind::Button | Kind::Icon | Kind::Tab)
-                            )
-                    });
+                let is_row = pressed.as_ref().and_then(Phrase::plainest).is_some_and(|reading| {
+                    reading.scopes.iter().any(|scope| match scope {
+                        Scope::Row(values) => {
+                            words.has("row|line") || values.iter().any(|value| value.names().next().is_some())
+                        }
+                        scope => matches!(scope, Scope::NthRow(_) | Scope::Place { .. }),
+                    }) && value.sole_name().is_none()
+                        || matches!(
+                            reading.kind,
+                            Some(Kind::Row | Kind::Link | Kind::Button | Kind::Icon | Kind::Tab)
+                        )
+                });
                 let is_input = value.sole_name().is_some()
                     && (field.is_none() || words.iter().any(Token::has_hole) || !words[0].is_capital());
                 let is_list = matches!(place, Some(Kind::Dropdown | Kind::Field | Kind::Radio | Kind::List))
@@ -369,7 +397,9 @@ impl Names<'_> {
     /// "Find the Save button" and "find the row for {x}" only look.
     pub fn locate(&self, words: &[Token]) -> Option<Command> {
         let phrase = self.phrase(words)?;
-        let kind = phrase.plainest()?.kind?;
+        let is_label = words[0].is_capital()
+            && !words.iter().any(|word| word.is_solid() || word.text.contains(|c: char| c.is_ascii_digit()));
+        let kind = phrase.plainest()?.kind.or(is_label.then_some(Kind::Section))?;
         (!matches!(kind, Kind::Item) || phrase.names().is_empty())
             .then_some(Command::WaitUntil(Condition::Shows(phrase)))
             .filter(|_| !words.has("search box|search field|search bar"))
@@ -403,7 +433,10 @@ impl Names<'_> {
             return Some(Command::Remark);
         }
         let is_bare = thing.is_empty() || words.are("it|that|this");
-        let is_dialog = thing.has(DIALOG_WORDS) && !hedged(thing) && !thing.iter().any(Token::has_hole);
+        let noun = thing.splits("that|which|asking|about|at|to").first().map_or(thing, |(noun, _)| noun);
+        let is_dialog = noun.without_tail("box|window|bar").before(DIALOG_WORDS).is_some()
+            && !hedged(thing)
+            && !thing.iter().any(Token::has_hole);
         if is_dialog
             || is_bare && (accept || tokens[0].is("dismiss|close"))
             || tokens[0].is("confirm") && thing.are("deletion|submission|action|change")

@@ -80,6 +80,9 @@ impl Names<'_> {
             return is_question
                 .then(|| Condition::Shows(Phrase { written: tokens.text(), readings: vec![dialog] }));
         }
+        if let Some(condition) = self.about_a_name(tokens) {
+            return Some(condition);
+        }
         if let Some(rest) = tokens.after(NOT_SEEING) {
             let rest = rest.before(APPEARS).or_else(|| rest.before("are found|found")).unwrap_or(rest);
             return self.presence(rest).map(not);
@@ -87,7 +90,7 @@ impl Names<'_> {
         if let Some(rest) = tokens.after(SEEING) {
             return self.presence(rest);
         }
-        self.about_a_name(tokens).or_else(|| self.about_the_page(tokens)).or_else(|| self.comparison(tokens))
+        self.about_the_page(tokens).or_else(|| self.comparison(tokens))
     }
 
     /// A thing whose being there is the condition: "the confirmation", "Saved".
@@ -120,7 +123,7 @@ impl Names<'_> {
 
     fn about_a_name(&self, tokens: &[Token]) -> Option<Condition> {
         const GIVEN: &str = "is given|is provided|is set|is present|is filled|is filled in|has a value|is not empty|\
-            isn't empty|is not blank|isn't blank|is yes|is true|says yes|= yes|= true|are given|is supplied";
+            isn't empty|is not blank|isn't blank|is yes|is true|says yes|says so|= yes|= true|are given|is supplied";
         const BLANK: &str = "is empty|is blank|is missing|is not given|isn't given|is not set|is not provided|\
             are empty|are blank|is false";
         let given = |words: &[Token]| {
@@ -140,7 +143,31 @@ impl Names<'_> {
         if let Some(words) = tokens.before(BLANK) {
             return given(words).map(not);
         }
-        let words = tokens.after("the row has|we have|it is|it's|the row is|the row says").unwrap_or(tokens);
+        let is_boolean = |words: &[Token]| {
+            self.name(words).is_some_and(|name| {
+                self.kind_of(&Template::name(name)) == Some(steadyhand_core::tool::InputType::Boolean)
+            })
+        };
+        // "The claim is urgent", where `urgent` is a yes or no.
+        if let Some((thing, quality)) = tokens
+            .splits("is|is marked|is marked as|is not|isn't")
+            .pop()
+            .filter(|(thing, quality)| harmless(thing) && is_boolean(quality))
+        {
+            return given(quality)
+                .map(|given| if tokens[thing.len()..].has("not|isn't") { not(given) } else { given });
+        }
+        let is_loose = |rest: &&[Token]| harmless(rest) && !rest.iter().any(Token::is_capital);
+        if let Some(words) =
+            tokens.after("there is no|there are no|there's no|the row has no").filter(is_loose)
+        {
+            return given(words).map(not);
+        }
+        let exists =
+            tokens.after("there is a|there is an|there are|there are any|there's a").filter(is_loose);
+        let words = exists
+            .or(tokens.after("the row has|we have|it is|it's|the row is|the row says"))
+            .unwrap_or(tokens);
         given(words).filter(|_| words.len() < tokens.len() || !tokens.has(BEING))
     }
 

@@ -97,7 +97,11 @@ impl Parser<'_> {
                 return words.len();
             }
         }
-        steps.push(self.unparsed(whole, words));
+        steps.push(if lexicon::is_scenery(words) {
+            self.step(whole, Command::Remark)
+        } else {
+            self.unparsed(whole, words)
+        });
         words.len()
     }
 
@@ -116,6 +120,9 @@ impl Parser<'_> {
                 && !test.iter().any(Token::is_solid)
             {
                 // Signing in does nothing unless it is needed.
+                if body.without_lead(",|then|please").are("do so|do it|do that") {
+                    return Some(Command::SignIn(Default::default()));
+                }
                 let mut steps = self.body(body);
                 return steps.pop().map(|step| step.command).filter(|command| {
                     matches!(command, Command::SignIn(_) | Command::Remark) && steps.is_empty()
@@ -128,7 +135,7 @@ impl Parser<'_> {
                 if head[0].is("unless") { Condition::Not(Box::new(condition)) } else { condition };
             let (then, otherwise) = body.splits(OTHERWISE).into_iter().next().unwrap_or((body, &[]));
             let (mut then, otherwise) = (self.body(then.without_tail(",|;|and")), self.body(otherwise));
-            super::tidy::resolve_it(&condition, &mut then);
+            super::tidy::resolve_it(&condition, &mut then, false);
             // A prohibition that depends on something cannot be kept by steps that do not.
             let forbids = then.iter().any(|step| matches!(step.command, Command::Avoid(_)));
             return (!forbids).then_some(Command::If { condition, then, otherwise });
@@ -213,7 +220,9 @@ impl Parser<'_> {
         let mut commands = Vec::new();
         for part in words.split(|word| word.is("or|nor|,")).filter(|part| !part.is_empty()) {
             let base = lexicon::uninflected(part).unwrap_or_else(|| part.to_vec());
-            if part.splits("and|then").iter().any(|(_, next)| lexicon::verb(next).is_some()) {
+            if !part[0].is_capital()
+                && part.splits("and|then").iter().any(|(_, next)| lexicon::verb(next).is_some())
+            {
                 // Whether the "not" reaches that far cannot be told.
                 return None;
             }

@@ -9,7 +9,7 @@ use steadyhand_core::tool::InputType;
 
 const INTO: &str =
     "in|into|in to|to|under|for|as|on|at|from|inside|onto|next to|beside|against|using|via|with";
-const TAKES: &str = "with|to|as|:|=|using|from|to be|to match|according to|based on|should be|is|>|-|–|—";
+const TAKES: &str = "with|to|as|:|=|using|from|to be|to match|that matches|matching|according to|based on|should be|is|>|-|–|—";
 const SECRETS: &str = "username|user name|user|password|credentials|login|log-in|sign-in|email|e-mail|address|id|\
     details|code|one-time|verification|otp|2fa|authenticator|mfa|passcode";
 const FORM_WORDS: &str = "the|a|an|all|of|in|out|it|them|this|that|these|those|rest|remaining|remainder|other|others|\
@@ -17,9 +17,9 @@ const FORM_WORDS: &str = "the|a|an|all|of|in|out|it|them|this|that|these|those|r
     information|info|inputs|input|row|row's|sheet|spreadsheet|columns|column|with|from|using|into|on|to|matching|\
     corresponding|required|relevant|given|provided|supplied|page|pages|screen|wizard|step|steps|new|my|our|\
     your|their|its|following|as|follows|below|for|by|name|label|labels|match|matches|opens|appears|shown|\
-    blanks|there|i|you|gave|give|current|next|first|second|third|last|:|(|)";
+    blanks|same|there|i|you|gave|give|current|next|first|second|third|last|:|(|)";
 const FORM_NOUNS: &str = "form|forms|fields|boxes|details|rest|remainder|everything|data|values|information|info|\
-    inputs|wizard|following|blanks|each field|every field|others|page|pages|step|columns";
+    inputs|wizard|following|blanks|each field|every field|others|page|pages|step|columns|each value|every value|each column|every column|each input";
 
 /// How surely some words are a value, and not a label or a description.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,7 +75,7 @@ impl Names<'_> {
     /// `words` follow a verb of entering.
     pub fn entry(&self, verb: Verb, words: &[Token]) -> Option<Command> {
         let words = without_format(words);
-        if verb != Verb::Attach && verb != Verb::Choose && self.is_whole_form(words) {
+        if verb != Verb::Attach && verb != Verb::Choose && self.is_whole_form(words, verb == Verb::Set) {
             return Some(Command::FillForm);
         }
         let forward = words.splits(INTO).into_iter().map(|(value, field)| (value, field, verb != Verb::Set));
@@ -156,7 +156,7 @@ impl Names<'_> {
         Some((self.template(&value.text), if is_bare { None } else { Some(self.phrase(label)?) }))
     }
 
-    fn is_whole_form(&self, words: &[Token]) -> bool {
+    fn is_whole_form(&self, words: &[Token], is_bare_verb: bool) -> bool {
         let words = match bracketed(words) {
             Some((before, _)) if before.has(FORM_NOUNS) && !hedged(words) => before,
             _ => words,
@@ -175,6 +175,7 @@ impl Names<'_> {
             && !words
                 .iter()
                 .any(|word| word.text.contains(|c: char| c.is_ascii_digit()) && !words.has("step|page"))
+            || words.is_empty() && is_bare_verb
             || words.are("it in|it out|them in|it all in|that in|this in|that out")
     }
 
@@ -239,12 +240,19 @@ impl Names<'_> {
         if field.is_empty()
             || field.len() > 6
             || field.iter().any(Token::has_hole)
-            || field.are("note|tip|warning|important|nb|hint|example|goal|task|ps")
-                && !words.iter().any(Token::has_hole)
+            || field.are("note|tip|warning|important|nb|hint|example|goal|task|ps") && words.len() > 1
+            || words.after(super::lexicon::NEGATIONS).is_some() && words.len() > 1
         {
             return None;
         }
-        let value = self.value_for(Verb::Set, words)?;
+        let value = match words {
+            _ if words.are("tick|ticked|check|checked|tick it") => (Template::text("yes"), Certainty::Marked),
+            _ if words.are("untick|unticked|uncheck|unchecked") => (Template::text("no"), Certainty::Marked),
+            _ if words.without_lead("leave|it").are("blank|empty|as is|unchanged") => {
+                return Some(Command::Avoid(field.text()));
+            }
+            _ => self.value_for(Verb::Set, words)?,
+        };
         let is_sure = value.1 == Certainty::Marked
             || mark.is(":|=")
                 && (words.len() <= 5 || words.iter().any(Token::has_hole))
@@ -254,9 +262,13 @@ impl Names<'_> {
 }
 
 /// The field decides how a date or number is written, so advice on that adds nothing.
-fn without_format(words: &[Token]) -> &[Token] {
-    let is_pattern =
-        |word: &Token| word.text.to_lowercase().contains("yy") && word.text.to_lowercase().contains("mm");
+pub(super) fn without_format(words: &[Token]) -> &[Token] {
+    let is_pattern = |word: &Token| {
+        let text = word.text.to_lowercase();
+        text.contains("yy") && text.contains("mm")
+            || ["day", "month", "year"].iter().all(|part| text.contains(part))
+    };
+    let words = words.before("in euros|in dollars|in pounds|in eur|in usd|in gbp").unwrap_or(words);
     let Some(at) = words.iter().position(is_pattern) else { return words };
     if !words[at + 1..].without_lead("format|form|)").is_empty() {
         return words;

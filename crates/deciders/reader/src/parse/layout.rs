@@ -19,6 +19,8 @@ struct Line<'t> {
 const ABBREVIATIONS: &str =
     "no|nr|ref|e.g|i.e|etc|approx|qty|amt|dept|acct|tel|inc|ltd|co|mr|mrs|ms|dr|st|vs|p.o|inv";
 const UNFINISHED: &str = "the|a|an|and|then|in|into|to|of|on|for|with|as|from|or|,|>|your|under|at";
+/// A line shorter than this many bytes was ended on purpose.
+const WRAPPED: usize = 45;
 const DEEPEST: usize = 8;
 
 pub(super) fn items<'t>(source: &str, tokens: &'t [Token]) -> Vec<Item<'t>> {
@@ -118,7 +120,11 @@ fn runs_on(last: &Line, row: &[Token], indent: usize) -> bool {
     end.is_lower(UNFINISHED) && !is_finished_by_particle
         || wants_object && !opens_clause
         || last.is_listed && indent > last.depth.0 && (!opens_clause || end.is("."))
-        || !end.is(".|!|?") && !opens_clause && !row[0].is_capital() && row[0].class != Class::Address
+        || !end.is(".|!|?")
+            && end.span.end - last.tokens[0].span.start >= WRAPPED
+            && !opens_clause
+            && !row[0].is_capital()
+            && row[0].class != Class::Address
 }
 
 fn sentences(tokens: &[Token]) -> Vec<&[Token]> {

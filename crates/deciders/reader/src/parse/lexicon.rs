@@ -98,7 +98,8 @@ const VERBS: &[(Verb, &str)] = &[
         "read|read off|read out|read back|note|note down|make a note of|take note of|take a note of|copy|\
         copy down|record|return|report|report back|get|grab|capture|extract|collect|write down|jot down|take down|\
         take|keep|store|output|remember|list|tell me|give me|give back|send back|send me|bring back|hand back|\
-        fetch|retrieve|let me know|pick up|scrape|pull|call|name|show me",
+        fetch|retrieve|let me know|pick up|scrape|pull|call|name|show me|report back with|come back with|\
+        what is|what's|i need|i want|we need",
     ),
     (Verb::Download, "download"),
     (Verb::Drag, "drag|drag and drop|move"),
@@ -161,18 +162,19 @@ pub(super) const IF_NEEDED: &str = "if needed|if necessary|if need be|if require
     if you aren't already|if you are not already|if you're not already|if not already|if you haven't already|\
     if not already signed in|if not already logged in|where applicable|where given|when there is one|\
     if the row has one|if we have one|if you have one|if it asks you to|if asked to|if it isn't already|\
-    if it is not already|if supplied|optional|optionally";
+    if it is not already|if supplied";
 
 pub(super) const DETERMINERS: &str = "the|a|an|your|my|our|its|their|this|that";
 pub(super) const NEGATIONS: &str = "do not|don't|dont|never|avoid|must not|mustn't|should not|shouldn't|\
     no need to|there is no need to|there's no need to|need not|needn't|do not need to|don't need to|\
     don't have to|do not have to|under no circumstances|on no account|make sure not to|be sure not to|\
-    be careful not to|without|refrain from|not";
+    be careful not to|make sure you don't|make sure you do not|make sure you never|remember not to|\
+    try not to|without|refrain from|not";
 
 /// Words that change what a step means. In a label or value they must be quoted or capitalised.
 const HEDGES: &str = "not|don't|dont|never|unless|except|if|only|until|but|or|without|instead|before|after|when|\
     whenever|while|because|whichever|whatever|either|neither|nor|twice|maybe|perhaps|plus|minus|times|\
-    multiplied|divided|rounded|cheapest|best|appropriate|suitable|isn't|doesn't|won't|can't|cannot|should|must";
+    multiplied|divided|respectively|rounded|cheapest|best|appropriate|suitable|isn't|doesn't|won't|can't|cannot|should|must";
 
 pub(super) fn hedged(tokens: &[Token]) -> bool {
     tokens.iter().any(|token| {
@@ -212,7 +214,24 @@ pub(super) fn is_scenery(tokens: &[Token]) -> bool {
         gives you|lists|is shown|is displayed|will open|will appear|will load|will show|will pop up|\
         will display|will take you|will give you|will be shown|will be displayed|should open|should appear|\
         should load|should show|can take|may take|might take|takes a|is slow|can be slow|is optional|are optional";
-    if tokens.are(COURTESY) {
+    const LEAVE: &str = "you have permission|you have my permission|you have approval|it's ok to|it is ok to|\
+        it's okay to|it's fine to|it is fine to|it's safe to|it is safe to|you are allowed to|you're allowed to|\
+        no confirmation|no approval|no permission|this is pre-approved";
+    const EACH_ROW: &str = "repeat|do|this|that|the|same|these|steps|all|of|for|each|every|row|rows|line|in|sheet|\
+        spreadsheet|once|one|per|next|with|above";
+    let is_batch = tokens.after("repeat|do").is_some()
+        && tokens.has("row|rows")
+        && tokens.iter().all(|word| word.is(EACH_ROW));
+    let is_summary = tokens
+        .after("this|this tool|this job|this task")
+        .and_then(<[Token]>::first)
+        .is_some_and(|verb| verb.key.ends_with('s') && !verb.is("is|needs|requires"))
+        && harmless(tokens);
+    if tokens.are(COURTESY)
+        || is_batch
+        || is_summary
+        || tokens.after(LEAVE).is_some() && !tokens.has("if|unless|only")
+    {
         return true;
     }
     let orders_more = tokens.splits("to|must|should|then|so").iter().any(|(_, rest)| {
@@ -221,8 +240,40 @@ pub(super) fn is_scenery(tokens: &[Token]) -> bool {
     });
     let is_conditional = tokens.has("if|unless|only|not|never|don't|except");
     let has_subject = tokens.after("this|that|it|which|the|a|an").is_some() || verb(tokens).is_none();
-    let describes = tokens.after(SEEING).is_some() || has_subject && tokens.has(HAPPENS);
+    let describes =
+        tokens.after(SEEING).is_some() || mention(tokens).is_some() || has_subject && tokens.has(HAPPENS);
     describes && !orders_more && !is_conditional && tokens.iter().all(|token| token.class != Class::Address)
+}
+
+/// What an aside points out, for a later "it": "in the corner there is a More icon".
+pub(super) fn mention(tokens: &[Token]) -> Option<Vec<Token>> {
+    const POINTING: &str = "there is|there's|there will be|you'll see|you will see|you should see|you'll find|\
+        you will find|you'll land on|you will land on|you'll get|you will get";
+    let (place, thing) = tokens.splits(POINTING).into_iter().next()?;
+    if thing.is_empty()
+        || thing[0].is("no")
+        || !place.is_empty() && place.after("in|on|at|under|after|once|then|now").is_none()
+    {
+        return None;
+    }
+    let place =
+        place.after("in|at|under").map(|rest| [&[Token::implied(&place[0].key, &place[0])], rest].concat());
+    Some([thing, &place.unwrap_or_default()].concat())
+}
+
+/// "That appears", "it gives you": says where a thing came from, and not which one it is.
+pub(super) fn is_aside(tokens: &[Token]) -> bool {
+    const OPENS: &str = "that|which|it|you|they|we|shown|displayed|given|generated|assigned|issued|returned|\
+        the portal|the site|the system|the page";
+    const WORDS: &str = "that|which|it|you|they|we|me|us|the|a|is|are|was|were|will|has|have|been|just|then|now|appears|\
+        appear|opens|open|opened|shows|show|shown|up|comes|come|pops|pop|drops|down|displayed|displays|given|gives|\
+        give|get|gets|got|back|generated|generates|assigned|assigns|issued|issues|returned|returns|receive|see|\
+        created|filed|submitted|saved|made|loads|provides|portal|site|system|page|screen|on|in|at|to|by|after|\
+        afterwards|submitting|saving|confirmation|success|message|banner|next|new|top|green";
+    let is_enough = tokens.len() > 1 || tokens.first().is_some_and(|word| word.key.len() > 4);
+    tokens.after(OPENS).is_some() && is_enough && tokens.iter().all(|word| word.is(WORDS))
+        || tokens.after("which opens|which shows|which takes you|which brings up").is_some()
+            && harmless(tokens)
 }
 
 /// The same words with a leading "clicking" or "clicked" as "click".

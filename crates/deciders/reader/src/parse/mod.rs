@@ -16,7 +16,7 @@ mod sentence;
 mod tidy;
 mod tokens;
 
-use crate::plan::{Command, Plan, Step};
+use crate::plan::{Command, Phrase, Plan, Step, Template};
 use layout::Item;
 use names::Names;
 use steadyhand_core::tool::Tool;
@@ -38,10 +38,12 @@ pub fn parse(instructions: &str, tool: &Tool) -> Plan {
         is_under_verb: false,
         wants_otherwise: false,
         depth: 0,
+        mention: None,
     };
     let mut steps = Vec::new();
     parser.items(&layout::items(instructions, &tokens), &mut steps);
     let mut steps = tidy::tidy(steps);
+    tidy::drop_title(&mut steps);
     tidy::pair_last_output(&mut steps, tool);
     Plan { steps }
 }
@@ -58,6 +60,8 @@ struct Parser<'a> {
     /// The last sentence was an "otherwise".
     wants_otherwise: bool,
     depth: usize,
+    /// What the last aside pointed out.
+    mention: Option<Vec<Token>>,
 }
 
 impl Parser<'_> {
@@ -100,6 +104,13 @@ impl Parser<'_> {
             return Some(&[]);
         }
         let words = sentence::unpadded(sentence.before(":").filter(|_| heads_list)?);
+        let is_form = |words: &[Token]| self.names.clause(words) == Some(vec![Command::FillForm]);
+        if words
+            .before("as follows|like this|like so|this way")
+            .is_some_and(|title| lexicon::harmless(title) && !is_form(title) && !is_form(words))
+        {
+            return Some(&[]);
+        }
         match lexicon::verb(words) {
             Some((_, rest)) => rest
                 .without_lead("these|the following|in order|in turn")
@@ -156,7 +167,26 @@ impl Parser<'_> {
         self.sentence(tokens, steps);
     }
 
-    fn push(&mut self, tokens: &[Token], command: Command, steps: &mut Vec<Step>) {
+    fn push(&mut self, tokens: &[Token], mut command: Command, steps: &mut Vec<Step>) {
+        if let Command::Read { what, name } = &mut command
+            && what.readings.is_empty()
+            && let Some(last) = self
+                .so_far
+                .last()
+                .filter(|last| matches!(last.command, Command::Remark | Command::WaitUntil(_)))
+        {
+            // "The page shows a claim number. Write it down."
+            let said = crate::words::terms(&last.text);
+            let mut outputs = self.names.tool.outputs.keys().filter(|output| {
+                *output == name
+                    || name.is_empty() && crate::words::coverage(&crate::words::terms(output), &said) > 0.75
+            });
+            if let Some(output) = outputs.next().filter(|_| outputs.next().is_none()) {
+                *what = Phrase::labelled(Template::text(output.replace('_', " ")));
+                name.clone_from(output);
+            }
+        }
+        self.mention = lexicon::mention(tokens);
         if let Command::Read { name, .. } = &command
             && !name.is_empty()
         {

@@ -63,15 +63,21 @@ impl Names<'_> {
 
     /// The input, or value read earlier, that words such as "the serial number" mean.
     pub fn value_called(&self, tokens: &[Token]) -> Option<String> {
-        if tokens.are("it|that|this|that value|the value") {
+        if tokens.are("it|that|this|them|that value|the value") {
             return self.read.last().cloned();
         }
         if tokens.len() > 6 || tokens.iter().any(Token::is_solid) || super::lexicon::hedged(tokens) {
             return None;
         }
         let words = tokens
-            .without_lead("the|given|provided|right|correct|matching|row's|same|new")
+            .without_lead("the|any|each|given|provided|right|correct|matching|row's|same|new")
             .without_tail("given|provided|value|input|column");
+        // "The values" are the whole row, though `amount` is a kind of value.
+        if words.are("values|value|details|data|information|item|record|file")
+            && !self.is_input(&self.canonical(&words.text()))
+        {
+            return None;
+        }
         let inputs = self.tool.inputs.iter().map(|(name, input)| (name, [&input.description, &input.column]));
         let read = self.read.iter().filter(|name| !self.is_input(name)).map(|name| (name, [&None, &None]));
         best(&words.text(), inputs.chain(read), 0.7)

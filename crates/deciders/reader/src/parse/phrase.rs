@@ -1,6 +1,6 @@
 //! Takes apart the words that point at something: "the second Edit link under Orders".
 
-use super::lexicon::{DETERMINERS, harmless, hedged, is_purpose, is_scenery};
+use super::lexicon::{DETERMINERS, hedged, is_aside, is_purpose, is_scenery};
 use super::names::Names;
 use super::tokens::{Class, Token, Tokens};
 use crate::plan::{Kind, Phrase, Reading, Scope, Template};
@@ -47,6 +47,18 @@ const KINDS: &[(Kind, &str)] = &[
     (Kind::Heading, "heading|headline"),
     (Kind::Message, "message|banner|notice|notification|toast|text"),
 ];
+/// Nouns that are seldom part of a label, unlike the "line" of "Add line".
+const CONTROLS: [Kind; 9] = [
+    Kind::Button,
+    Kind::Link,
+    Kind::Icon,
+    Kind::Tab,
+    Kind::Menu,
+    Kind::Field,
+    Kind::Dropdown,
+    Kind::Checkbox,
+    Kind::Radio,
+];
 const ORDINALS: [&str; 10] = [
     "first|1st|top|topmost",
     "second|2nd",
@@ -60,14 +72,12 @@ const ORDINALS: [&str; 10] = [
     "tenth|10th",
 ];
 const INSIDE: &str =
-    "in|on|at|from|under|inside|within|of|below|beneath|underneath|near|up in|over on|down at";
+    "in|on|at|from|under|inside|within|of|below|beneath|underneath|near|via|through|up in|over on|down at";
 const BESIDE: &str = "next to|beside|alongside|by|against|to the right of|to the left of|opposite";
 const HAVING: &str = "for|with|containing|matching|showing|that has|that shows|that contains|that matches|\
     which has|which contains|where|whose|belonging to|corresponding to";
 const NAMING: &str = "called|named|labelled|labeled|marked|titled|that says|which says|saying|that reads|reading|\
     with the text|with the label|with the word|with the words|with text";
-const RELATIVE: &str = "that|which|it|you|they|shown|displayed|given|generated|assigned|issued|returned|the portal|\
-    the site|the system|the page|we";
 const PLACE_WORDS: &str = "the|very|far|top|upper|bottom|lower|left|right|hand|corner|side|edge|end|foot|of|page|\
     screen|window|form|top-right|top-left|bottom-right|bottom-left|upper-right|upper-left|lower-right|\
     lower-left|right-hand|left-hand";
@@ -130,17 +140,24 @@ impl Names<'_> {
                 place(tail).filter(|_| tail.len() > 1 && !head.has(INSIDE)).map(|place| vec![place])
             }) {
                 scoped(head, scopes);
-            } else if is_purpose(tail)
-                || tail.after(RELATIVE).is_some()
-                    && tail.after(NAMING).is_none()
-                    && harmless(tail)
-                    && (tail.len() > 1 || tail[0].key.len() > 4)
-            {
+            } else if is_purpose(tail) || is_aside(tail) {
                 scoped(head, Vec::new());
             }
         }
-        for (head, label) in tokens.splits(NAMING) {
+        let looks = tokens
+            .splits("with|that looks like|shaped like|showing|for")
+            .into_iter()
+            .map(|split| (split, false));
+        for ((head, label), is_name) in
+            looks.chain(tokens.splits(NAMING).into_iter().map(|split| (split, true)))
+        {
             let Some(kind) = self.heads(head).pop().filter(|head| head.label.is_empty()) else { continue };
+            // "The icon with three dots", "the form for a new claim".
+            let is_described =
+                matches!(kind.kind, Some(Kind::Icon | Kind::Button | Kind::Menu | Kind::Form | Kind::Page));
+            if label.is_empty() || !is_name && (!is_described || label.iter().any(Token::has_hole)) {
+                continue;
+            }
             let named = self.readings(label, depth - 1).into_iter();
             readings.extend(named.map(|reading| Reading {
                 kind: kind.kind,
@@ -182,9 +199,12 @@ impl Names<'_> {
                 // "Price List" is a name, and "Price list" may be one.
                 let is_name = label.is_empty() && rest[0].is_capital();
                 if !is_name {
-                    let at = if rest.last().is_some_and(|last| {
-                        last.is_capital() && last.class == Class::Word && kind_at_end(rest).is_some()
-                    }) {
+                    let may_be_label = !CONTROLS.contains(&kind)
+                        && words.len() == tokens.len()
+                        && label.first().is_some_and(|word| word.is_capital() && !word.is_solid());
+                    let at = if kind_at_end(rest).is_some()
+                        && (may_be_label || rest.last().is_some_and(Token::is_capital))
+                    {
                         readings.len() - 1
                     } else {
                         readings.len()
@@ -215,6 +235,13 @@ impl Names<'_> {
     /// Reads a tail such as "in the dialog" or "for {invoice}".
     pub fn scope(&self, tail: &[Token]) -> Option<Vec<Scope>> {
         if let Some(words) = tail.after(BESIDE).filter(|words| !words.is_empty()) {
+            if words
+                .splits("under|in")
+                .iter()
+                .any(|(_, rest)| rest.first().is_some_and(|word| word.is_capital() || word.is("the")))
+            {
+                return None;
+            }
             return Some(vec![match self.row_values(words) {
                 Some(values) if values.iter().any(|value| value.names().next().is_some()) => {
                     Scope::Row(values)
@@ -243,9 +270,7 @@ impl Names<'_> {
         {
             return Some(vec![Scope::Row(self.row_values(values)?)]);
         }
-        let end = (1..words.len()).find(|&at| {
-            words[at..].after(RELATIVE).is_some() && harmless(&words[at..]) && !words[at].is_capital()
-        });
+        let end = (1..words.len()).find(|&at| is_aside(&words[at..]) && !words[at].is_capital());
         let words = &words[..end.unwrap_or(words.len())];
         if words.splits(HAVING).iter().any(|(_, values)| values.iter().any(Token::is_solid))
             || words.splits(INSIDE).iter().any(|(_, rest)| rest.after(DETERMINERS).is_some())
@@ -267,7 +292,9 @@ impl Names<'_> {
             {
                 Scope::Within(kind)
             }
-            _ if described && words.has("confirmation") => Scope::Within(Kind::Page),
+            _ if described && words.has("confirmation|dashboard|home|index|admin") => {
+                Scope::Within(Kind::Page)
+            }
             _ if tail[0].is("of") && label.names().next().is_some() => Scope::Row(self.row_values(words)?),
             _ if tail[0].is("of") => return None,
             _ => Scope::Under(label),

@@ -77,6 +77,21 @@ impl Names<'_> {
         Some(Command::Read { what, name })
     }
 
+    /// Reads in other words: "write it down", "put the number in claim_number", "output: total".
+    pub fn loose_read(&self, tokens: &[Token]) -> Option<Command> {
+        if let Some(thing) = tokens.after("write|jot|take|put").and_then(|rest| rest.before("down")) {
+            return self.read(&[Token::implied("read", &tokens[0])], thing);
+        }
+        let is_named = |rest: &&[Token]| {
+            rest.last().is_some_and(|last| last.text.contains('_')) && self.split_name(rest).1.is_some()
+        };
+        let stored = tokens.after("put|write|enter").filter(is_named);
+        let declared = tokens
+            .after("output :|outputs :|result :|return :")
+            .or(tokens.before("is the output|is the result"));
+        self.read_as_output(stored.or(declared)?)
+    }
+
     /// For verbs that read only when an output is named: "save the total as total".
     pub fn read_as_output(&self, words: &[Token]) -> Option<Command> {
         let command = self.read(&[Token::implied("read", words.first()?)], words)?;

@@ -29,7 +29,7 @@ pub(super) struct Chunk {
 const HARD: &str =
     "then|and then|after that|after which|followed by|;|>|but|and finally|and after that|and next";
 const SOFT: &str = "and|,|&|-|–|—|--";
-const FRONTS: &str = "in|on|at|under|from|for|inside|within|next to|beside|using|with|as";
+const FRONTS: &str = "in|on|at|under|from|for|inside|within|next to|beside|using|with|as|where it says";
 pub(super) const OPENERS: &str = "if|unless|in case|should|once|when|after|as soon as|before|for each|for every|\
     for all|on each|on every|in each|in every|repeat|otherwise|else";
 /// No label holds more joints than this.
@@ -51,7 +51,9 @@ pub(super) fn chunks(tokens: &[Token]) -> Vec<Chunk> {
                 }));
         let hard = if is_path { Some(&rest[1..]) } else { rest.after(HARD).filter(|_| !is_sign) };
         let is_pair_dash = token.is("-|–|—") && rest.get(1).is_some_and(Token::has_hole);
-        let soft = rest.after(SOFT).filter(|_| !is_pair_dash && !(at > 0 && tokens[at - 1].is("drag")));
+        let soft = rest.after(SOFT).filter(|_| {
+            !is_pair_dash && !(token.is("and") && tokens[..at].before("drag|go ahead").is_some())
+        });
         match hard.or(soft).filter(|_| depth == 0) {
             Some(after) => {
                 if at > start {
@@ -75,7 +77,15 @@ pub(super) fn chunks(tokens: &[Token]) -> Vec<Chunk> {
 /// The words without their opening courtesies, as long as a clause is left.
 pub(super) fn unpadded(tokens: &[Token]) -> &[Token] {
     let mut rest = tokens;
-    while !opens_clause(rest) || rest.after("make sure to|make sure you|don't forget to|do not forget to|go ahead and|start by|begin by|finish by").is_some() && rest.after(LEAD_FILLER).is_some_and(|after| lexicon::verb(after).is_some() || lexicon::uninflected(after).is_some()) {
+    // "Start by opening" and "I need you to" begin with a verb, and are still only padding.
+    let outruns_verb = |words: &[Token]| {
+        let verb =
+            lexicon::verb(words).map(|(_, rest)| rest.len()).or(words.after(NEGATIONS).map(<[Token]>::len));
+        words
+            .after(LEAD_FILLER)
+            .is_some_and(|after| verb.is_some_and(|left| after.len() < left) && opens_clause(after))
+    };
+    while !opens_clause(rest) || outruns_verb(rest) {
         match rest.after(LEAD_FILLER) {
             Some(after) if !after.is_empty() => rest = after,
             _ => return tokens,
@@ -105,7 +115,17 @@ impl Parser<'_> {
     pub fn sentence(&mut self, tokens: &[Token], steps: &mut Vec<Step>) {
         let chunks = chunks(tokens);
         let mut carried = Carried { verb: std::mem::take(&mut self.last_verb), front: Vec::new() };
-        if tokens.after("then|and").is_none() && !self.is_under_verb {
+        // In a run of clicks, a line with only a label is one more.
+        let leads_on = self
+            .so_far
+            .last()
+            .is_some_and(|last| last.command.intent() == Some(crate::intent::Intent::Unknown));
+        let is_label = leads_on
+            && tokens.len() <= 3
+            && lexicon::verb(tokens).is_none()
+            && !tokens.has(DETERMINERS)
+            && !is_scenery(tokens);
+        if tokens.after("then|and").is_none() && !self.is_under_verb && !is_label {
             carried.verb.clear();
         }
         // Where the next step's text starts, and the soft-joined presses just before it.
@@ -117,6 +137,7 @@ impl Parser<'_> {
             let is_padding = own.without_lead(LEAD_FILLER).is_empty()
                 && (at == 0 && !is_last || !own[0].is_capital())
                 || own.are(TAIL_FILLER)
+                || at > 0 && super::entry::without_format(own).is_empty()
                 || own.are(IF_NEEDED) && at == 0
                 || is_purpose(own) && lexicon::verb(unpadded(own)).is_none();
             if is_padding {
@@ -153,7 +174,11 @@ impl Parser<'_> {
                 at += 1;
                 continue;
             }
-            let (taken, commands) = self.longest_clause(tokens, &chunks[at..], &mut carried);
+            let (mut taken, commands) = self.longest_clause(tokens, &chunks[at..], &mut carried);
+            if commands.is_none() && own.has("not|don't|never") {
+                // How far the "not" reaches is unknown, so nothing after it is trusted.
+                taken = chunks.len() - at;
+            }
             let end = chunks[at + taken - 1].end;
             let whole = &tokens[start..end];
             if chunk.joint == Joint::Hard {
@@ -197,7 +222,6 @@ impl Parser<'_> {
                     | Command::Submit(_)
                     | Command::Answer { .. }
                     | Command::Download { .. }
-                    | Command::Remark
             )
         });
         let repeats_verb =
@@ -212,7 +236,10 @@ impl Parser<'_> {
     }
 
     fn is_front(&self, words: &[Token]) -> bool {
-        words.after(FRONTS).is_some() && inner_verb(words).is_none() && self.names.pair(words).is_none()
+        words.after(FRONTS).is_some()
+            && inner_verb(words).is_none()
+            && lexicon::mention(words).is_none()
+            && self.names.pair(words).is_none()
     }
 
     /// Takes chunks until the clause makes sense and the next chunk can stand without it.
@@ -251,7 +278,12 @@ impl Parser<'_> {
 
     /// The clause with its verb first, and that verb.
     fn completed(&self, words: &[Token], carried: &Carried) -> (Vec<Token>, Vec<Token>) {
+        let is_path = lexicon::verb(words).is_none()
+            && self.is_path_start(words)
+            && self.names.pair(words).is_none()
+            && !carried.verb.first().is_some_and(|verb| verb.is("go|navigate|open|head"));
         let borrows = !carried.verb.is_empty()
+            && !is_path
             && self.names.pair(words).is_none()
             && (words.after(FRONTS).is_none() || is_clicked_on(words))
             && words.iter().all(|word| word.class != Class::Address)
@@ -271,7 +303,7 @@ impl Parser<'_> {
             [&words[at..], &lowered(words[..at].without_tail(":"))].concat()
         } else if lexicon::verb(words).is_none() && !words[0].is_capital() && words[0].key.ends_with("ing") {
             lexicon::uninflected(words).unwrap_or_else(|| words.to_vec())
-        } else if lexicon::verb(words).is_none() && self.is_path_start(words) {
+        } else if is_path {
             [&[Token::implied("click", &words[0])], words].concat()
         } else {
             words.to_vec()
@@ -296,6 +328,14 @@ impl Parser<'_> {
         if let Some(commands) = self.qualified(words, front) {
             return commands;
         }
+        if let Some((_, object)) = lexicon::verb(words)
+            .filter(|(verb, _)| matches!(verb, Verb::Click | Verb::Choose | Verb::Visit | Verb::Tick))
+            && object.are("it|that|this")
+            && let Some(thing) =
+                self.so_far.last().filter(|last| last.command == Command::Remark).and(self.mention.as_ref())
+        {
+            return self.names.clause(&[&words[..words.len() - 1], thing].concat());
+        }
         let alone = self.names.clause(words);
         if front.is_empty() {
             return alone;
@@ -312,7 +352,7 @@ impl Parser<'_> {
                 )
             )
         });
-        let is_scene = front.before("page|screen|form|opens|appears|loads|site|portal").is_some()
+        let is_scene = front.before("page|screen|form|opens|appears|loads|site|portal|dashboard").is_some()
             && !front.iter().any(Token::has_hole);
         if is_scene || !points && !front.iter().any(Token::has_hole) {
             return alone;
@@ -327,7 +367,43 @@ impl Parser<'_> {
             let commands = self.placed(part.without_tail("only|but|,"), front)?;
             Some(commands.into_iter().map(|command| self.step(part, command)).collect::<Vec<_>>())
         };
+        let signs_in = |part: &[Token]| {
+            self.names.clause(part).filter(|commands| matches!(commands.last(), Some(Command::SignIn(_))))
+        };
+        // Signing in does nothing unless it is needed.
+        if let Some(commands) = words
+            .splits("if|when")
+            .first()
+            .filter(|(_, test)| !test.iter().any(Token::is_solid))
+            .and_then(|(part, _)| signs_in(part))
+        {
+            return Some(Some(commands));
+        }
         if let Some(part) = if_needed(words) {
+            let takes_judgement =
+                words[part.len()..].has("needed|necessary|need|applicable|required|have to");
+            match self.placed(part, front).as_deref() {
+                Some([Command::Tick { target, on: true }]) if takes_judgement => {
+                    let own = self
+                        .names
+                        .tool
+                        .inputs
+                        .keys()
+                        .find(|name| crate::words::terms(name) == crate::words::terms(&target.label()));
+                    let set = |name| {
+                        vec![Command::Set {
+                            value: crate::plan::Template::name(name),
+                            field: Some(target.clone()),
+                            way: crate::plan::Way::Choose,
+                        }]
+                    };
+                    return Some(own.map(set));
+                }
+                Some([press]) if takes_judgement && press.intent() == Some(crate::intent::Intent::Decide) => {
+                    return Some(None);
+                }
+                _ => {}
+            }
             return Some(
                 inner(part).map(|steps| steps.into_iter().map(super::construct::where_possible).collect()),
             );
@@ -360,6 +436,9 @@ impl Parser<'_> {
         }
         let is_padding =
             next.without_lead(LEAD_FILLER).is_empty() || next.are(TAIL_FILLER) || is_purpose(next);
+        if self.is_path_start(next) && !matches!(last, Some(Command::Press { .. })) {
+            return true;
+        }
         let is_place = words.after(FRONTS).is_some() && inner_verb(words).is_none();
         if is_place
             && matches!(last, Some(Command::Press { .. }))
@@ -442,6 +521,9 @@ fn inner_verb(words: &[Token]) -> Option<usize> {
 
 /// A sentence's opening words lose their capital when they move to its end.
 fn lowered(words: &[Token]) -> Vec<Token> {
+    if let Some(label) = words.after("where it says") {
+        return [&[Token::implied("in", &words[0])], label].concat();
+    }
     let mut words = words.to_vec();
     if let Some(first) = words.first_mut() {
         *first = Token::implied(&first.key, first);

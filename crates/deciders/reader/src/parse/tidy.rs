@@ -13,6 +13,15 @@ pub(super) fn tidy(steps: Vec<Step>) -> Vec<Step> {
             Command::If { then, otherwise, .. } => {
                 *then = tidy(std::mem::take(then));
                 *otherwise = tidy(std::mem::take(otherwise));
+                // "Tick Urgent, otherwise leave it unticked."
+                if let (
+                    [Step { command: Command::Tick { target, .. }, .. }],
+                    [Step { command: Command::Tick { target: other, .. }, .. }],
+                ) = (&then[..], &mut otherwise[..])
+                    && is_it(other)
+                {
+                    other.clone_from(target);
+                }
                 if then.is_empty() {
                     step.command = Command::Unparsed { left_over: step.text.clone() };
                 }
@@ -41,7 +50,11 @@ pub(super) fn tidy(steps: Vec<Step>) -> Vec<Step> {
             continue;
         }
         if let Command::WaitUntil(condition) = &last.command {
-            resolve_it(condition, std::slice::from_mut(&mut step));
+            resolve_it(
+                condition,
+                std::slice::from_mut(&mut step),
+                mentions(&last.text, "find|locate|look for"),
+            );
         }
         if let Command::Search { value, .. } = &last.command
             && let Command::Press { target, .. } = &mut step.command
@@ -130,7 +143,7 @@ fn is_it(target: &Phrase) -> bool {
 }
 
 /// Points "click it" at what was just looked for, and keeps a step within the row that was found.
-pub(super) fn resolve_it(condition: &Condition, steps: &mut [Step]) {
+pub(super) fn resolve_it(condition: &Condition, steps: &mut [Step], is_located: bool) {
     let (Condition::Shows(found) | Condition::Enabled(found)) = condition else { return };
     let Some(Step { command: Command::Press { target, .. } | Command::Tick { target, .. }, .. }) =
         steps.first_mut()
@@ -145,6 +158,27 @@ pub(super) fn resolve_it(condition: &Condition, steps: &mut [Step]) {
             reading.scopes.retain(|scope| *scope != Scope::Row(Vec::new()));
             reading.scopes.extend(values.cloned());
         }
+    } else if let Some(anchor) = found
+        .plainest()
+        .filter(|anchor| matches!(anchor.kind, None | Some(Kind::Section)) && !anchor.label.is_empty())
+    {
+        // "Find Parts and click Add" means the Add beside it, if there is one.
+        let beside =
+            target.plainest().filter(|own| own.scopes.is_empty() && own.label != anchor.label).map(|own| {
+                crate::plan::Reading { scopes: vec![Scope::Beside(anchor.label.clone())], ..own.clone() }
+            });
+        target.readings.splice(..0, beside.filter(|_| is_located));
+    }
+}
+
+/// "File a warranty claim", ahead of the step that opens the site, is the job's title.
+pub(super) fn drop_title(steps: &mut [Step]) {
+    if let [first, second, ..] = steps
+        && matches!(first.command, Command::Press { .. } | Command::Submit(_))
+        && matches!(second.command, Command::Open(_))
+        && first.command.names().is_empty()
+    {
+        first.command = Command::Remark;
     }
 }
 

@@ -238,6 +238,24 @@ impl Pass<'_> {
         })
     }
 
+    /// "Click the Amount box and type {amount}" is one entry, and a list need not be opened to be set.
+    pub fn enter_after_click(&mut self, at: usize) -> Option<Flow> {
+        let next = self.progress.queue.get(1)?.clone();
+        let slot = slots::all(self.view).into_iter().find(|slot| slot.nodes.contains(&at))?;
+        let value = match &next.command {
+            Command::Set { value, field: None, .. } => value,
+            Command::Press { target, .. } => target
+                .readings
+                .iter()
+                .map(|reading| &reading.label)
+                .find(|label| slot.offers(self.view, &self.value(label)))?,
+            Command::Set { .. } => return Some(self.done()),
+            _ => return None,
+        };
+        self.done();
+        Some(self.set_slot(&next, &slot, value))
+    }
+
     /// Finishes the step in hand by putting its value in a slot.
     pub fn set_slot(&mut self, step: &Step, slot: &Slot, template: &Template) -> Flow {
         if let Some(flow) = self.reach(step, slot.first()) {

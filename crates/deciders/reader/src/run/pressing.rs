@@ -93,6 +93,12 @@ impl Pass<'_> {
             self.progress.queue.drain(1..=absorbs);
             return self.tick_node(step, at, true);
         }
+        if node.role.is_field()
+            && matches!(manner, Manner::Click | Manner::Visit)
+            && let Some(flow) = self.enter_after_click(at)
+        {
+            return flow;
+        }
         let later = self.progress.queue.drain(1..=absorbs).collect::<Vec<_>>();
         let intent = if manner == Manner::Hover || manner == Manner::Right {
             Intent::Look

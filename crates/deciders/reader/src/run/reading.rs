@@ -5,7 +5,7 @@ use crate::ground::find::{self, Found, Use};
 use crate::ground::labelled::{Sighting, Sought, sightings};
 use crate::ground::records;
 use crate::ground::wanted::{Area, Wanted};
-use crate::plan::{Command, Kind, Phrase, Plan, Reading, Step, Template};
+use crate::plan::{Command, Kind, Phrase, Plan, Step, Template};
 use crate::words::{listed, mentions, terms};
 use serde_json::Value as Json;
 use steadyhand_core::action::{Action, Proposal};
@@ -23,12 +23,11 @@ pub(super) fn with_unread_outputs(plan: Plan, tool: &Tool) -> Vec<Step> {
     };
     let line = plan.steps.last().map_or(1, |last| last.line);
     let read = |name: &String| {
-        let written = name.replace('_', " ");
-        let readings = vec![Reading { label: Template::text(&written), ..Reading::default() }];
+        let what = Phrase::labelled(Template::text(name.replace('_', " ")));
         Step {
-            text: format!("Read the {written}"),
+            text: format!("Read the {}", what.written),
             line,
-            command: Command::Read { what: Phrase { written, readings }, name: name.clone() },
+            command: Command::Read { what, name: name.clone() },
         }
     };
     let reads: Vec<Step> = tool

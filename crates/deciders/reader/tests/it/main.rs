@@ -1,4 +1,8 @@
 //! The reader on its own: wordings, properties of the parser, and runs on hand-built pages.
 #![allow(clippy::unwrap_used)]
 
+mod filing;
+mod properties;
+mod signing_in;
+mod stage;
 mod wordings;

@@ -49,3 +49,27 @@ fn each_wording_is_read_as_the_table_says() {
     assert!(cases > 200, "only {cases} wordings were found");
     assert!(misread.is_empty(), "\n{}\n", misread.join("\n"));
 }
+
+#[test]
+fn every_example_in_the_manual_is_read_as_it_says() {
+    let manual = include_str!("../../../../../docs/instructions.md");
+    let (good, bad) = manual.split_once("## Steps that are refused").unwrap();
+    let examples = |text: &'static str| {
+        let cells = text.lines().filter_map(|line| line.strip_prefix("| `")?.split(" | ").next());
+        let spans = cells.flat_map(|cell| cell.split("<br>")).map(|span| span.trim_matches('`'));
+        spans
+            .chain(text.split("```text\n").skip(1).filter_map(|block| block.split("```").next()))
+            .collect::<Vec<_>>()
+    };
+    assert!(examples(good).len() > 40 && examples(bad).len() > 3);
+    for (examples, is_understood) in [(examples(good), true), (examples(bad), false)] {
+        for example in examples {
+            assert_eq!(
+                parse(example, &claim_tool()).unparsed().is_empty(),
+                is_understood,
+                "{example}: {}",
+                read(example)
+            );
+        }
+    }
+}
