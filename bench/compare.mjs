@@ -68,7 +68,12 @@ async function time(driver) {
   const cwd = mkdtempSync(join(tmpdir(), "steadyhand-bench-"));
   const place = {
     cwd,
-    env: { ...process.env, STEADYHAND_HOME: join(cwd, "home"), STEADYHAND_BROWSER: browser },
+    env: {
+      ...process.env,
+      STEADYHAND_HOME: join(cwd, "home"),
+      STEADYHAND_BROWSER: browser,
+      STEADYHAND_KEY_STORE: "file",
+    },
   };
   const portal = await startPortal(binary, place);
   try {
