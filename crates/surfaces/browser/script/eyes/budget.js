@@ -13,7 +13,8 @@ const STRIDE = 64;
 
 const NOTICES =
   "dialog,[role$=dialog],[role=alert],[role=status],[aria-live],[aria-invalid=true],[class*=error i],[class*=toast i],[class*=alert i]";
-const LANDMARKS = "h1,h2,h3,h4,h5,h6,[role=heading],nav,[role=navigation],[role=tablist],iframe,frame,thead,[role=columnheader],[rel=next],[class*=pagina i],[class*=pager i],[class*=success i]";
+const LANDMARKS =
+  "h1,h2,h3,h4,h5,h6,[role=heading],nav,[role=navigation],[role=tablist],iframe,frame,thead,[role=columnheader],[rel=next],[class*=pagina i],[class*=pager i],[class*=success i]";
 const ALWAYS_LISTED = `${ANY_FIELD},${ANY_BUTTON},${NOTICES},${LANDMARKS},label,legend`;
 
 class Budget {
@@ -25,11 +26,14 @@ class Budget {
   /** @param {{ words?: string[], everything?: boolean }} look */
   constructor(look) {
     this.whole = look.everything ? MOST_NODES : WHOLE_PAGE_NODES;
-    this.phrases = (look.words ?? []).map(tidyText).filter(Boolean).map((phrase) => ({
-      phrase,
-      pattern: new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/ /g, "\\s*"), "i"),
-      matches: 0,
-    }));
+    this.phrases = (look.words ?? [])
+      .map(tidyText)
+      .filter(Boolean)
+      .map((phrase) => ({
+        phrase,
+        pattern: new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/ /g, "\\s*"), "i"),
+        matches: 0,
+      }));
   }
 
   get isTight() {
@@ -51,13 +55,16 @@ class Budget {
   leads() {
     if (this.#leads) return this.#leads;
     const labelled = this.phrases.flatMap(({ phrase }) => {
-      const selector = ["aria-label", "title", "alt", "placeholder", "value"].map((name) => `[${name}*="${CSS.escape(phrase)}" i]`);
+      const selector = ["aria-label", "title", "alt", "placeholder", "value"].map(
+        (name) => `[${name}*="${CSS.escape(phrase)}" i]`,
+      );
       return [...document.querySelectorAll(selector.join())].slice(0, MOST_MATCHES);
     });
     const hosts = everyRoot().flatMap((root) => (root instanceof ShadowRoot ? root.host : []));
     this.#leads = new Set();
     for (const end of [...labelled, ...hosts.slice(0, CROWDED_PAGE_NODES)]) {
-      for (let at = /** @type {Element | null} */ (end); at && !this.#leads.has(at); at = drawnParent(at)) this.#leads.add(at);
+      for (let at = /** @type {Element | null} */ (end); at && !this.#leads.has(at); at = drawnParent(at))
+        this.#leads.add(at);
     }
     return this.#leads;
   }
@@ -77,7 +84,8 @@ class Budget {
   /** Whether to look inside an element once the budget is tight. @param {Element} element */
   admits(element) {
     if (this.listed < MOST_NODES) {
-      if (this.isNear(element) || element.matches(ALWAYS_LISTED) || element.querySelector(ALWAYS_LISTED)) return true;
+      if (this.isNear(element) || element.matches(ALWAYS_LISTED) || element.querySelector(ALWAYS_LISTED))
+        return true;
       if (this.leads().has(element) || this.#takesMatch(element)) return true;
     }
     this.#omit(element);
@@ -103,17 +111,23 @@ class Budget {
    */
   visitRecords(list, visit) {
     const records = [];
-    for (let record = list.firstElementChild; record; record = record.nextElementSibling) records.push(record);
+    for (let record = list.firstElementChild; record; record = record.nextElementSibling)
+      records.push(record);
     const usual = records[records.length >> 1]?.localName;
     for (let start = 0; start < records.length; start += STRIDE) {
       const stretch = records.slice(start, start + STRIDE);
-      const isFar = this.isTight && Math.abs(this.sideOf(stretch[0] ?? list) + this.sideOf(stretch.at(-1) ?? list)) === 2;
+      const isFar =
+        this.isTight && Math.abs(this.sideOf(stretch[0] ?? list) + this.sideOf(stretch.at(-1) ?? list)) === 2;
       for (const record of stretch) {
         if (!this.isTight) visit(record);
         else if (this.listed >= MOST_NODES) this.#omit(record);
-        else if (record === records[0] || (!isFar && this.isNear(record)) || this.#takesMatch(record)) visit(record);
+        else if (record === records[0] || (!isFar && this.isNear(record)) || this.#takesMatch(record))
+          visit(record);
         else if (this.phrases.length && this.leads().has(record)) visit(record);
-        else if (record.localName !== usual || (usual !== "tr" && usual !== "li" && this.listed < CROWDED_PAGE_NODES)) {
+        else if (
+          record.localName !== usual ||
+          (usual !== "tr" && usual !== "li" && this.listed < CROWDED_PAGE_NODES)
+        ) {
           if (this.admits(record)) visit(record);
         } else this.#omit(record);
       }

@@ -47,9 +47,14 @@ function wordsBeside(start, way, pastFields) {
         if (pastFields) continue;
         return null;
       }
-      if (node.matches(ANY_BUTTON) || (messageLook(node) && HAS_LETTER.test(node.textContent ?? ""))) continue;
+      if (node.matches(ANY_BUTTON) || (messageLook(node) && HAS_LETTER.test(node.textContent ?? "")))
+        continue;
       const labelled = /** @type {HTMLLabelElement} */ (node).control;
-      if (node.matches("h1,h2,h3,legend,hr,nav") || !isBrief(node, LONGEST_CAPTION) || (labelled && !pastFields && isSeen(labelled))) {
+      if (
+        node.matches("h1,h2,h3,legend,hr,nav") ||
+        !isBrief(node, LONGEST_CAPTION) ||
+        (labelled && !pastFields && isSeen(labelled))
+      ) {
         if (found) break;
         return null;
       }
@@ -71,13 +76,19 @@ function wordsAbove(cell) {
   if (!row || row === cell.parentElement) return "";
   const x = sightOf(cell).box.left + 4;
   const above = [...row.children].find((other) => sightOf(other).box.right > x);
-  return above && (header || !holdsShownField(above)) && isBrief(above, LONGEST_CAPTION) ? labelText(above) : "";
+  return above && (header || !holdsShownField(above)) && isBrief(above, LONGEST_CAPTION)
+    ? labelText(above)
+    : "";
 }
 
 /** The words to the left of an element, above it or just before it. @param {Element} element */
 function captionBefore(element) {
   let at = /** @type {Element | null} */ (element);
-  for (let depth = 0; at && depth < 7 && !at.matches("body,form,fieldset,dialog,nav,[role=toolbar]"); depth++, at = drawnParent(at)) {
+  for (
+    let depth = 0;
+    at && depth < 7 && !at.matches("body,form,fieldset,dialog,nav,[role=toolbar]");
+    depth++, at = drawnParent(at)
+  ) {
     if (at.localName === "td") {
       const table = at.closest("table");
       const headed = table && (table.tHead || headerRowOf(table)) && wordsAbove(at);
@@ -109,5 +120,8 @@ function captionAfter(element) {
 function sharedCaption(element) {
   const parent = element.parentElement;
   if (!parent) return "";
-  return wordsBeside(element, "previousSibling", true) || (parent.matches("form,body") ? "" : captionBefore(parent));
+  return (
+    wordsBeside(element, "previousSibling", true) ||
+    (parent.matches("form,body") ? "" : captionBefore(parent))
+  );
 }

@@ -34,7 +34,8 @@ function expandedState(control, role) {
   const next = control.nextElementSibling;
   if (next?.matches("ul,div,nav,menu") && next.querySelector(ANY_PRESSABLE)) {
     const { showing, position } = sightOf(next);
-    const isMenu = next.localName !== "div" || /menu|drop|pop/.test(markupWords(next) + next.getAttribute("role"));
+    const isMenu =
+      next.localName !== "div" || /menu|drop|pop/.test(markupWords(next) + next.getAttribute("role"));
     if (isMenu && (showing !== "shown" || position === "absolute")) return showing === "shown" && !unveiling;
   }
   return /true|menu|listbox/.test(control.getAttribute("aria-haspopup") ?? "") ? false : undefined;
@@ -64,7 +65,9 @@ function describeField(field, facts) {
     facts.role === "file" && surfaceOf(field) !== field ? withoutMarks(captionBefore(surfaceOf(field))) : "",
     field.getAttribute("placeholder"),
     field.getAttribute("title"),
-    ...(facts.role === "radio" ? [identifierWords(field.getAttribute("value")).join(" ")] : identifierAliases(field)),
+    ...(facts.role === "radio"
+      ? [identifierWords(field.getAttribute("value")).join(" ")]
+      : identifierAliases(field)),
   ]);
   facts.help = helpOf(field);
   facts.value = valueOf(field);
@@ -74,7 +77,8 @@ function describeField(field, facts) {
   if (maxLength > 0) facts.max_length = maxLength;
   if (facts.role === "select" || facts.role === "combobox") facts.options = choicesOf(field);
   facts.read_only = facts.role !== "select" && field.matches("[readonly],[aria-readonly=true]");
-  facts.required = field.matches("[required],[aria-required=true]") || /^\*|\*[\s:]*$|\(required\)/i.test(caption);
+  facts.required =
+    field.matches("[required],[aria-required=true]") || /^\*|\*[\s:]*$|\(required\)/i.test(caption);
   facts.invalid = looksInvalid(field);
   const form = formAround(field);
   if (form) ({ method: facts.method, address: facts.posts_to } = formDestination(form));
@@ -92,9 +96,12 @@ function describePressable(control, facts) {
   const shown = pressableText(control);
   const isIcon = !HAS_WORD.test(shown) || glyphWord(shown) !== "";
   const words = isIcon ? iconWords(control) : [shown, control.getAttribute("title")];
-  facts.aliases = distinctAliases(facts.name, [...words, ...(isIcon || facts.role === "button" ? identifierAliases(control) : [])]);
+  facts.aliases = distinctAliases(facts.name, [
+    ...words,
+    ...(isIcon || facts.role === "button" ? identifierAliases(control) : []),
+  ]);
   facts.selected = control.matches("[aria-selected=true],[aria-current]:not([aria-current=false])");
-  if (control instanceof HTMLAnchorElement) facts.url = control.href;
+  if (control instanceof HTMLAnchorElement || control instanceof HTMLAreaElement) facts.url = control.href;
   const form = facts.role === "link" ? null : formAround(control);
   const { type } = /** @type {HTMLInputElement} */ (control);
   const submits = form !== null && (type === "submit" || type === "image");
@@ -119,7 +126,9 @@ function factsOf(element, role) {
   if (FIELD_ROLES.has(role)) describeField(element, facts);
   else if (PRESSABLE_ROLES.has(role)) describePressable(element, facts);
   else if (role === "frame") facts.url = frameAddress(element);
-  else if (element.localName === "form") ({ method: facts.method, address: facts.url } = formDestination(element));
-  else if (role === "row" || role === "cell") facts.selected = element.getAttribute("aria-selected") === "true";
+  else if (element.localName === "form")
+    ({ method: facts.method, address: facts.url } = formDestination(element));
+  else if (role === "row" || role === "cell")
+    facts.selected = element.getAttribute("aria-selected") === "true";
   return facts;
 }

@@ -23,12 +23,16 @@ function impliedContainer(element, found) {
   const [first] = found;
   if (!first || found.length < 2 || element.matches("body,main,[role=main],html,tbody,slot")) return null;
   if (isRecord(element, found)) return { role: "list_item", name: drawnText(element) };
-  const titled = first.facts.role === "heading" && !found.some((seen, index) => index > 0 && seen.facts.role === "heading");
-  if (titled && /** @type {Element} */ (first.source).localName !== "h1") return { role: "group", name: first.facts.name };
+  const titled =
+    first.facts.role === "heading" &&
+    !found.some((seen, index) => index > 0 && seen.facts.role === "heading");
+  if (titled && /** @type {Element} */ (first.source).localName !== "h1")
+    return { role: "group", name: first.facts.name };
   if (first.facts.role === "text" && drawnClosest(elementOf(idOf(first.source)), "label")) {
     const fields = found.filter(({ facts }) => FIELD_ROLES.has(facts.role));
     const name = withoutMarks(first.facts.name);
-    if (fields.length > 1 && fields.length < 7 && fields.every(({ facts }) => facts.name !== name)) return { role: "group", name };
+    if (fields.length > 1 && fields.length < 7 && fields.every(({ facts }) => facts.name !== name))
+      return { role: "group", name };
   }
   const name = element.localName === "section" || element.localName === "article" ? ariaName(element) : "";
   return name ? { role: "group", name } : null;
@@ -41,8 +45,16 @@ function isRecord(element, found) {
     other?.localName === element.localName &&
     other.classList[0] === element.classList[0] &&
     other.childElementCount === element.childElementCount &&
-    other.querySelector(`${ANY_PRESSABLE},[onclick]`)?.localName === element.querySelector(`${ANY_PRESSABLE},[onclick]`)?.localName;
-  if (found.length > 20 || !found.every(({ facts }) => PRESSABLE_ROLES.has(facts.role) || /^(text|heading|image|checkbox|message)$/.test(facts.role))) return false;
+    other.querySelector(`${ANY_PRESSABLE},[onclick]`)?.localName ===
+      element.querySelector(`${ANY_PRESSABLE},[onclick]`)?.localName;
+  if (
+    found.length > 20 ||
+    !found.every(
+      ({ facts }) =>
+        PRESSABLE_ROLES.has(facts.role) || /^(text|heading|image|checkbox|message)$/.test(facts.role),
+    )
+  )
+    return false;
   if (!someSeen(found, ({ facts }) => PRESSABLE_ROLES.has(facts.role))) return false;
   if (!found.some(({ facts }) => facts.role === "text" || facts.role === "heading")) return false;
   return isAlike(element.nextElementSibling) || isAlike(element.previousElementSibling);
@@ -50,7 +62,10 @@ function isRecord(element, found) {
 
 /** Puts each set of radios or like-named tick boxes that has no group of its own into one. @param {Seen[]} nodes @param {Facts | null} holder @returns {Seen[]} */
 function groupChoices(nodes, holder) {
-  const sets = Map.groupBy(nodes, ({ facts }) => ((facts.role === "radio" || facts.role === "checkbox") && facts.field) || null);
+  const sets = Map.groupBy(
+    nodes,
+    ({ facts }) => ((facts.role === "radio" || facts.role === "checkbox") && facts.field) || null,
+  );
   sets.delete(null);
   for (const members of sets.values()) {
     const [first, last] = [members[0], members.at(-1)];
@@ -58,7 +73,9 @@ function groupChoices(nodes, holder) {
     const [start, end] = [nodes.indexOf(first), nodes.indexOf(last) + 1];
     const stretch = nodes.slice(start, end);
     if (stretch.some((seen) => FIELD_ROLES.has(seen.facts.role) && !members.includes(seen))) continue;
-    const isAlone = holder?.role === "group" && !nodes.some((seen) => FIELD_ROLES.has(seen.facts.role) && !members.includes(seen));
+    const isAlone =
+      holder?.role === "group" &&
+      !nodes.some((seen) => FIELD_ROLES.has(seen.facts.role) && !members.includes(seen));
     if (isAlone && holder.name) continue;
     const field = /** @type {Element} */ (first.source);
     const label = labelsOf(field)[0];
@@ -70,9 +87,25 @@ function groupChoices(nodes, holder) {
       holder.name = name;
       continue;
     }
-    const facts = { role: "group", name, aliases: distinctAliases(name, identifierAliases(field).slice(0, 1)), required: caption.includes("*") };
-    const box = new DOMRect(first.box.x, first.box.y, Math.max(last.box.right - first.box.x, first.box.width), last.box.bottom - first.box.y);
-    nodes = nodes.toSpliced(start, end - start, { source: groupToken(field), facts, box, children: stretch, layer: first.layer });
+    const facts = {
+      role: "group",
+      name,
+      aliases: distinctAliases(name, identifierAliases(field).slice(0, 1)),
+      required: caption.includes("*"),
+    };
+    const box = new DOMRect(
+      first.box.x,
+      first.box.y,
+      Math.max(last.box.right - first.box.x, first.box.width),
+      last.box.bottom - first.box.y,
+    );
+    nodes = nodes.toSpliced(start, end - start, {
+      source: groupToken(field),
+      facts,
+      box,
+      children: stretch,
+      layer: first.layer,
+    });
   }
   return nodes;
 }
@@ -94,21 +127,34 @@ function keepAskedFor(nodes, budget, withText) {
     seen.children = keepAskedFor(seen.children, budget, withText);
     facts.concealed = true;
     const words = [facts.name, .../** @type {string[]} */ (facts.aliases ?? [])];
-    if ((isSeenControl(seen) || (withText && facts.role !== "message")) && words.some((word) => budget.mentions(word))) return true;
+    if (
+      (isSeenControl(seen) || (withText && facts.role !== "message")) &&
+      words.some((word) => budget.mentions(word))
+    )
+      return true;
     if (!withText && /^(text|list_item|cell|message)$/.test(facts.role)) facts.name = "";
     return seen.children.length > 0 && facts.role !== "frame";
   });
-  return nodes.filter((seen, index) => kept.includes(seen) || (seen.facts.expanded === false && kept.includes(nodes[index + 1] ?? seen)));
+  return nodes.filter(
+    (seen, index) =>
+      kept.includes(seen) || (seen.facts.expanded === false && kept.includes(nodes[index + 1] ?? seen)),
+  );
 }
 
 /** What a closed menu, tab or section is, named after what opens it. @param {Element} element @returns {Facts} */
 function concealedContainer(element) {
   const id = CSS.escape(element.getAttribute("id") ?? "");
   const opener =
-    (id && scopeOf(element).querySelector(`[aria-controls~="${id}"],[href="#${id}"],[popovertarget="${id}"]`)) ||
+    (id &&
+      scopeOf(element).querySelector(`[aria-controls~="${id}"],[href="#${id}"],[popovertarget="${id}"]`)) ||
     element.closest("details")?.querySelector("summary") ||
     element.previousElementSibling;
-  const isSection = element.matches("[role=tabpanel],[role=region],details > *") || element.querySelector(ANY_FIELD) !== null;
+  const isSection =
+    element.matches("[role=tabpanel],[role=region],details > *") || element.querySelector(ANY_FIELD) !== null;
   const name = opener && isBrief(opener, LONGEST_CAPTION) && isSeen(opener) ? pressableName(opener) : "";
-  return { role: declaredRole(element) === "dialog" ? "dialog" : isSection ? "group" : "menu", name: name || ariaName(element), concealed: true };
+  return {
+    role: declaredRole(element) === "dialog" ? "dialog" : isSection ? "group" : "menu",
+    name: name || ariaName(element),
+    concealed: true,
+  };
 }

@@ -47,7 +47,9 @@ const MEANINGS_BY_PICTURE = invertLists({
 });
 
 const FILLER_WORDS = new Set(
-  "icon icons ico btn button img image images svg png gif jpg solid regular outline outlined fill filled small large vert horiz".split(" "),
+  "icon icons ico btn button img image images svg png gif jpg solid regular outline outlined fill filled small large vert horiz".split(
+    " ",
+  ),
 );
 
 /** @param {string} text */
@@ -57,12 +59,16 @@ function glyphWord(text) {
 
 /** @param {string | null} identifier */
 function pictureWords(identifier) {
-  return identifierWords(identifier).filter((word) => word.length > 2 && !FILLER_WORDS.has(word)).join(" ");
+  return identifierWords(identifier)
+    .filter((word) => word.length > 2 && !FILLER_WORDS.has(word))
+    .join(" ");
 }
 
 /** @param {string | null} address */
 function fileWords(address) {
-  return !address || address.startsWith("data:") ? "" : pictureWords(address.replace(/\?.*|\.\w+$/g, "").replace(/.*[/#]/, ""));
+  return !address || address.startsWith("data:")
+    ? ""
+    : pictureWords(address.replace(/\?.*|\.\w+$/g, "").replace(/.*[/#]/, ""));
 }
 
 /** Best first. @param {Element} control */
@@ -72,8 +78,13 @@ function iconWords(control) {
   const classes = [];
   for (const part of [control, ...drawnQuery(control, ":not(svg *),title,use").slice(0, 12)]) {
     const tag = part.localName;
-    if (part !== control && tag !== "title" && sightOf(part.closest("svg") ?? part).showing !== "shown") continue;
-    stated.push(part.getAttribute("title"), part.getAttribute("alt"), tag === "title" ? part.textContent : "");
+    if (part !== control && tag !== "title" && sightOf(part.closest("svg") ?? part).showing !== "shown")
+      continue;
+    stated.push(
+      part.getAttribute("title"),
+      part.getAttribute("alt"),
+      tag === "title" ? part.textContent : "",
+    );
     if (tag === "use") inferred.push(fileWords(part.getAttribute("href") ?? part.getAttribute("xlink:href")));
     else if (part.hasAttribute("src")) inferred.push(fileWords(part.getAttribute("src")));
     else if (isLigature(part)) inferred.push(pictureWords(part.textContent));
@@ -82,10 +93,16 @@ function iconWords(control) {
       inferred.push(fileWords(/url\("(.*?)"/.exec(backgroundImage + content)?.[1] ?? null));
       inferred.push(glyphWord(getComputedStyle(part, "::before").content.slice(1, -1)));
     }
-    inferred.push(pictureWords(part.getAttribute("data-icon") ?? (tag.includes("icon") ? part.getAttribute("name") : null)));
+    inferred.push(
+      pictureWords(
+        part.getAttribute("data-icon") ?? (tag.includes("icon") ? part.getAttribute("name") : null),
+      ),
+    );
     classes.unshift(pictureWords(part.getAttribute("class")));
   }
   const words = [...inferred, ...classes].filter(Boolean);
-  const meanings = words.flatMap((phrase) => phrase.split(" ").flatMap((word) => MEANINGS_BY_PICTURE.get(word) ?? []));
+  const meanings = words.flatMap((phrase) =>
+    phrase.split(" ").flatMap((word) => MEANINGS_BY_PICTURE.get(word) ?? []),
+  );
   return [...stated.map(tidyText), ...meanings, ...words].filter(Boolean);
 }

@@ -3,7 +3,12 @@
 /** @param {DOMRect} box */
 function fillsScreen(box) {
   const { width, height } = screenOf(window);
-  return box.left <= width * 0.05 && box.top <= height * 0.15 && box.right >= width * 0.9 && box.bottom >= height * 0.9;
+  return (
+    box.left <= width * 0.05 &&
+    box.top <= height * 0.15 &&
+    box.right >= width * 0.9 &&
+    box.bottom >= height * 0.9
+  );
 }
 
 /** Whether `cover` would take a click meant for a node. Null if that cannot be tried. @param {Element} cover @param {Seen} seen */
@@ -20,7 +25,10 @@ function liesOver(cover, { source, box }) {
 
 /** @param {Seen[]} nodes @param {Seen[]} [all] */
 function everySeen(nodes, all = []) {
-  for (const seen of nodes) everySeen(seen.children, (all.push(seen), all));
+  for (const seen of nodes) {
+    all.push(seen);
+    everySeen(seen.children, all);
+  }
   return all;
 }
 
@@ -31,13 +39,16 @@ function everySeen(nodes, all = []) {
  */
 function markCovered(all, backdrops) {
   const shown = all.filter(({ facts }) => !facts.concealed);
-  const dialogs = shown.filter(({ facts }) => facts.role === "dialog").map(({ source }) => /** @type {Element} */ (source));
+  const dialogs = shown
+    .filter(({ facts }) => facts.role === "dialog")
+    .map(({ source }) => /** @type {Element} */ (source));
   let veil = null;
   for (const backdrop of backdrops) {
     const outside = shown.filter(({ source }) => !drawnContains(backdrop, source));
     for (const [layer, members] of Map.groupBy(outside, (seen) => seen.layer)) {
       let isUnder = null;
-      for (const seen of members) if (seen.children.length === 0 && (isUnder = liesOver(backdrop, seen)) !== null) break;
+      for (const seen of members)
+        if (seen.children.length === 0 && (isUnder = liesOver(backdrop, seen)) !== null) break;
       if (!(isUnder ?? (layer === null && Number(sightOf(backdrop).style.zIndex) > 0))) continue;
       veil = backdrop;
       for (const seen of members) seen.facts.covered = true;
@@ -46,18 +57,29 @@ function markCovered(all, backdrops) {
   const topModal = dialogs.findLast((dialog) => dialog.matches(":modal"));
   const modal = topModal ?? (veil ? null : dialogs.findLast((dialog) => dialog.matches("[aria-modal=true]")));
   for (const seen of modal ? shown : []) {
-    const floats = !topModal && seen.layer !== null && !drawnContains(seen.layer, modal ?? null) && seen.facts.role === "option";
+    const floats =
+      !topModal &&
+      seen.layer !== null &&
+      !drawnContains(seen.layer, modal ?? null) &&
+      seen.facts.role === "option";
     if (modal && !floats) seen.facts.covered = !drawnContains(modal, seen.source);
   }
   for (const dialog of dialogs) {
     const { box } = sightOf(dialog);
     for (const seen of shown) {
-      if (seen.facts.covered || !isSeenControl(seen) || !boxesMeet(box, seen.box) || drawnContains(dialog, seen.source)) continue;
+      if (
+        seen.facts.covered ||
+        !isSeenControl(seen) ||
+        !boxesMeet(box, seen.box) ||
+        drawnContains(dialog, seen.source)
+      )
+        continue;
       seen.facts.covered = liesOver(dialog, seen) === true;
     }
   }
   // What holds something within reach is within reach.
-  for (const seen of shown.toReversed()) if (seen.children.some(({ facts }) => !facts.covered && !facts.concealed)) seen.facts.covered = false;
+  for (const seen of shown.toReversed())
+    if (seen.children.some(({ facts }) => !facts.covered && !facts.concealed)) seen.facts.covered = false;
   return veil;
 }
 
@@ -71,10 +93,18 @@ function actsAsDialog({ source, box, children, facts }, veil) {
   if (facts.covered || !someSeen(children, isSeenControl)) return false;
   if (someSeen(children, ({ facts }) => /^(dialog|option|menu|navigation)$/.test(facts.role))) return false;
   if (veil) return true;
-  if (fillsScreen(box) || !someSeen(children, ({ facts }) => facts.role === "text" || facts.role === "heading")) return false;
+  if (
+    fillsScreen(box) ||
+    !someSeen(children, ({ facts }) => facts.role === "text" || facts.role === "heading")
+  )
+    return false;
   if (/modal|dialog|popup|overlay|lightbox|consent|cookie/.test(markupWords(element))) return true;
   const { width, height } = screenOf(window);
-  const isCentred = Math.abs(box.x + box.width / 2 - width / 2) < 20 && box.top > 0 && box.top < height / 2 && box.bottom > height / 4;
+  const isCentred =
+    Math.abs(box.x + box.width / 2 - width / 2) < 20 &&
+    box.top > 0 &&
+    box.top < height / 2 &&
+    box.bottom > height / 4;
   return sightOf(element).position === "fixed" && isCentred && box.width < width * 0.9;
 }
 
@@ -85,9 +115,18 @@ function resolveLayers(nodes, veil, inDialog) {
     if (facts.role === "layer" && !inDialog && actsAsDialog(seen, veil)) facts.role = "dialog";
     seen.children = resolveLayers(seen.children, veil, inDialog || facts.role === "dialog");
     if (facts.role === "dialog") {
-      facts.name ||= everySeen(seen.children).find((inner) => inner.facts.role === "heading")?.facts.name ?? "";
-      seen.children = seen.children.flatMap((inner) => (inner.facts.role === "group" && inner.facts.name === facts.name && !inner.facts.scrolls ? inner.children : inner));
+      facts.name ||=
+        everySeen(seen.children).find((inner) => inner.facts.role === "heading")?.facts.name ?? "";
+      seen.children = seen.children.flatMap((inner) =>
+        inner.facts.role === "group" && inner.facts.name === facts.name && !inner.facts.scrolls
+          ? inner.children
+          : inner,
+      );
     }
-    return facts.role === "layer" && !facts.scrolls ? seen.children : facts.role === "layer" ? { ...seen, facts: { ...facts, role: "group" } } : seen;
+    return facts.role === "layer" && !facts.scrolls
+      ? seen.children
+      : facts.role === "layer"
+        ? { ...seen, facts: { ...facts, role: "group" } }
+        : seen;
   });
 }

@@ -66,12 +66,15 @@ class Block {
     }
     const parent = first.parentElement;
     const isWhole = parent !== null && first === last && parent.childNodes.length === 1 && links.length === 0;
-    const box = isWhole && sightOf(parent).display !== "contents" ? sightOf(parent).box : boxOfText(first, last);
+    const box =
+      isWhole && sightOf(parent).display !== "contents" ? sightOf(parent).box : boxOfText(first, last);
     if (this.place.clip && !unveiling && !boxesMeet(box, this.place.clip)) {
       this.found.push(...links);
       return;
     }
-    const tones = this.place.calm ? [] : worded.map((piece) => toneOfPlainText(drawnParent(piece) ?? document.body, name));
+    const tones = this.place.calm
+      ? []
+      : worded.map((piece) => toneOfPlainText(drawnParent(piece) ?? document.body, name));
     const tone = tones.every((other) => other === tones[0]) ? tones[0] : "";
     this.budget.listed++;
     const facts = { role: tone ? "message" : "text", name, tone };

@@ -15,14 +15,20 @@ const labelsByTarget = oncePerPass((scope) =>
 
 /** The name from `aria-labelledby` or `aria-label`. @param {Element} element @param {boolean} [isField] */
 function ariaName(element, isField) {
-  const labels = referredTo(element, "aria-labelledby").filter((label) => !isField || !element.contains(label));
-  const words = labels.map((label) => (isField && labelText(label)) || drawnText(label, { spoken: true }) || label.textContent);
+  const labels = referredTo(element, "aria-labelledby").filter(
+    (label) => !isField || !element.contains(label),
+  );
+  const words = labels.map(
+    (label) => (isField && labelText(label)) || drawnText(label, { spoken: true }) || label.textContent,
+  );
   return tidyText(words.join(" ")) || tidyText(element.getAttribute("aria-label"));
 }
 
 /** @param {Element} element */
 function labelName(element) {
-  const names = labelsOf(element).map((label) => labelText(label) || labelText(label, true));
+  const names = labelsOf(element)
+    .filter((label) => !messageLook(label))
+    .map((label) => labelText(label) || labelText(label, true));
   return names.find(Boolean) ?? "";
 }
 
@@ -46,7 +52,9 @@ const rawFieldName = oncePerPass((field) => {
   const role = declaredRole(field);
   const surface = surfaceOf(field);
   const control = field.localName === "select" && surface !== field ? openerIn(surface) : null;
-  const stated = control ? labelName(field) || labelName(control) || ariaName(field, true) : statedFieldName(field);
+  const stated = control
+    ? labelName(field) || labelName(control) || ariaName(field, true)
+    : statedFieldName(field);
   if (stated) return stated;
   const hint = tidyText(field.getAttribute("placeholder") || field.getAttribute("title"));
   if (role === "checkbox" || role === "radio") {
@@ -79,7 +87,9 @@ function pressableName(control) {
   if (HAS_WORD.test(shown)) return shown;
   const spoken = isLigature(control) ? "" : drawnText(control, { spoken: true });
   if (HAS_WORD.test(spoken)) return spoken;
-  return tidyText(control.getAttribute("alt") || control.getAttribute("title")) || labelName(control) || shown;
+  return (
+    tidyText(control.getAttribute("alt") || control.getAttribute("title")) || labelName(control) || shown
+  );
 }
 
 /** @param {Element} container */
@@ -87,7 +97,8 @@ function containerName(container) {
   const caption = container.querySelector(":scope > :is(legend,caption,summary)");
   const name = ariaName(container) || (caption && drawnText(caption, { spoken: true }));
   if (name) return withoutMarks(name);
-  if (container.getAttribute("role") === "radiogroup") return withoutMarks(labelName(container) || captionBefore(container));
+  if (container.getAttribute("role") === "radiogroup")
+    return withoutMarks(labelName(container) || captionBefore(container));
   return tidyText(container.getAttribute("title"));
 }
 
@@ -118,7 +129,9 @@ function nameInRole(element, role) {
 
 /** @param {Element} element */
 function nameOf(element) {
-  return inOnePass(() => nameInRole(element, declaredRole(element) || (isClickable(element) ? "clickable" : "text")));
+  return inOnePass(() =>
+    nameInRole(element, declaredRole(element) || (isClickable(element) ? "clickable" : "text")),
+  );
 }
 
 /** The words of `name` and `id`, unless they look generated. @param {Element} element */
@@ -127,12 +140,16 @@ function identifierAliases(element) {
     const identifier = element.getAttribute(attribute) ?? "";
     if (/[0-9a-f]{8}|^:|\d[a-z]+\d/i.test(identifier.replace(/^.*\$/, ""))) return "";
     const words = identifierWords(identifier.replace(/^.*\$/, ""));
-    return words.filter((word, index) => word.length > 1 && !(index === 0 && /^(id|txt|ddl|chk|btn|fld)$/.test(word))).join(" ");
+    return words
+      .filter((word, index) => word.length > 1 && !(index === 0 && /^(id|txt|ddl|chk|btn|fld)$/.test(word)))
+      .join(" ");
   });
 }
 
 /** @param {string} name @param {(string | null)[]} candidates */
 function distinctAliases(name, candidates) {
   const taken = new Set(["", name.toLowerCase()]);
-  return candidates.map(tidyText).filter((alias) => !taken.has(alias.toLowerCase()) && taken.add(alias.toLowerCase()));
+  return candidates
+    .map(tidyText)
+    .filter((alias) => !taken.has(alias.toLowerCase()) && taken.add(alias.toLowerCase()));
 }

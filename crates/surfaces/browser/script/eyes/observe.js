@@ -6,7 +6,8 @@
  */
 const impressions = new WeakMap();
 
-const TICKING_TIME = /\d{1,2}:\d\d(:\d\d)?|\b(\d+|an?|a few) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?)\b( ago)?|just now/gi;
+const TICKING_TIME =
+  /\d{1,2}:\d\d(:\d\d)?|\b(\d+|an?|a few) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?)\b( ago)?|just now/gi;
 
 /** @param {{ words?: string[], everything?: boolean }} [look] */
 function observe(look = {}) {
@@ -49,16 +50,31 @@ function listNodes(tree) {
     if (parent !== undefined) node.parent = parent;
     for (const property in facts) {
       const value = facts[property];
-      const isStated = value === false ? property === "checked" || property === "expanded" : Array.isArray(value) ? value.length : value;
+      const isStated =
+        value === false
+          ? property === "checked" || property === "expanded"
+          : Array.isArray(value)
+            ? value.length
+            : value;
       if (isStated) node[property] = typeof value === "string" ? value.toWellFormed() : value;
     }
-    node.rect = { x: Math.round(box.x), y: Math.round(box.y), width: Math.round(box.width), height: Math.round(box.height) };
+    node.rect = {
+      x: Math.round(box.x),
+      y: Math.round(box.y),
+      width: Math.round(box.width),
+      height: Math.round(box.height),
+    };
     const index = nodes.push(node) - 1;
     if (isElementNode(source)) {
       if (facts.role === "row" || facts.role === "list_item") record = source;
       if (facts.concealed) impressions.delete(source);
       else if (isSeenControl(seen) || facts.role === "cell" || record === source) {
-        impressions.set(source, { role: facts.role, name: facts.name, record, recordText: recordText(record, facts.role) });
+        impressions.set(source, {
+          role: facts.role,
+          name: facts.name,
+          record,
+          recordText: recordText(record, facts.role),
+        });
       }
     }
     for (const child of seen.children) list(child, index, record);
@@ -71,7 +87,9 @@ function listNodes(tree) {
 const wholeRecordText = oncePerPass((record) => record.textContent ?? "");
 
 /** @type {(record: Element) => string} */
-const leadingRecordText = oncePerPass((record) => [...record.children].map((part) => part.textContent?.trim()).find(Boolean) ?? "");
+const leadingRecordText = oncePerPass(
+  (record) => [...record.children].map((part) => part.textContent?.trim()).find(Boolean) ?? "",
+);
 
 /** Filling in a row changes its totals and messages, so a field goes by the row's first words alone. @param {Element | null} record @param {string} role */
 function recordText(record, role) {
@@ -86,9 +104,17 @@ function isAsObserved(id) {
   const before = impressions.get(element);
   if (!before) return true;
   /** @param {string} one @param {string} other */
-  const isSame = (one, other) => one === other || one.replace(TICKING_TIME, "") === other.replace(TICKING_TIME, "");
+  const isSame = (one, other) =>
+    one === other || one.replace(TICKING_TIME, "") === other.replace(TICKING_TIME, "");
   return inOnePass(() => {
-    if (before.record && !(drawnContains(before.record, element) && isSame(before.recordText, recordText(before.record, before.role)))) return false;
+    if (
+      before.record &&
+      !(
+        drawnContains(before.record, element) &&
+        isSame(before.recordText, recordText(before.record, before.role))
+      )
+    )
+      return false;
     return before.record === element || isSame(before.name, nameInRole(element, before.role));
   });
 }

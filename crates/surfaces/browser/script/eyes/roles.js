@@ -2,7 +2,9 @@
 
 /** @param {Record<string, string>} lists */
 function invertLists(lists) {
-  return new Map(Object.entries(lists).flatMap(([role, names]) => names.split(" ").map((name) => [name, role])));
+  return new Map(
+    Object.entries(lists).flatMap(([role, names]) => names.split(" ").map((name) => [name, role])),
+  );
 }
 
 const ROLES_BY_ARIA = invertLists({
@@ -65,7 +67,8 @@ const TYPED_INPUT =
   "input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image],[type=checkbox],[type=radio],[type=file],[type=range])";
 const EDITOR = "[contenteditable]:not([contenteditable=false])";
 const ANY_FIELD = `input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image]),select,textarea,${EDITOR},[role=textbox],[role=combobox],[role=listbox],[role=checkbox],[role=switch],[role=radio],[role=slider],[role=spinbutton]`;
-const ANY_BUTTON = "button,input[type=button],input[type=submit],input[type=reset],input[type=image],[role=button]";
+const ANY_BUTTON =
+  "button,input[type=button],input[type=submit],input[type=reset],input[type=image],[role=button]";
 const ANY_PRESSABLE = `a[href],summary,${ANY_BUTTON},[role=link],[role=tab],[role^=menuitem],[role=option],[role=treeitem]`;
 const ANY_CONTROL = `${ANY_FIELD},${ANY_PRESSABLE}`;
 
@@ -78,7 +81,8 @@ const declaredRole = oncePerPass((element) => {
   if (isEditor(element)) return aria === "combobox" ? "combobox" : "textbox";
   if (aria) {
     // The older combobox pattern puts the role on a wrapper around the text box.
-    if ((aria === "combobox" || aria === "spinbutton" || aria === "textbox") && typedInputIn(element)) return "";
+    if ((aria === "combobox" || aria === "spinbutton" || aria === "textbox") && typedInputIn(element))
+      return "";
     const role = ROLES_BY_ARIA.get(aria);
     if (role && role !== "button") return role;
     if ((aria === "presentation" || aria === "none") && !element.matches(ANY_PRESSABLE)) return "";
@@ -89,7 +93,10 @@ const declaredRole = oncePerPass((element) => {
   if (tag === "header" || tag === "footer") {
     return drawnClosest(element, "article,section,main,form,dialog,[role=dialog],li") ? "" : "navigation";
   }
-  return role ?? (tablePartRole(element) || (isSliderKnob(element) ? "slider" : isRolelessList(element) ? "select" : ""));
+  return (
+    role ??
+    (tablePartRole(element) || (isSliderKnob(element) ? "slider" : isRolelessList(element) ? "select" : ""))
+  );
 });
 
 /** @param {HTMLInputElement} input @param {string | undefined} aria */
@@ -105,15 +112,21 @@ function inputRole(input, aria) {
 
 /** A plain box that has the makings of a look-up or a tag input. @param {HTMLInputElement} input */
 function seemsToSuggest(input) {
-  if ((input.type !== "text" && input.type !== "search") || input.readOnly || isPasswordInput(input)) return false;
+  if ((input.type !== "text" && input.type !== "search") || input.readOnly || isPasswordInput(input))
+    return false;
   if (/auto ?complete|type ?ahead|suggest|look ?up|combo/.test(markupWords(input))) return true;
   const listens = listeningElements.has(input) || input.matches("[oninput],[onkeyup],[onkeydown]");
   const replacesBrowser = input.autocomplete === "off";
   if (!listens && !replacesBrowser) return false;
-  if (input.matches("[inputmode],[pattern],[role=spinbutton],[maxlength='1']") || input.form?.querySelector("[type=password]")) return false;
+  if (
+    input.matches("[inputmode],[pattern],[role=spinbutton],[maxlength='1']") ||
+    input.form?.querySelector("[type=password]")
+  )
+    return false;
   if ((listens && replacesBrowser) || hiddenCompanion(input) || takesTags(input)) return true;
   const after = input.nextElementSibling;
-  const awaitsItems = after?.matches("ul,ol,div") && (sightOf(after).showing !== "shown" || !after.hasChildNodes());
+  const awaitsItems =
+    after?.matches("ul,ol,div") && (sightOf(after).showing !== "shown" || !after.hasChildNodes());
   return Boolean(after && awaitsItems && messageLook(after) === null);
 }
 
@@ -130,7 +143,9 @@ function isEditor(element) {
 
 /** @param {Element} element */
 function hasClickHandler(element) {
-  return listeningElements.has(element) || element.hasAttribute("onclick") || element.hasAttribute("onmousedown");
+  return (
+    listeningElements.has(element) || element.hasAttribute("onclick") || element.hasAttribute("onmousedown")
+  );
 }
 
 /** @type {(element: Element) => boolean} */
@@ -143,7 +158,8 @@ function isClickable(element) {
   if (!hand && !listens) return false;
   const parent = drawnParent(element);
   if (!parent || element === document.body || (!listens && showsHand(parent))) return false;
-  if (element.localName === "slot" || (element.localName === "label" && labelsSomething(element))) return false;
+  if (element.localName === "slot" || (element.localName === "label" && labelsSomething(element)))
+    return false;
   const { box, style } = sightOf(element);
   if (style.cursor.endsWith("resize")) return false;
   const screen = screenOf(window);
@@ -151,33 +167,70 @@ function isClickable(element) {
   if (box.height > 200 && box.width * box.height > 0.4 * screen.width * screen.height) return false;
   if (!isBrief(element, 400)) return false;
   const inside = drawnQuery(element, "*");
-  if (inside.some((inner) => inner.matches(`${ANY_FIELD},tr,li + li`) && isSeen(inner))) return false;
+  if (
+    inside.some(
+      (inner) =>
+        inner.matches(`${ANY_FIELD},tr,li + li`) &&
+        (isSeen(inner) || inner.matches("[type=range],[role=combobox]")),
+    )
+  )
+    return false;
   const controls = inside.filter((inner) => inner.matches(ANY_PRESSABLE) || hasClickHandler(inner));
   if (!hand) return controls.length === 0 && !inside.some(showsHand);
-  return controls.length === 0 || HAS_WORD.test(drawnText(element, { without: (inner) => controls.includes(inner) }));
+  return (
+    controls.length === 0 ||
+    HAS_WORD.test(drawnText(element, { without: (inner) => controls.includes(inner) }))
+  );
 }
 
 /** @param {Element} label */
 function labelsSomething(label) {
   if (label.hasAttribute("for") || /** @type {HTMLLabelElement} */ (label).control) return true;
-  return label.id !== "" && scopeOf(label).querySelector(`[aria-labelledby~="${CSS.escape(label.id)}"]`) !== null;
+  return (
+    label.id !== "" && scopeOf(label).querySelector(`[aria-labelledby~="${CSS.escape(label.id)}"]`) !== null
+  );
 }
 
 /** A captioned box in a form that is called a list, shows one choice and opens on a click. @param {Element} element */
 function isRolelessList(element) {
   if (!showsHand(element) && !hasClickHandler(element)) return false;
   const parent = element.parentElement;
-  if (!parent || !/\b(select|selectbox|dropdown|combo|combobox)\b/.test(`${markupWords(element)} ${markupWords(parent)}`)) return false;
-  if (element.matches("label,li") || element.querySelector(ANY_CONTROL) || element.closest(`nav,header,${LIST_OPENER},[role=listbox]`)) return false;
-  const isFirstPart = [...parent.children].find((part) => part.localName !== "label" && isSeen(part)) === element;
-  const isInForm = element.closest("form") !== null || hiddenCompanion(element) !== undefined || element.querySelector("input") !== null;
-  return isFirstPart && isInForm && !showsHand(parent) && !parent.querySelector(ANY_FIELD) && !floatingAround(element, parent.parentElement) && captionBefore(element) !== "";
+  if (
+    !parent ||
+    !/\b(select|selectbox|dropdown|combo|combobox)\b/.test(`${markupWords(element)} ${markupWords(parent)}`)
+  )
+    return false;
+  if (
+    element.matches("label,li") ||
+    element.querySelector(ANY_CONTROL) ||
+    element.closest(`nav,header,${LIST_OPENER},[role=listbox]`)
+  )
+    return false;
+  const isFirstPart =
+    [...parent.children].find((part) => part.localName !== "label" && isSeen(part)) === element;
+  const isInForm =
+    element.closest("form") !== null ||
+    hiddenCompanion(element) !== undefined ||
+    element.querySelector("input") !== null;
+  return (
+    isFirstPart &&
+    isInForm &&
+    !showsHand(parent) &&
+    !parent.querySelector(ANY_FIELD) &&
+    !floatingAround(element, parent.parentElement) &&
+    captionBefore(element) !== ""
+  );
 }
 
 /** A focusable knob that is placed part of the way along a long, thin track. @param {Element} element */
 function isSliderKnob(element) {
   const track = element.parentElement;
-  if (!track || element.getAttribute("tabindex") !== "0" || !/left: [\d.]+%/.test(element.getAttribute("style") ?? "")) return false;
+  if (
+    !track ||
+    element.getAttribute("tabindex") !== "0" ||
+    !/left: [\d.]+%/.test(element.getAttribute("style") ?? "")
+  )
+    return false;
   const { width, height } = sightOf(track).box;
   return height < 30 && width > 4 * height && sightOf(element).box.width < 50 && !element.textContent?.trim();
 }

@@ -68,10 +68,13 @@ function showingOf(element, style, display, position, box) {
     if (width === 0 && height === 0 && style.transform !== "none" && !isFadingIn(element)) return "tucked";
   }
   if (position !== "static") {
-    if (/^rect\((?:[01]px,? ?){4}\)/.test(style.clip) || /^inset\((?:50|100)%/.test(style.clipPath)) return "tucked";
-    if (position === "fixed" && width > 0 && height > 0 && !isOnScreen(box) && !isFadingIn(element)) return "tucked";
+    if (/^rect\((?:[01]px,? ?){4}\)/.test(style.clip) || /^inset\((?:50|100)%/.test(style.clipPath))
+      return "tucked";
+    if (position === "fixed" && width > 0 && height > 0 && !isOnScreen(box) && !isFadingIn(element))
+      return "tucked";
   }
-  if (width > 0 && (box.right <= 0 || (height > 0 && box.bottom <= 0)) && isBeforePage(element, box)) return "tucked";
+  if (width > 0 && (box.right <= 0 || (height > 0 && box.bottom <= 0)) && isBeforePage(element, box))
+    return "tucked";
   return "shown";
 }
 
@@ -134,7 +137,9 @@ function rgbaOf(colour) {
     colourCanvas.clearRect(0, 0, 1, 1);
     colourCanvas.fillStyle = colour;
     colourCanvas.fillRect(0, 0, 1, 1);
-    parts = [...colourCanvas.getImageData(0, 0, 1, 1).data].map((part, index) => (index === 3 ? part / 255 : part));
+    parts = [...colourCanvas.getImageData(0, 0, 1, 1).data].map((part, index) =>
+      index === 3 ? part / 255 : part,
+    );
   }
   const [red = 0, green = 0, blue = 0, alpha = 1] = parts ?? [];
   parsedColours.set(colour, (rgba = [red, green, blue, alpha]));
@@ -169,7 +174,8 @@ const isLegible = oncePerPass((element) => {
 function hasPictureBehind(element, box) {
   for (let at = /** @type {Element | null} */ (element); at; at = drawnParent(at)) {
     const { style } = sightOf(at);
-    if (style.backgroundImage !== "none" || getComputedStyle(at, "::before").position === "absolute") return true;
+    if (style.backgroundImage !== "none" || getComputedStyle(at, "::before").position === "absolute")
+      return true;
     if (rgbaOf(style.backgroundColor)[3] === 1) break;
   }
   const stack = document.elementsFromPoint(box.x + box.width / 2, box.y + box.height / 2);
@@ -178,7 +184,11 @@ function hasPictureBehind(element, box) {
 
 /** The nearest floating element around one thing that does not also hold another. @param {Element} element @param {Element | null} apartFrom */
 function floatingAround(element, apartFrom) {
-  for (let at = /** @type {Element | null} */ (element); at && !drawnContains(at, apartFrom); at = drawnParent(at)) {
+  for (
+    let at = /** @type {Element | null} */ (element);
+    at && !drawnContains(at, apartFrom);
+    at = drawnParent(at)
+  ) {
     const { position } = sightOf(at);
     if (position === "absolute" || position === "fixed") return at;
   }

@@ -12,7 +12,10 @@ const isDataTable = oncePerPass((table) => {
   if (table.caption || rows.some((row) => row.querySelector("th + td"))) return true;
   const width = rows.at(-1)?.cells.length ?? 0;
   const even = rows.filter((row) => row.cells.length === width).length;
-  return even >= rows.length - 1 && (width >= 3 ? even >= 3 : width === 2 && even >= 2 && Number(table.getAttribute("border")) > 0);
+  return (
+    even >= rows.length - 1 &&
+    (width >= 3 ? even >= 3 : width === 2 && even >= 2 && Number(table.getAttribute("border")) > 0)
+  );
 });
 
 /** @param {HTMLTableElement} table */
@@ -32,7 +35,9 @@ const headerRowOf = oncePerPass((table) => {
     return worded.length > 1 && worded.every(test);
   };
   if (allWorded(first, (cell) => cell.localName === "th")) return first;
-  return second?.cells.length === first.cells.length && allWorded(first, isBold) && !allWorded(second, isBold) ? first : null;
+  return second?.cells.length === first.cells.length && allWorded(first, isBold) && !allWorded(second, isBold)
+    ? first
+    : null;
 });
 
 /** @param {Element} cell */
@@ -61,7 +66,10 @@ function namesColumn(cell) {
   const row = cell.parentElement;
   if (!table || !row) return false;
   if (row.parentElement === table.tHead || row === headerRowOf(table)) return true;
-  return cell.localName === "th" && (cell.getAttribute("scope") === "col" || (row.childElementCount > 1 && !row.querySelector("td")));
+  return (
+    cell.localName === "th" &&
+    (cell.getAttribute("scope") === "col" || (row.childElementCount > 1 && !row.querySelector("td")))
+  );
 }
 
 /**

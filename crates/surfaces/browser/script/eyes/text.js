@@ -1,19 +1,31 @@
 // The words in an element, as they are drawn.
 
 const WORDLESS_TAGS = new Set(
-  "script style noscript template head select textarea input datalist iframe frame object canvas video audio".split(" "),
+  "script style noscript template head select textarea input datalist iframe frame object canvas video audio".split(
+    " ",
+  ),
 );
 const HAS_WORD = /[\p{L}\p{N}]/u;
 const HAS_LETTER = /\p{L}/u;
 
 /** Collapses white space, and drops zero-width marks and icon-font glyphs. @param {string | null | undefined} text */
 function tidyText(text) {
-  return text ? text.replace(/[\u00ad\u200b\ufeff\ue000-\uf8ff]/g, "").replace(/\s+/g, " ").trim() : "";
+  return text
+    ? text
+        .replace(/[\u00ad\u200b\ufeff\ue000-\uf8ff]/g, "")
+        .replace(/\s+/g, " ")
+        .trim()
+    : "";
 }
 
-/** The words of an identifier such as `billing_postCode`. @param {string | null} identifier */
+/** The words of an identifier such as `billing_postCode`. @param {string | null} identifier @returns {string[]} */
 function identifierWords(identifier) {
-  return identifier?.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase().match(/\p{L}+/gu) ?? [];
+  return (
+    identifier
+      ?.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
+      .toLowerCase()
+      .match(/\p{L}+/gu) ?? []
+  );
 }
 
 /** The words of its class and id, apart from conditional classes such as `invalid:red`. @type {(element: Element) => string} */
@@ -49,7 +61,8 @@ function rawDrawnText(element, how) {
       if (showing === "gone" || (showing !== "shown" && !how.spoken) || how.without?.(child)) continue;
       const label = how.spoken && (child.getAttribute("aria-label") || child.getAttribute("alt"));
       if (!label && isLigature(child)) continue;
-      const joined = display === "contents" || (display === "inline" && child.localName !== "br" && !hasSideRoom(style));
+      const joined =
+        display === "contents" || (display === "inline" && child.localName !== "br" && !hasSideRoom(style));
       const inner = label || rawDrawnText(child, how);
       text += joined && !label ? inner : ` ${inner} `;
     }
@@ -59,7 +72,9 @@ function rawDrawnText(element, how) {
 
 /** @param {CSSStyleDeclaration} style */
 function hasSideRoom(style) {
-  return [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some((room) => parseFloat(room) >= 4);
+  return [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some(
+    (room) => parseFloat(room) >= 4,
+  );
 }
 
 /** Whether words stand directly in it, so that its inline children are parts of a sentence. @type {(element: Element) => boolean} */

@@ -81,7 +81,8 @@ function drawnChildren(element) {
     if (assigned.length) return assigned;
   }
   const children = [];
-  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling)
+    children.push(child);
   return children;
 }
 

@@ -1,6 +1,18 @@
 // One walk over the drawn page, which builds the tree of what is seen.
 
-const UNWALKED_TAGS = new Set(["script", "style", "noscript", "template", "head", "datalist", "defs", "title", "desc", "video", "audio"]);
+const UNWALKED_TAGS = new Set([
+  "script",
+  "style",
+  "noscript",
+  "template",
+  "head",
+  "datalist",
+  "defs",
+  "title",
+  "desc",
+  "video",
+  "audio",
+]);
 const WORDED_ROLES = new Set(["heading", "cell", "header_cell", "list_item", "message"]);
 
 class Walk {
@@ -33,7 +45,8 @@ class Walk {
       if (child.nodeType === 3) {
         if (!place.mute && !isClosed) block.addText(child, element);
       } else if (isElementNode(child) && !UNWALKED_TAGS.has(child.localName)) {
-        if (place.whole || !this.budget.isTight || hasOwnWords(element) || this.budget.admits(child)) this.visit(child, block, place);
+        if (place.whole || !this.budget.isTight || hasOwnWords(element) || this.budget.admits(child))
+          this.visit(child, block, place);
       }
     }
   }
@@ -41,15 +54,26 @@ class Walk {
   /** @param {Element} element @param {Block} block @param {Place} place */
   visit(element, block, place) {
     if (element.localName === "br") return block.endLine();
+    if (element.localName === "map") return block.add(this.areas(element, place));
     const sight = sightOf(element);
-    const isSlidAway = place.clip !== null && sight.box.width > 0 && (sight.box.left >= place.clip.right || sight.box.right <= place.clip.left);
-    if (sight.showing !== "shown" || (isSlidAway && sight.position !== "fixed" && sight.position !== "absolute")) {
-      if (isOperableUnseen(element) && !isSlidAway) block.add([this.field(element, declaredRole(element), place)]);
+    const isSlidAway =
+      place.clip !== null &&
+      sight.box.width > 0 &&
+      (sight.box.left >= place.clip.right || sight.box.right <= place.clip.left);
+    if (
+      sight.showing !== "shown" ||
+      (isSlidAway && sight.position !== "fixed" && sight.position !== "absolute")
+    ) {
+      if (isOperableUnseen(element) && !isSlidAway)
+        block.add([this.field(element, declaredRole(element), place)]);
       else this.concealed(element, block, place);
       return;
     }
+    const wrapped = wrappedList(element);
+    if (wrapped) return block.add([this.field(wrapped, "select", place)]);
     if (isStandIn(element)) {
-      for (const list of drawnQuery(element, "[role=listbox]").filter(isSeen)) block.add(this.inside(list, place));
+      for (const list of drawnQuery(element, "[role=listbox]").filter(isSeen))
+        block.add(this.inside(list, place));
       return;
     }
     if (!unveiling) this.busy ||= signalsBusy(element);
@@ -78,7 +102,10 @@ class Walk {
     const role = declaredRole(element);
     const isPlain = role === "" || role === "list_item" || role === "heading" || role === "list";
     if (isPlain && messageLook(element) !== null && standsAsMessage(element, place)) return "message";
-    const mayBePressed = role === "" ? element.localName !== "tr" : role === "list_item" || role === "heading" || role === "image";
+    const mayBePressed =
+      role === ""
+        ? element.localName !== "tr"
+        : role === "list_item" || role === "heading" || role === "image";
     return mayBePressed && isClickable(element) ? "clickable" : role;
   }
 
@@ -90,13 +117,28 @@ class Walk {
     } else if (position === "absolute" && place.clip) place = { ...place, clip: null };
     if (display !== "inline" && element.firstElementChild && element !== document.body) {
       const overflow = style.overflow;
-      if (overflow === "hidden" || overflow === "clip") place = { ...place, clip: element.querySelector(`${ANY_FIELD},[role=columnheader]`) && element.scrollHeight > box.height + 1 ? null : box };
+      if (overflow === "hidden" || overflow === "clip")
+        place = {
+          ...place,
+          clip:
+            element.querySelector(`${ANY_FIELD},[role=columnheader]`) && element.scrollHeight > box.height + 1
+              ? null
+              : box,
+        };
       else if (overflow !== "visible" && place.clip) place = { ...place, clip: null };
     }
     if (role === "table") return { ...place, headers: [], clip: null };
-    if (role === "row" || role === "list_item" || role === "navigation" || role === "dialog" || role === "message") {
+    if (
+      role === "row" ||
+      role === "list_item" ||
+      role === "navigation" ||
+      role === "dialog" ||
+      role === "message"
+    ) {
       const whole = role !== "navigation" || this.budget.listed < CROWDED_PAGE_NODES;
-      return { ...place, whole, calm: place.calm || role === "message" || role === "navigation" || (role === "row" && !element.querySelector(TYPED_INPUT)) };
+      const isMenuBar = role === "navigation" && !element.matches("header,footer,aside,[role=banner]");
+      const isData = role === "row" && !element.querySelector(TYPED_INPUT);
+      return { ...place, whole, calm: place.calm || role === "message" || isMenuBar || isData };
     }
     if (role === "heading" || role === "header_cell") return { ...place, calm: true, whole: true };
     if (element.localName === "legend") return { ...place, calm: true };
@@ -107,25 +149,39 @@ class Walk {
   node(element, facts, children, place) {
     this.budget.listed++;
     const { box, display } = sightOf(element);
-    return { source: element, facts, box: display === "contents" ? (children[0]?.box ?? box) : box, children, layer: place.layer };
+    return {
+      source: element,
+      facts,
+      box: display === "contents" ? (children[0]?.box ?? box) : box,
+      children,
+      layer: place.layer,
+    };
   }
 
   /** @param {Element} element @param {string} role @param {Place} place */
   field(element, role, place) {
     const holdsOptions = role === "select" && element.localName !== "select" && element.localName !== "input";
-    const options = holdsOptions ? this.inside(element, { ...place, mute: true }).filter((seen) => someSeen([seen], ({ facts }) => facts.role === "option")) : [];
+    const options = holdsOptions
+      ? this.inside(element, { ...place, mute: true }).filter((seen) =>
+          someSeen([seen], ({ facts }) => facts.role === "option"),
+        )
+      : [];
     const field = this.node(element, factsOf(element, role), options, place);
     field.box = sightOf(surfaceOf(element)).box;
     if (holdsOptions) {
       field.facts.scrolls = hasMoreBelow(element);
-      if (isPopupOfField(element)) field.facts = { role: "list", name: field.facts.name, scrolls: field.facts.scrolls };
+      if (isPopupOfField(element))
+        field.facts = { role: "list", name: field.facts.name, scrolls: field.facts.scrolls };
     }
     return field;
   }
 
   /** @param {Element} element @param {string} role @param {Place} place */
   pressable(element, role, place) {
-    const nests = role === "clickable" || role === "tree_item" || (element.firstElementChild && element.querySelector(ANY_CONTROL));
+    const nests =
+      role === "clickable" ||
+      role === "tree_item" ||
+      (element.firstElementChild && element.querySelector(ANY_CONTROL));
     const inner = nests ? this.inside(element, { ...place, mute: true, calm: true }) : [];
     const control = this.node(element, factsOf(element, role), inner, place);
     const hasRoom = control.box.width > 0 && control.box.height > 0;
@@ -133,10 +189,23 @@ class Walk {
     return control;
   }
 
+  /** The links of an image map, which have no boxes of their own. @param {Element} map @param {Place} place */
+  areas(map, place) {
+    const picture = [...document.images].find(
+      (image) => image.useMap === `#${map.getAttribute("name")}` && isSeen(image),
+    );
+    if (!picture) return [];
+    return [...map.querySelectorAll("area[href]")].map((area) => ({
+      ...this.node(area, factsOf(area, "link"), [], place),
+      box: sightOf(picture).box,
+    }));
+  }
+
   /** @param {Element} element @param {string} role @param {Place} place @returns {Seen[]} */
   container(element, role, place) {
     const facts = factsOf(element, role);
-    const isLeafCell = (role === "cell" || role === "header_cell") && !element.firstElementChild && !shadowOf(element);
+    const isLeafCell =
+      (role === "cell" || role === "header_cell") && !element.firstElementChild && !shadowOf(element);
     let found = isLeafCell ? [] : this.inside(element, place);
     if (role === "message") {
       const notices = found.filter((seen) => seen.facts.role === "message");
@@ -150,7 +219,8 @@ class Walk {
     } else if (role === "header_cell" && facts.name && namesColumn(element)) {
       place.headers.push({ name: facts.name, box: sightOf(element).box });
     } else if (role === "cell" || role === "header_cell") {
-      facts.column = element.localName === "dd" ? termOf(element) : columnAbove(place.headers, sightOf(element).box);
+      facts.column =
+        element.localName === "dd" ? termOf(element) : columnAbove(place.headers, sightOf(element).box);
     }
     if (WORDED_ROLES.has(role)) {
       const lines = found.filter((seen) => seen.facts.role === "text");
@@ -159,7 +229,13 @@ class Walk {
         this.budget.listed -= lines.length;
       }
     }
-    if (found.length === 0 && !(WORDED_ROLES.has(role) && facts.name) && role !== "cell" && role !== "header_cell") return [];
+    if (
+      found.length === 0 &&
+      !(WORDED_ROLES.has(role) && facts.name) &&
+      role !== "cell" &&
+      role !== "header_cell"
+    )
+      return [];
     if (role !== "row" && !isLeafCell) facts.scrolls = hasMoreBelow(element);
     return [this.node(element, facts, groupChoices(found, facts), place)];
   }
@@ -175,22 +251,29 @@ class Walk {
       return found;
     }
     const floats = place.layer === element && !unveiling;
-    const facts = floats ? { role: "layer", name: "" } : (!place.mute && impliedContainer(element, found)) || (scrolls ? { role: "group", name: "" } : null);
+    const facts = floats
+      ? { role: "layer", name: "" }
+      : (!place.mute && impliedContainer(element, found)) || (scrolls ? { role: "group", name: "" } : null);
     this.floats ||= floats;
-    return facts ? [this.node(element, Object.assign(facts, { scrolls }), groupChoices(found, facts), place)] : found;
+    return facts
+      ? [this.node(element, Object.assign(facts, { scrolls }), groupChoices(found, facts), place)]
+      : found;
   }
 
   /** Lists what was asked for inside something that is closed. @param {Element} element @param {Block} block @param {Place} place */
   concealed(element, block, place) {
     if (!this.budget.isAskedFor(element) || element.matches(ANY_FIELD)) return;
     const withText = element.matches("[role=tabpanel],details > *");
-    if (!withText && !element.matches(ANY_PRESSABLE) && !element.firstElementChild && !shadowOf(element)) return;
+    if (!withText && !element.matches(ANY_PRESSABLE) && !element.firstElementChild && !shadowOf(element))
+      return;
     const isControl = element.matches(ANY_PRESSABLE);
     const facts = isControl ? null : concealedContainer(element);
     const [memory, wasUnveiling, listed] = [passMemory, unveiling, this.budget.listed];
     [passMemory, unveiling] = [new Map(), true];
     const within = { ...place, clip: null, mute: false, whole: true };
-    const all = isControl ? [this.node(element, factsOf(element, declaredRole(element)), [], within)] : this.inside(element, within);
+    const all = isControl
+      ? [this.node(element, factsOf(element, declaredRole(element)), [], within)]
+      : this.inside(element, within);
     [passMemory, unveiling, this.budget.listed] = [memory, wasUnveiling, listed];
     const found = keepAskedFor(all, this.budget, withText);
     if (found.length > 0) block.add(facts ? [this.node(element, facts, found, place)] : found);
@@ -208,9 +291,15 @@ function isInSentence(element, { display, style }) {
 /** A coloured word in a sentence, or a badge in a row of data, is no message. @param {Element} element @param {Place} place */
 function standsAsMessage(element, place) {
   if (element.matches("[role=alert]")) return true;
-  if (place.calm && !element.parentElement?.closest("[role=alert],[role=status],[aria-live],[class*=toast]")) return false;
+  if (place.calm && !element.parentElement?.closest("[role=alert],[role=status],[aria-live],[class*=toast]"))
+    return false;
   const parent = element.parentElement;
-  return !(parent && sightOf(element).display.startsWith("inline") && hasOwnWords(parent) && !parent.querySelector(ANY_FIELD));
+  return !(
+    parent &&
+    sightOf(element).display.startsWith("inline") &&
+    hasOwnWords(parent) &&
+    !parent.querySelector(ANY_FIELD)
+  );
 }
 
 /** The tone of the first coloured or marked part of a message. @param {Element} message */
@@ -221,20 +310,29 @@ function toneInside(message) {
 
 /** @param {Seen} seen @returns {Seen[]} */
 function flattenLists(seen) {
-  return seen.facts.role === "list" || seen.facts.role === "list_item" ? seen.children.flatMap(flattenLists) : [seen];
+  return seen.facts.role === "list" || seen.facts.role === "list_item"
+    ? seen.children.flatMap(flattenLists)
+    : [seen];
 }
 
 /** @param {Element} label */
 function namesListedField(label) {
   const field = /** @type {HTMLLabelElement} */ (label).control ?? referredTo(label, "for")[0];
-  return field !== undefined && FIELD_ROLES.has(declaredRole(field)) && (sightOf(field).showing === "shown" || isOperableUnseen(field));
+  return (
+    field !== undefined &&
+    FIELD_ROLES.has(declaredRole(field)) &&
+    (sightOf(field).showing === "shown" || isOperableUnseen(field))
+  );
 }
 
 /** A list box that drops down from a field is not a second field. @param {Element} list */
 function isPopupOfField(list) {
   if (list.getAttribute("role") !== "listbox") return false;
   const id = CSS.escape(list.getAttribute("id") ?? "");
-  return sightOf(list).position === "absolute" || (id !== "" && scopeOf(list).querySelector(`[aria-controls~="${id}"],[aria-owns~="${id}"]`) !== null);
+  return (
+    sightOf(list).position === "absolute" ||
+    (id !== "" && scopeOf(list).querySelector(`[aria-controls~="${id}"],[aria-owns~="${id}"]`) !== null)
+  );
 }
 
 /** @param {Element} definition */
@@ -246,6 +344,7 @@ function termOf(definition) {
 
 /** @param {Element} element */
 function hasMoreBelow(element) {
-  if (element === document.scrollingElement || !/auto|scroll/.test(sightOf(element).style.overflowY)) return false;
+  if (element === document.scrollingElement || !/auto|scroll/.test(sightOf(element).style.overflowY))
+    return false;
   return element.scrollHeight - element.clientHeight - element.scrollTop > 2;
 }

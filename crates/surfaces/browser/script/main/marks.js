@@ -5,7 +5,7 @@
   const TYPING = new Set(["input", "keyup", "keydown"]);
   const { addEventListener } = EventTarget.prototype;
   const { highlights } = CSS;
-  const { Highlight, StaticRange, WeakRef, Element } = window;
+  const { Highlight, StaticRange, Element } = window;
   const { apply } = Reflect;
   /** @type {WeakSet<Node>} */
   const known = new WeakSet();

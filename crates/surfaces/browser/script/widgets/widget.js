@@ -8,7 +8,8 @@ let standingElements = new Set();
 const stirWatcher = new MutationObserver((records) => {
   for (const { target, addedNodes } of records) {
     if (addedNodes.length > 0) standingElements.delete(target);
-    for (const node of [target, ...addedNodes]) if (isElementNode(node) && stirredElements.size < 5000) stirredElements.add(node);
+    for (const node of [target, ...addedNodes])
+      if (isElementNode(node) && stirredElements.size < 5000) stirredElements.add(node);
   }
 });
 
@@ -25,11 +26,17 @@ function beginWidget(id) {
     if (!field) return null;
     const { left, top, bottom } = sightOf(surfaceOf(field)).box;
     standingElements = new Set([
-      ...queryEveryRoot(ANY_OPTION).filter((option) => option.checkVisibility({ visibilityProperty: true }) && !floatingAround(option, null) && isSeen(option)),
+      ...queryEveryRoot(ANY_OPTION).filter(
+        (option) =>
+          option.checkVisibility({ visibilityProperty: true }) &&
+          !floatingAround(option, null) &&
+          isSeen(option),
+      ),
       ...[top - 15, bottom + 15].flatMap((y) => document.elementsFromPoint(left + 10, y)),
     ]);
     const attributeFilter = ["class", "style", "hidden", "open"];
-    for (const root of everyRoot()) stirWatcher.observe(root, { subtree: true, childList: true, attributeFilter });
+    for (const root of everyRoot())
+      stirWatcher.observe(root, { subtree: true, childList: true, attributeFilter });
     addEventListener("keypress", keepEnterFromSubmitting, true);
     return widgetState(id);
   });
@@ -45,12 +52,25 @@ function endWidget() {
 /** @param {Element} field */
 function widgetKind(field) {
   const role = declaredRole(field);
-  if (role === "slider" || (field.getAttribute("role") === "spinbutton" && !field.matches(`input,${EDITOR}`))) return "stepper";
-  if (role === "select") return field.localName === "select" && surfaceOf(field) === field ? "native_list" : "list";
+  if (role === "slider" || (field.getAttribute("role") === "spinbutton" && !field.matches(`input,${EDITOR}`)))
+    return "stepper";
+  if (role === "select")
+    return field.localName === "select" && surfaceOf(field) === field ? "native_list" : "list";
   if (role === "combobox") return "suggesting";
   if (role === "checkbox") return "tick";
   if (role === "textbox") return field.matches("input,textarea") ? "text" : "editor";
   return drawnClosest(field, "td,[role=gridcell],[role=cell]") === field ? "cell" : "list";
+}
+
+/** Whether the hidden input that belongs to a look-up is still empty. @param {Element} field */
+function awaitsPick(field) {
+  const companion = hiddenCompanion(field);
+  if (companion?.value !== "") return false;
+  const own = identifierWords(`${nameOf(field)} ${field.getAttribute("name")} ${field.id} id key code`);
+  return (
+    field.matches("[role=combobox]") ||
+    identifierWords(`${companion.name} ${companion.id}`).some((word) => own.includes(word))
+  );
 }
 
 /** Null once it has left the page. @param {number} id */
@@ -61,18 +81,30 @@ function widgetState(id) {
     const kind = widgetKind(field);
     const lists = referredTo(field, "aria-controls");
     const isTypedIn = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
-    const shown = kind === "tick" ? (checkedState(field) ? "yes" : "no") : isPasswordInput(field) && isTypedIn ? field.value : valueOf(field);
+    const shown =
+      kind === "tick"
+        ? checkedState(field)
+          ? "yes"
+          : "no"
+        : isPasswordInput(field) && isTypedIn
+          ? field.value
+          : valueOf(field);
     const figure = field.getAttribute("aria-valuenow") ?? shown;
     return {
       kind,
       shown,
       figure: figure.trim() === "" ? null : Number(figure),
       chosen: kind === "list" || kind === "suggesting" ? chosenLabels(field, shown) : [],
-      choices: field instanceof HTMLSelectElement ? [...field.options].map((option) => (option.disabled ? "" : tidyText(option.label))) : [],
-      multiple: fieldKind(field, declaredRole(field)) === "multiple" || lists.some((list) => list.matches("[aria-multiselectable=true]")),
+      choices:
+        field instanceof HTMLSelectElement
+          ? [...field.options].map((option) => (option.disabled ? "" : tidyText(option.label)))
+          : [],
+      multiple:
+        fieldKind(field, declaredRole(field)) === "multiple" ||
+        lists.some((list) => list.matches("[aria-multiselectable=true]")),
       readOnly: field.matches("[readonly],[aria-readonly=true]"),
       invalid: looksInvalid(field),
-      awaitsPick: kind === "suggesting" && hiddenCompanion(field)?.value === "",
+      awaitsPick: kind === "suggesting" && awaitsPick(field),
     };
   });
 }
@@ -84,10 +116,19 @@ function blankSpotNear(id) {
     if (!field) return null;
     const own = sightOf(surfaceOf(field)).box;
     for (let around = drawnParent(surfaceOf(field)); around; around = drawnParent(around)) {
-      if (drawnClosest(around, `label,${ANY_CONTROL},[role=row]`) || showsHand(around) || hasClickHandler(around)) continue;
+      if (
+        drawnClosest(around, `label,${ANY_CONTROL},[role=row]`) ||
+        showsHand(around) ||
+        hasClickHandler(around)
+      )
+        continue;
       const { box } = sightOf(around);
       if (box.height < own.height + 12) continue;
-      for (const [x, y] of [[box.right - 3, own.top - 3], [box.left + 2, own.top - 3], [box.right - 3, box.top + 2]]) {
+      for (const [x, y] of [
+        [box.right - 3, own.top - 3],
+        [box.left + 2, own.top - 3],
+        [box.right - 3, box.top + 2],
+      ]) {
         if (x === undefined || y === undefined || scopeOf(around).elementFromPoint(x, y) !== around) continue;
         return [idOf(around), { x: Math.round(x - box.left), y: Math.round(y - box.top) }];
       }
@@ -118,8 +159,12 @@ function cellEditor(id) {
     const cell = elementOf(id);
     if (!cell) return null;
     const focused = focusedElement();
-    const floats = focused?.matches(ANY_FIELD) && floatingAround(focused, cell) && boxesMeet(sightOf(focused).box, sightOf(cell).box);
-    const inside = () => drawnQuery(cell, ANY_FIELD).find((field) => declaredRole(field) && isSeen(surfaceOf(field)));
+    const floats =
+      focused?.matches(ANY_FIELD) &&
+      floatingAround(focused, cell) &&
+      boxesMeet(sightOf(focused).box, sightOf(cell).box);
+    const inside = () =>
+      drawnQuery(cell, ANY_FIELD).find((field) => declaredRole(field) && isSeen(surfaceOf(field)));
     const editor = isEditor(cell) ? cell : floats ? focused : inside();
     return editor ? idOf(editor) : null;
   });
@@ -133,14 +178,17 @@ function cellMiddle(id) {
 
 /** @param {number} id @param {[number, number]} middle */
 function cellText(id, [x, y]) {
-  const cell = elementOf(id) ?? drawnClosest(document.elementFromPoint(x, y), "td,[role=gridcell],[role=cell]");
+  const cell =
+    elementOf(id) ?? drawnClosest(document.elementFromPoint(x, y), "td,[role=gridcell],[role=cell]");
   return cell ? valueOf(cell) : "";
 }
 
 /** What has been typed into a box or an editor, without any chips beside it. @param {number} id */
 function typedText(id) {
   const box = elementOf(id);
-  return box instanceof HTMLInputElement || box instanceof HTMLTextAreaElement ? box.value : (box?.textContent ?? null);
+  return box instanceof HTMLInputElement || box instanceof HTMLTextAreaElement
+    ? box.value
+    : (box?.textContent ?? null);
 }
 
 /** @param {number} id */

@@ -58,7 +58,7 @@ impl Widget<'_> {
         for press in [Some(Press::Single), Some(Press::Double), None] {
             match press {
                 Some(press) => {
-                    drop(self.frame.click_as(self.element, Approach::new(Intent::Press), press, 0).await?)
+                    self.frame.click_as(self.element, Approach::new(Intent::Press), press, 0).await?;
                 }
                 None => self.frame.press("F2").await?,
             }

@@ -127,9 +127,9 @@ impl Widget<'_> {
             return self.click(cross).await;
         }
         let offer = self.open().await?;
-        // In a list of one choice, the first option is the one that means none.
-        let undoing = if state.multiple { Some(label) } else { state.choices.first().map(String::as_str) };
-        match (offer.options.iter().find(|choice| Some(choice.label.as_str()) == undoing), offer.search) {
+        // In a native list of one choice, the first option is the one that means none.
+        let undoing = state.choices.first().filter(|_| !state.multiple).map_or(label, String::as_str);
+        match (offer.options.iter().find(|choice| choice.label == undoing), offer.search) {
             (Some(choice), _) => self.click(choice.id).await,
             (None, Some(search)) => {
                 self.clear(search).await?;
@@ -177,29 +177,27 @@ impl Widget<'_> {
         if is_missing(&found) && state.multiple && self.add_tag(value, &offer).await? {
             return Ok(None);
         }
-        if is_missing(&found) && state.kind == Kind::Suggesting && !state.multiple {
-            if offer.open {
-                self.dismiss().await?;
-            }
-            self.leave().await?;
-            if self.state().await?.is_none_or(|now| self.holds(&now.shown) && !now.awaits_pick) {
-                return Ok(None);
-            }
+        let takes_text = state.kind == Kind::Suggesting && !state.multiple;
+        if is_missing(&found) && takes_text && self.keeps_text(&offer).await? {
+            return Ok(None);
         }
         if is_missing(&found)
             && let Some(search) = offer.search
         {
             // The search may have hidden a choice that is spelled otherwise, and all that could be named.
-            if state.kind == Kind::Suggesting && offer.options.is_empty() {
-                let start: String = value.to_string().chars().take(2).collect();
-                self.enter(search, &start).await?;
-            } else if state.kind != Kind::Suggesting {
-                self.enter(search, "").await?;
-            }
+            let start: String = value.to_string().chars().take(2).collect();
+            self.enter(search, if state.kind == Kind::Suggesting { &start } else { "" }).await?;
             let wider = self.await_option(value).await?;
-            found = self.look_through(value, &wider).await?;
-            if is_missing(&found) && wider.options.is_empty() {
-                known.extend(offer.options);
+            known.extend(offer.options);
+            if !wider.options.is_empty() {
+                found = self.look_through(value, &wider).await?;
+            } else if known.is_empty()
+                && takes_text
+                && self.state().await?.is_some_and(|now| !now.awaits_pick)
+            {
+                // It never suggested anything: what looked like a look-up is a mask.
+                return self.type_through_mask().await.map(|_| None);
+            } else {
                 found = find(value, &known);
             }
             if found.is_err() && state.kind == Kind::Suggesting {
@@ -211,6 +209,15 @@ impl Widget<'_> {
         })?;
         self.click(choice.id).await?;
         Ok(Some(choice.label))
+    }
+
+    /// Leaves the box, and says whether it is content with what was typed.
+    async fn keeps_text(&self, offer: &Offer) -> Result<bool> {
+        self.leave().await?;
+        if offer.open && self.offer().await?.open {
+            self.dismiss().await?;
+        }
+        Ok(self.state().await?.is_none_or(|now| self.holds(&now.shown) && !now.awaits_pick))
     }
 
     /// Suggestions may be a long debounce or a slow request away.
@@ -264,13 +271,14 @@ impl Widget<'_> {
     /// Returns whether the typed text became a choice of its own.
     async fn add_tag(&self, value: &Value, offer: &Offer) -> Result<bool> {
         let text = value.to_string();
-        let creates = |choice: &&Choice| {
+        let says = |choice: &Choice, words: &[&str]| {
             let rest = fold(&choice.label.replacen(&text, "", 1));
-            choice.label.contains(&text) && ["add", "create", "new"].iter().any(|word| rest.starts_with(word))
+            choice.label.contains(&text) && words.iter().any(|word| rest.starts_with(word))
         };
-        match offer.options.iter().find(creates) {
+        let takes_enter = offer.options.iter().all(|choice| says(choice, &["press enter"]));
+        match offer.options.iter().find(|choice| says(choice, &["add", "create", "new"])) {
             Some(choice) => self.click(choice.id).await?,
-            None if offer.options.is_empty() && offer.search.is_some() => self.press("Enter").await?,
+            None if takes_enter && offer.search.is_some() => self.press("Enter").await?,
             None => return Ok(false),
         }
         Ok(self.state().await?.is_some_and(|state| pick_option(value, &state.chosen).is_ok()))

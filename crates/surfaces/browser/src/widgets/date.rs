@@ -1,7 +1,8 @@
 //! Dates in text boxes and pop-up calendars.
 //!
 //! Invariant: day and month are typed as figures only in an order that the field has stated or
-//! shown. Otherwise the date is picked from the calendar, or typed year first.
+//! shown, or that a deliberately declared language gives. Otherwise the date is picked from the
+//! calendar, or typed year first.
 
 use super::set::{Kind, State, Widget};
 use crate::driver::{stale, unless_stale};
@@ -78,7 +79,9 @@ impl Widget<'_> {
                 return self.choose(state).await;
             }
             if typable {
-                let typed = self.type_date(self.hints).await;
+                // Many templates declare US English wherever they are used.
+                let is_default = self.hints.language.eq_ignore_ascii_case("en-US");
+                let typed = self.type_date(if is_default { &stated } else { self.hints }).await;
                 if typed.is_ok() {
                     return typed;
                 }

@@ -277,3 +277,32 @@ async fn a_button_whose_record_changed_is_stale_but_a_ticking_time_is_no_change(
     rig.one(Action::click(buttons[0])).await.unwrap();
     assert_eq!(rig.one(Action::click(buttons[1])).await.unwrap_err().code, Code::TargetStale);
 }
+
+#[tokio::test]
+async fn a_frameset_and_its_image_map_are_seen() {
+    let site = Site::builder()
+        .page("/", "<frameset cols='30%,*'><frame name=menu src=/menu><frame name=main src=/main></frameset>")
+        .page("/menu", "<img src=/none usemap=#m width=90 height=40><map name=m><area href=/main alt=Claims coords=0,0,90,40></map>")
+        .page("/main", "<table><tr><td>Policy:<td><input></table>")
+        .start();
+    let seen = Rig::at(site.url("/")).await.look().await;
+    assert_eq!(seen.frame_url(named(&seen, Role::Link, "Claims")), site.url("/menu"));
+    assert_eq!(seen.frame_url(named(&seen, Role::Textbox, "Policy")), site.url("/main"));
+}
+
+#[tokio::test]
+async fn a_label_that_turns_red_still_names_its_field_and_an_error_label_does_not() {
+    let seen = seen(
+        "<div><label for=a class=error>Name</label><input id=a></div>
+         <div>Town <input id=b><label for=b class=error>Fill this in</label></div>",
+    )
+    .await;
+    assert_eq!(names(&seen, |node| node.role.is_field()), ["Name", "Town"]);
+    assert_eq!(names(&seen, |node| node.role == Role::Message), ["Fill this in"]);
+}
+
+#[tokio::test]
+async fn only_a_progress_bar_with_no_end_in_sight_is_busy() {
+    assert!(seen("<progress></progress>").await.busy);
+    assert!(!seen("<progress value=1 max=2></progress><progress hidden></progress>").await.busy);
+}

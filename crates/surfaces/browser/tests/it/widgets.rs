@@ -107,7 +107,7 @@ async fn enter_makes_a_tag_and_does_not_send_the_form() {
 #[tokio::test]
 async fn a_mask_that_takes_only_keys_is_typed_into_and_a_cut_value_is_refused() {
     let (site, rig) = form(
-        "<label>Phone <input name=phone id=phone value='(___) ___-____'></label><label>Code <input maxlength=10></label>
+        "<label>Phone <input name=phone id=phone autocomplete=off value='(___) ___-____'></label><label>Code <input maxlength=10></label>
          <script>let digits = ''; const draw = () => { let at = 0; phone.value = '(___) ___-____'.replace(/_/g, () => digits[at++] ?? '_') };
          phone.oninput = draw;
          phone.onkeydown = (event) => { if (event.ctrlKey) return; event.preventDefault();
@@ -137,6 +137,31 @@ async fn a_date_is_typed_in_the_order_that_the_field_states_or_enforces() {
     let request = saved(&site, &rig).await;
     let posted = ["bought", "sold", "plain", "masked"].map(|name| request.field(name).unwrap());
     assert_eq!(posted, ["03/04/2026", "04/03/2026", "2026-04-03", "03/04/2026"]);
+}
+
+#[tokio::test]
+async fn an_example_that_reads_both_ways_is_not_copied() {
+    let (site, rig) = form(
+        "<script>document.documentElement.lang = 'en-US'</script><label>Due <input name=due value=01/02/2026></label>",
+    )
+    .await;
+    fill(&rig, &[("Due", date("2026-04-03"))]).await;
+    assert_eq!(saved(&site, &rig).await.field("due"), Some("2026-04-03"));
+}
+
+#[tokio::test]
+async fn a_choice_drawn_beside_its_box_is_read_back_from_a_pane_with_no_scroll_bar() {
+    let (site, rig) = form(
+        "<label for=box>Depot</label><div style='border:1px solid;position:relative;width:200px' onclick='list.hidden = false'>
+           <input id=box role=combobox readonly style='border:0;opacity:0'><span id=face style='position:absolute;left:0'></span></div>
+         <div id=list hidden style='position:absolute;height:100px;width:200px;overflow:hidden'></div><input type=hidden name=depot id=depot>
+         <script>list.innerHTML = Array.from({ length: 30 }, (_, at) => `<div>Depot ${at}</div>`).join('');
+         list.onclick = ({ target }) => { face.textContent = depot.value = target.textContent; list.hidden = true }</script>",
+    )
+    .await;
+    fill(&rig, &[("Depot", text("Depot 21"))]).await;
+    assert_eq!(rig.node("Depot").await.value, "Depot 21");
+    assert_eq!(saved(&site, &rig).await.field("depot"), Some("Depot 21"));
 }
 
 #[tokio::test]
