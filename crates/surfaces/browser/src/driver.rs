@@ -7,7 +7,7 @@ use crate::cdp::{Answer, BROWSER, Connection, Failure, text};
 use crate::clock::Clock;
 use crate::net::Relay;
 use crate::process::Process;
-use crate::screenshots::Camera;
+
 use crate::scripts::Scripts;
 use crate::state::State;
 use parking_lot::Mutex;
@@ -28,7 +28,7 @@ pub struct Driver {
     pub relay: Arc<Relay>,
     pub scripts: Scripts,
     pub clock: Clock,
-    pub camera: Camera,
+
     pub ended: CancellationToken,
     pub process: Mutex<Option<Process>>,
     state: Mutex<State>,
@@ -55,7 +55,7 @@ impl Driver {
             relay,
             scripts: Scripts::new(),
             clock: Clock::new(),
-            camera: Camera::default(),
+
             ended: CancellationToken::new(),
             process: Mutex::new(Some(process)),
             state: Mutex::new(state),

@@ -170,6 +170,7 @@ impl Driver {
             let record = state.frame_mut(session, id)?;
             record.begin_document(serial);
             record.loading = None;
+            record.arriving = record.isolated_context.is_none().then(|| Instant::now() + AWAITED_FOR);
             stir(state, id);
             state.awaited.remove(text(&frame["loaderId"]));
             let restoring = state.restoring;
@@ -183,6 +184,7 @@ impl Driver {
             state.frames.retain(|other, frame| frame.tab != id || other == id);
             if state.front == id {
                 state.awaited.clear();
+                state.traffic.forget_pages();
             }
             (!restoring).then_some(url)
         });
@@ -239,7 +241,7 @@ fn context_created(state: &mut State, session: &str, created: &Value) -> Option<
     if context["auxData"]["isDefault"] == true {
         (frame.page_context, frame.isolated_context) = (id, None);
     } else if context["name"] == WORLD {
-        frame.isolated_context = id;
+        (frame.isolated_context, frame.arriving) = (id, None);
         frame.begin_document(serial);
     }
     frame.session = session.into();

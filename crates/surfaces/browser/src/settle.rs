@@ -48,7 +48,9 @@ pub struct Activity {
 impl State {
     /// Until when what the browser is fetching holds up settling.
     fn fetching_until(&self) -> Option<Instant> {
-        let frames = self.front_frames().filter_map(|(_, frame)| Some(frame.loading?.until));
+        let frames = self
+            .front_frames()
+            .filter_map(|(_, frame)| frame.loading.map(|loading| loading.until).max(frame.arriving));
         let window = self.coming_window.as_ref().map(|window| window.until);
         frames.chain(self.awaited.values().copied()).chain(window).max()
     }

@@ -3,6 +3,7 @@
 use crate::dialogs::Prompt;
 use crate::downloads::Downloads;
 use crate::net::Traffic;
+use crate::screenshots::Camera;
 use crate::session::Storage;
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
@@ -29,6 +30,7 @@ pub struct State {
     /// How many milliseconds requests made at page load have been seen to take, by signature.
     pub slow_requests: BTreeMap<String, u64>,
     pub downloads: Downloads,
+    pub camera: Camera,
     pub concealed: Vec<String>,
     pub storage: Storage,
     /// A kept session's storage is being put back, and no request leaves.
@@ -91,6 +93,8 @@ pub struct FrameState {
     pub page_context: Option<String>,
     pub isolated_context: Option<String>,
     pub loading: Option<Loading>,
+    /// Its new document is there, and cannot be called yet. It holds up settling until then.
+    pub arriving: Option<Instant>,
     /// The element that holds it, once observed.
     pub owner: Option<Target>,
     pub fields: HashMap<ElementId, Node>,

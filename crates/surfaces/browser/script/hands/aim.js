@@ -4,9 +4,20 @@
 /** @typedef {{ spot: Spot, restless: boolean, scrolled: boolean } | { obstacle: string } | "stale"} Aimed */
 
 const CONTROLS = "a[href],button,input,select,textarea,[role=button],[role=link],[role=checkbox]";
-const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 /** Where to try within a box, best first. */
-const TRIES = [0.5, 0.25, 0.75, 0.05, 0.95].flatMap((y) => [0.5, 0.25, 0.75, 0.05, 0.95].map((x) => ({ x, y })));
+const TRIES = [0.5, 0.25, 0.75, 0.05, 0.95].flatMap((y) =>
+  [0.5, 0.25, 0.75, 0.05, 0.95].map((x) => ({ x, y })),
+);
 
 /** The press that is about to come. With no element, it is meant for a frame inside this one. */
 let expectedPress = /** @type {{ element: Element | null, stray?: boolean } | null} */ (null);
@@ -26,7 +37,11 @@ function lineage(element) {
   const line = [];
   while (element) {
     line.push(element);
-    element = element.assignedSlot ?? element.parentElement ?? /** @type {ShadowRoot} */ (element.parentNode)?.host ?? null;
+    element =
+      element.assignedSlot ??
+      element.parentElement ??
+      /** @type {ShadowRoot} */ (element.parentNode)?.host ??
+      null;
   }
   return line;
 }
@@ -60,7 +75,12 @@ function boxesInView(element) {
   return boxesOf(element)
     .map((box) => {
       const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-      return new DOMRect(left, top, Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top);
+      return new DOMRect(
+        left,
+        top,
+        Math.min(box.right, innerWidth) - left,
+        Math.min(box.bottom, innerHeight) - top,
+      );
     })
     .filter((box) => box.width > 0 && box.height > 0);
 }
@@ -103,7 +123,9 @@ function findSpot(element, offset, harmless) {
   const corner = element.getBoundingClientRect();
   const spots = offset
     ? [{ x: corner.x + offset.x, y: corner.y + offset.y }]
-    : boxesInView(element).flatMap((box) => TRIES.map(({ x, y }) => ({ x: box.x + box.width * x, y: box.y + box.height * y })));
+    : boxesInView(element).flatMap((box) =>
+        TRIES.map(({ x, y }) => ({ x: box.x + box.width * x, y: box.y + box.height * y })),
+      );
   let spot, cover;
   for (const candidate of spots) {
     const hit = topmostAt(element, candidate);
@@ -117,14 +139,20 @@ function findSpot(element, offset, harmless) {
 /** @param {Element | null | undefined} cover */
 function describeCover(cover) {
   if (!cover) return "out of view";
-  const layer = lineage(cover).find((above) => /fixed|absolute|sticky/.test(getComputedStyle(above).position)) ?? cover;
-  const words = (layer.ariaLabel || /** @type {HTMLElement} */ (layer).innerText || "").replace(/\s+/g, " ").trim();
+  const layer =
+    lineage(cover).find((above) => /fixed|absolute|sticky/.test(getComputedStyle(above).position)) ?? cover;
+  const words = (layer.ariaLabel || /** @type {HTMLElement} */ (layer).innerText || "")
+    .replace(/\s+/g, " ")
+    .trim();
   return words ? `covered by "${words.slice(0, 80)}"` : `covered by a <${layer.localName}> with no text`;
 }
 
 /** @param {Element} element */
 function isSwitchedOff(element) {
-  return element.matches(":disabled") || lineage(element).some((above) => above.ariaDisabled === "true" || above.matches("button:disabled"));
+  return (
+    element.matches(":disabled") ||
+    lineage(element).some((above) => above.ariaDisabled === "true" || above.matches("button:disabled"))
+  );
 }
 
 /** @param {Element} element */
@@ -145,11 +173,16 @@ function isRestless(element) {
 function leavesFieldUsable(cover, field) {
   const layers = lineage(cover).filter((above) => !lineage(field).includes(above));
   const form = field.closest("form")?.getBoundingClientRect();
-  return layers.length > 0 && !layers.some((layer) => {
-    const { width, height } = layer.getBoundingClientRect();
-    const veils = width * height > (innerWidth * innerHeight) / 3 || (form && width >= form.width && height >= form.height);
-    return veils || getComputedStyle(layer).position === "fixed";
-  });
+  return (
+    layers.length > 0 &&
+    !layers.some((layer) => {
+      const { width, height } = layer.getBoundingClientRect();
+      const veils =
+        width * height > (innerWidth * innerHeight) / 3 ||
+        (form && width >= form.width && height >= form.height);
+      return veils || getComputedStyle(layer).position === "fixed";
+    })
+  );
 }
 
 /**
@@ -163,7 +196,8 @@ function aim(id, { offset, observed, centre, intent }) {
   restyling.observe(document, { subtree: true, attributeFilter: ["style"] });
   const element = offset ? target : (surfaceOf(target) ?? target);
   if (intent !== "point" && isSwitchedOff(target)) return { obstacle: "disabled" };
-  if (!boxesOf(element).length || getComputedStyle(element).visibility !== "visible") return { obstacle: "not visible" };
+  if (!boxesOf(element).length || getComputedStyle(element).visibility !== "visible")
+    return { obstacle: "not visible" };
 
   const harmless = (/** @type {Element} */ hit) => intent === "fill" && leavesFieldUsable(hit, element);
   const { top, bottom, height } = element.getBoundingClientRect();
@@ -189,7 +223,8 @@ function aim(id, { offset, observed, centre, intent }) {
 function frameViewport(id) {
   const frame = /** @type {HTMLElement} */ (elementOf(id));
   const [box, style] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
-  const scale = frame.offsetWidth && Math.abs(box.width - frame.offsetWidth) > 1 ? box.width / frame.offsetWidth : 1;
+  const scale =
+    frame.offsetWidth && Math.abs(box.width - frame.offsetWidth) > 1 ? box.width / frame.offsetWidth : 1;
   return {
     x: box.x + (frame.clientLeft + (parseFloat(style.paddingLeft) || 0)) * scale,
     y: box.y + (frame.clientTop + (parseFloat(style.paddingTop) || 0)) * scale,

@@ -2,7 +2,12 @@
 // a highlight, and fields with an animation.
 
 const BLOT = "steadyhand-concealed";
-const WATCHED = { subtree: true, childList: true, characterData: true, attributeFilter: ["type", "value", "placeholder"] };
+const WATCHED = {
+  subtree: true,
+  childList: true,
+  characterData: true,
+  attributeFilter: ["type", "value", "placeholder"],
+};
 /** With more changes than this at once, one pass over everything is cheaper. */
 const MANY_CHANGES = 100;
 
@@ -10,7 +15,9 @@ let secretPattern = /** @type {RegExp | null} */ (null);
 let concealsTyping = false;
 const blots = new Highlight();
 const blotStyle = new CSSStyleSheet();
-blotStyle.replaceSync(`::highlight(${BLOT}) { color: #444; background-color: #444; text-shadow: none }`);
+blotStyle.replaceSync(
+  `::highlight(${BLOT}) { color: transparent; background-color: #444; text-shadow: none }`,
+);
 const veiled = /** @type {WeakSet<Element>} */ (new WeakSet());
 const searched = /** @type {Set<Document | ShadowRoot>} */ (new Set());
 
@@ -18,7 +25,8 @@ const searched = /** @type {Set<Document | ShadowRoot>} */ (new Set());
 const echoes = new MutationObserver((records) => {
   if (records.length > MANY_CHANGES) return concealEverywhere();
   const places = records.flatMap(({ target, addedNodes }) => {
-    const small = target.childNodes.length < 20 && ![...target.childNodes].some((child) => child.firstChild?.firstChild);
+    const small =
+      target.childNodes.length < 20 && ![...target.childNodes].some((child) => child.firstChild?.firstChild);
     return small ? [target instanceof Text ? (target.parentNode ?? target) : target] : [...addedNodes];
   });
   for (const place of new Set(places)) concealWithin(place);
@@ -45,7 +53,12 @@ function concealTyping(on) {
 
 /** @param {string[]} texts */
 function concealTexts(texts) {
-  const patterns = texts.map((text) => text.trim().replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"));
+  const patterns = texts.map((text) =>
+    text
+      .trim()
+      .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+      .replace(/\s+/g, "\\s+"),
+  );
   const longestFirst = patterns.filter(Boolean).sort((one, other) => other.length - one.length);
   secretPattern = longestFirst.length ? new RegExp(longestFirst.join("|"), "gi") : null;
   echoes.disconnect();
@@ -98,7 +111,9 @@ function holdsSecret(text) {
  */
 function concealControl(element) {
   const typed = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-  const drawnText = typed ? `${element.value}\n${element.placeholder}` : element instanceof HTMLSelectElement && element.textContent;
+  const drawnText = typed
+    ? `${element.value}\n${element.placeholder}`
+    : element instanceof HTMLSelectElement && element.textContent;
   if (drawnText && holdsSecret(drawnText)) veil(element);
 }
 
@@ -116,17 +131,32 @@ function blot(place) {
     while (offset > passed + pieces[piece].length) passed += pieces[piece++].length;
     return [pieces[piece], offset - passed];
   };
-  for (const match of pieces.map((text) => text.data).join("").matchAll(/** @type {RegExp} */ (secretPattern))) {
+  for (const match of pieces
+    .map((text) => text.data)
+    .join("")
+    .matchAll(/** @type {RegExp} */ (secretPattern))) {
     const range = new Range();
     range.setStart(...locate(match.index));
     range.setEnd(...locate(match.index + match[0].length));
     blots.add(range);
   }
-  const root = /** @type {Document | ShadowRoot} */ (place.getRootNode());
-  if (!root.adoptedStyleSheets.includes(blotStyle)) root.adoptedStyleSheets.push(blotStyle);
+  // Text straight inside a shadow root is styled by its host.
+  for (let node = /** @type {Node | undefined} */ (place); node; ) {
+    const root = /** @type {ShadowRoot} */ (node.getRootNode());
+    if (!root.adoptedStyleSheets.includes(blotStyle)) root.adoptedStyleSheets.push(blotStyle);
+    node = root instanceof ShadowRoot ? root.host : undefined;
+  }
   CSS.highlights.set(BLOT, blots);
 }
 
+performance.addEventListener("steadyhand-roots", () => {
+  if (!secretPattern) return;
+  collectMarks();
+  for (const root of everyRoot().filter((root) => !searched.has(root))) {
+    watchRoot(root);
+    concealWithin(root);
+  }
+});
 addEventListener(
   "input",
   () => {

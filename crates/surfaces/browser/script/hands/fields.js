@@ -34,7 +34,9 @@ function familyOf(element) {
   if (type === "checkbox" || element.matches("[aria-checked],[aria-pressed]")) return "checkbox";
   if (PICKED_KINDS.includes(type)) return "picked";
   const suggests = element.matches("[role=combobox],[aria-autocomplete=list],[aria-autocomplete=both]");
-  return !suggests && (TYPED_KINDS.includes(type) || element instanceof HTMLTextAreaElement) ? "typed" : "other";
+  return !suggests && (TYPED_KINDS.includes(type) || element instanceof HTMLTextAreaElement)
+    ? "typed"
+    : "other";
 }
 
 /**
@@ -53,12 +55,17 @@ function contentOf(id) {
     case "radio":
     case "checkbox": {
       const native = element instanceof HTMLInputElement;
-      return (native ? input.checked : (element.ariaChecked ?? element.ariaPressed) === "true") ? "yes" : "no";
+      return (native ? input.checked : (element.ariaChecked ?? element.ariaPressed) === "true")
+        ? "yes"
+        : "no";
     }
     case "file":
       return Array.from(input.files ?? [], (file) => file.name).join(", ");
     case "list":
-      return Array.from(/** @type {HTMLSelectElement} */ (element).selectedOptions, (option) => option.label).join(", ");
+      return Array.from(
+        /** @type {HTMLSelectElement} */ (element).selectedOptions,
+        (option) => option.label,
+      ).join(", ");
     default:
       return valueOf(element);
   }
@@ -71,7 +78,8 @@ function contentOf(id) {
 function inspectField(id, observed) {
   const element = control(id);
   if (!element || (observed && !isAsObserved(id))) return null;
-  const options = element instanceof HTMLSelectElement ? [.../** @type {HTMLSelectElement} */ (element).options] : [];
+  const options =
+    element instanceof HTMLSelectElement ? [.../** @type {HTMLSelectElement} */ (element).options] : [];
   const offered = options.filter((option) => !option.matches(":disabled") && !option.hidden);
   const family = familyOf(element);
   return {
@@ -149,7 +157,9 @@ function assignValue(id, value) {
 function approachChoice(id, index) {
   const list = /** @type {HTMLSelectElement} */ (elementOf(id));
   const usable = (/** @type {number} */ at) =>
-    list.options[at] && !list.options[at].matches(":disabled") && getComputedStyle(list.options[at]).display !== "none";
+    list.options[at] &&
+    !list.options[at].matches(":disabled") &&
+    getComputedStyle(list.options[at]).display !== "none";
   const from = [index - 1, index + 1].find(usable);
   const plain = !list.multiple && getComputedStyle(list).appearance !== "base-select";
   if (from === undefined || !usable(index) || !plain || !takeFocus(id)) return null;

@@ -5,7 +5,11 @@ let refusedFields = /** @type {HTMLInputElement[]} */ ([]);
 /** The bubbles' stand-ins, so that each complaint has a target of its own. */
 let complaintMarks = /** @type {Map<Element, Element>} */ (new Map());
 
-addEventListener("invalid", (event) => refusedFields.push(/** @type {HTMLInputElement} */ (event.target)), true);
+addEventListener(
+  "invalid",
+  (event) => refusedFields.push(/** @type {HTMLInputElement} */ (event.target)),
+  true,
+);
 for (const type of ["pointerdown", "keydown", "input"]) {
   addEventListener(type, () => ([refusedFields, complaintMarks] = [[], new Map()]), true);
 }
@@ -17,7 +21,9 @@ function complaints() {
   return (shown ? invalid.slice(0, 20) : []).map((field) => {
     const mark = complaintMarks.get(field) ?? document.createElement("output");
     complaintMarks.set(field, mark);
-    const [x, y, width, height] = (({ x, y, width, height }) => [x, y, width, height].map(Math.round))(field.getBoundingClientRect());
+    const [x, y, width, height] = (({ x, y, width, height }) => [x, y, width, height].map(Math.round))(
+      field.getBoundingClientRect(),
+    );
     const name = `${nameOf(field) || field.name}: ${field.validationMessage}`;
     return { target: idOf(mark), role: "message", tone: "error", name, rect: { x, y, width, height } };
   });
@@ -30,7 +36,9 @@ function survey(look) {
   // A blank or inline frame belongs to the site that made it.
   seen.url = location.protocol === "about:" && origin !== "null" ? `${origin}/` : location.href;
   const frames = seen.nodes.filter((/** @type {any} */ node) => node.role === "frame");
-  seen.frames = Object.fromEntries(frames.map((/** @type {any} */ node) => [node.target, frameViewport(node.target)]));
+  seen.frames = Object.fromEntries(
+    frames.map((/** @type {any} */ node) => [node.target, frameViewport(node.target)]),
+  );
   return seen;
 }
 
@@ -47,15 +55,25 @@ function scrollPane(id, way) {
   const overflows = (/** @type {Element} */ pane) =>
     sideways ? pane.scrollWidth > pane.clientWidth + 1 : pane.scrollHeight > pane.clientHeight + 1;
   const scrolls = (/** @type {Element} */ pane) =>
-    overflows(pane) && /auto|scroll/.test(getComputedStyle(pane)[sideways ? "overflowX" : "overflowY"]) && canMove(pane);
+    overflows(pane) &&
+    /auto|scroll/.test(getComputedStyle(pane)[sideways ? "overflowX" : "overflowY"]) &&
+    canMove(pane);
   // Many apps fix the page in place and scroll a pane in its middle.
   const middle = overflows(page) ? null : document.elementFromPoint(innerWidth / 2, innerHeight / 2);
   const inner = () => [...(start?.querySelectorAll("*") ?? [])].find(scrolls);
   const pane = lineage(start ?? middle).find(scrolls) ?? inner() ?? page;
 
   const [left, top] = [pane.scrollLeft, pane.scrollTop];
-  const stride = 0.8 * (sideways ? Math.min(pane.clientWidth, innerWidth) : Math.min(pane.clientHeight, innerHeight));
-  const by = { down: stride, right: stride, up: -stride, left: -stride, top: -pane.scrollHeight, bottom: pane.scrollHeight }[way];
+  const stride =
+    0.8 * (sideways ? Math.min(pane.clientWidth, innerWidth) : Math.min(pane.clientHeight, innerHeight));
+  const by = {
+    down: stride,
+    right: stride,
+    up: -stride,
+    left: -stride,
+    top: -pane.scrollHeight,
+    bottom: pane.scrollHeight,
+  }[way];
   pane.scrollBy({ [sideways ? "left" : "top"]: by, behavior: "instant" });
   return pane.scrollLeft !== left || pane.scrollTop !== top;
 }

@@ -21,5 +21,6 @@ function report(message) {
  * @param {(original: Function, self: any, args: any[]) => any} replacement
  */
 function intercept(owner, name, replacement) {
-  if (owner?.[name]) owner[name] = new Proxy(owner[name], /** @type {any} */ ({ __proto__: null, apply: replacement }));
+  if (owner?.[name])
+    owner[name] = new Proxy(owner[name], /** @type {any} */ ({ __proto__: null, apply: replacement }));
 }

@@ -21,6 +21,7 @@ const MUTATIONS = { subtree: true, childList: true, attributes: true, characterD
 const Promised = Promise;
 const mutations = new MutationObserver(noteChange);
 let changed = false;
+let announcingRoots = false;
 let parsedAt = Infinity;
 
 function noteChange() {
@@ -53,6 +54,14 @@ listen();
 intercept(Element.prototype, "attachShadow", (attach, host, args) => {
   const root = apply(attach, host, args);
   mutations.observe(root, MUTATIONS);
+  // No observer hears of a new root, and the script that conceals secrets must watch it.
+  if (!announcingRoots) {
+    announcingRoots = true;
+    queueMicrotask(() => {
+      announcingRoots = false;
+      performance.dispatchEvent(new Event("steadyhand-roots"));
+    });
+  }
   return root;
 });
 
@@ -103,7 +112,9 @@ function isBusy({ slow }) {
     if (now() - work.since > HORIZON + TICK) pending.delete(work);
     else if (work.cause === "action" || !(slow[work.signature] >= HORIZON)) return true;
   }
-  return document.readyState === "loading" || (document.readyState !== "complete" && now() - parsedAt < HORIZON);
+  return (
+    document.readyState === "loading" || (document.readyState !== "complete" && now() - parsedAt < HORIZON)
+  );
 }
 
 function skipTransitions() {

@@ -53,7 +53,8 @@ if (world.WebSocket) {
     const heading = { kind: "frame", url: socket.url, serial: ++lastSerial };
     undecided.set(heading.serial, { socket, frame });
     enqueue(socket, frame);
-    if (typeof data === "string") report({ ...heading, text: new TextDecoder().decode(new TextEncoder().encode(data)) });
+    if (typeof data === "string")
+      report({ ...heading, text: new TextDecoder().decode(new TextEncoder().encode(data)) });
     else if (data instanceof Uint8Array) report({ ...heading, base64: base64(data) });
     else {
       data.arrayBuffer().then(

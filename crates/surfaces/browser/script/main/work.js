@@ -39,6 +39,8 @@ let taskCause = /** @type {Cause | null} */ (null);
 let hasHadInput = false;
 /** Counts signs that the page is still at it. */
 let stirs = 0;
+/** For how long the driver has kept the page frozen, in all. */
+let frozenFor = 0;
 
 const yields = /** @type {(() => void)[]} */ ([]);
 const { port1, port2 } = new MessageChannel();
@@ -82,7 +84,8 @@ function noteInput() {
 function causeOf(signature, delay) {
   const cause = causeNow();
   const { count = 0, first = 0 } = rounds.get(signature) ?? {};
-  if (delay !== undefined && delay <= TICK) return count >= 2 && now() - first > LONGEST_TICKING[cause] ? "none" : cause;
+  if (delay !== undefined && delay <= TICK)
+    return count >= 2 && now() - first > LONGEST_TICKING[cause] ? "none" : cause;
   if (count >= 4) polls.add(signature);
   return count >= 2 || polls.has(signature) || (delay ?? 0) >= HORIZON ? "none" : cause;
 }
@@ -118,6 +121,30 @@ function finish(work) {
 }
 
 /**
+ * Wraps a timer's callback, so that time spent frozen does not count towards its delay.
+ * @param {(...args: any[]) => void} callback
+ * @param {number} delay
+ */
+function afterThaw(callback, delay) {
+  let [due, frozenBefore] = [now() + delay, frozenFor];
+  /** @param {any[]} args */
+  return function whenDue(...args) {
+    if (frozenFor === frozenBefore) return callback(...args);
+    [due, frozenBefore] = [due + frozenFor - frozenBefore, frozenFor];
+    later(whenDue, Math.min(due - now(), delay), ...args);
+  };
+}
+
+/** @param {number} milliseconds */
+driverCalls.thaw = (milliseconds) => (frozenFor += milliseconds);
+
+intercept(AbortSignal, "timeout", (timeout, self, args) => {
+  const [native, controller] = [apply(timeout, self, args), new AbortController()];
+  native.onabort = afterThaw(() => controller.abort(native.reason), args[0]);
+  return controller.signal;
+});
+
+/**
  * @param {string} start
  * @param {string} stop
  * @param {Map<number, Work>} started
@@ -134,13 +161,14 @@ function watchTimers(start, stop, started, delayOf) {
     }
     const delay = delayOf(rest[0]);
     const work = repeats ? beginInterval(delay) : beginTimer(apply(sourceOf, callback, []), delay);
-    /** @this {any} @param {any[]} args */
-    function run(...args) {
+    /** @param {any[]} args */
+    const run = (...args) => {
+      if (!started.has(id)) return;
       if (repeats) enter(now() - work.since < work.blocks ? work.cause : "none");
       else if (started.delete(id)) finish(work);
-      return apply(callback, this, args);
-    }
-    const id = apply(original, self, [run, ...rest]);
+      apply(callback, globalThis, args);
+    };
+    const id = apply(original, self, [start === "setTimeout" ? afterThaw(run, delay) : run, ...rest]);
     started.set(id, work);
     return id;
   });
@@ -176,7 +204,11 @@ function beginTwin(id, source, delay) {
  * @param {number} delay
  */
 function beginInterval(delay) {
-  const work = begin("interval", (cause) => (delay <= TICK && cause === "action" ? LONGEST_TICKING.action : 0), 0);
+  const work = begin(
+    "interval",
+    (cause) => (delay <= TICK && cause === "action" ? LONGEST_TICKING.action : 0),
+    0,
+  );
   if (work.blocks) later(() => drop(work), work.blocks);
   else drop(work);
   return work;
@@ -189,7 +221,10 @@ function beginInterval(delay) {
  */
 function beginRequest(method, url, body) {
   const sent = typeof body === "string" ? body.slice(0, 200) : "";
-  const signature = `${method ?? "GET"} ${String(url).slice(0, 200)} ${sent}`.replace(/[\d\ud800-\udfff]+/g, "");
+  const signature = `${method ?? "GET"} ${String(url).slice(0, 200)} ${sent}`.replace(
+    /[\d\ud800-\udfff]+/g,
+    "",
+  );
   return begin(signature, (cause) => LONGEST_REQUEST[cause]);
 }
 
@@ -283,7 +318,8 @@ intercept(MessagePort.prototype, "postMessage", (post, port, args) => {
 
 intercept(globalThis, "open", (open, self, args) => {
   const cause = causeNow();
-  const longAfterLoad = cause === "load" && document.readyState === "complete" && now() - loadedAt() > 2 * LONGEST_TIMER.load;
+  const longAfterLoad =
+    cause === "load" && document.readyState === "complete" && now() - loadedAt() > 2 * LONGEST_TIMER.load;
   report({ kind: "window", stray: cause === "none" || longAfterLoad });
   return apply(open, self, args);
 });

@@ -3,7 +3,7 @@
 //!
 //! Invariant: the fence stands until the browser has given the request up or has its answer.
 
-use super::gate::{Passing, release, response_header, retry_after};
+use super::gate::{Passing, continuing, response_header, retry_after};
 use super::relay::Fence;
 use crate::cdp::{BROWSER, Failure, text};
 use crate::driver::Driver;
@@ -50,6 +50,7 @@ impl Driver {
         self.overseer.event(Event::Replied { request: passing.id, reply });
         drop(fence);
         if let Ok(pause) = &ending {
+            self.hold_pose().await;
             self.hand_to_page(pause);
         }
         self.update(|state| {
@@ -81,7 +82,7 @@ impl Driver {
     ) -> Result<Value, String> {
         let limit = self.options.commit_timeout;
         if let Ok(ending) = timeout(limit, async {
-            self.cdp.post(BROWSER, "Fetch.continueRequest", release(key));
+            self.cdp.post(BROWSER, "Fetch.continueRequest", continuing(key));
             self.follow(fence, key, progress).await
         })
         .await

@@ -5,6 +5,7 @@
 use super::Endpoint;
 use super::body::Body;
 use super::commit::Progress;
+use super::freeze::Frost;
 use crate::cdp::{BROWSER, text};
 use crate::driver::Driver;
 use secrecy::ExposeSecret;
@@ -17,8 +18,8 @@ use steadyhand_core::surface::{Event, Release};
 use tokio::sync::mpsc;
 use url::Url;
 
-/// An answer that takes longer than this may be a person's.
-const MOMENT: Duration = Duration::from_millis(250);
+/// How long a frozen page is kept so for the answer to a request that is no commit.
+const LONGEST_FROZEN_WAIT: Duration = Duration::from_secs(2);
 /// Requests that a page drops are never heard of again, so only the newest are remembered.
 const REMEMBERED: usize = 2048;
 
@@ -42,7 +43,7 @@ pub struct Traffic {
     pub(super) commits: HashMap<String, mpsc::UnboundedSender<Progress>>,
     pub(super) fenced: HashSet<Endpoint>,
     challenged: HashSet<String>,
-    slow_answers: usize,
+    pub(super) frost: Frost,
     /// The newest writes by the page's id for them, whose own word of them may come later.
     writes_met: VecDeque<String>,
 }
@@ -63,7 +64,7 @@ impl Traffic {
 
     /// Whether something that an action may have set off is still to be decided or answered.
     pub fn is_undecided(&self) -> bool {
-        self.slow_answers > 0 || self.held.values().any(|held| held.resource != Resource::Asset)
+        self.frost.lies() || self.held.values().any(|held| held.resource != Resource::Asset)
     }
 
     pub fn has_commits(&self) -> bool {
@@ -79,6 +80,11 @@ impl Traffic {
         self.sent
             .values()
             .any(|sent| !sent.answered && sent.resource != Resource::Data && sent.since.elapsed() < age)
+    }
+
+    /// A new page has landed, so the browser has dropped any that it was still waiting for.
+    pub fn forget_pages(&mut self) {
+        self.sent.retain(|_, sent| sent.resource != Resource::Page);
     }
 
     /// Where the newest unanswered top document is to come from.
@@ -159,7 +165,8 @@ impl Driver {
             // Leaving the page would end a write that it made first.
             self.until(|state| !state.traffic.held.range(..passing.id).any(|(_, held)| held.writes)).await;
         }
-        match self.consult(self.overseer.request(request)).await {
+        let (release, frozen) = self.consult(self.overseer.request(request)).await;
+        match release {
             None | Some(Release::Refuse) => self.refuse(key),
             Some(Release::Commit) => self.commit(key, &passing).await,
             Some(Release::Send) => {
@@ -172,7 +179,13 @@ impl Driver {
                 })
                 .await;
                 self.relay.admit(&passing.endpoint, passing.secure);
-                self.cdp.post(BROWSER, "Fetch.continueRequest", release(key));
+                self.cdp.post(BROWSER, "Fetch.continueRequest", continuing(key));
+                if frozen.is_some() {
+                    // The browser's own time-outs cannot be put off, so the answer must be there first.
+                    let answered =
+                        self.until(|state| state.traffic.sent.get(key).is_none_or(|sent| sent.answered));
+                    let _ = tokio::time::timeout(LONGEST_FROZEN_WAIT, answered).await;
+                }
             }
         }
     }
@@ -180,36 +193,6 @@ impl Driver {
     /// Any other reason would replace the page with an error page.
     pub(crate) fn refuse(&self, key: &str) {
         self.cdp.post(BROWSER, "Fetch.failRequest", json!({ "requestId": key, "errorReason": "Aborted" }));
-    }
-
-    /// Awaits the overseer. If it takes a while, time stops for our deadlines and for the page,
-    /// which would otherwise give up on the request. `None` if the browser ends first.
-    pub(super) async fn consult<T>(&self, answer: impl Future<Output = T>) -> Option<T> {
-        let mut answer = std::pin::pin!(self.ended.run_until_cancelled(answer));
-        if let Ok(answer) = tokio::time::timeout(MOMENT, &mut answer).await {
-            return answer;
-        }
-        let _paused = self.clock.pause();
-        self.update(|state| {
-            state.traffic.slow_answers += 1;
-            if state.traffic.slow_answers == 1 {
-                for session in state.page_sessions() {
-                    self.cdp.post(session, "Debugger.enable", json!({}));
-                    self.cdp.post(session, "Runtime.evaluate", json!({ "expression": "debugger" }));
-                }
-            }
-        });
-        let answer = answer.await;
-        self.update(|state| {
-            state.traffic.slow_answers -= 1;
-            if state.traffic.slow_answers == 0 {
-                for session in state.page_sessions() {
-                    self.cdp.post(session, "Debugger.resume", json!({}));
-                    self.cdp.post(session, "Debugger.disable", json!({}));
-                }
-            }
-        });
-        answer
     }
 
     fn on_response(&self, pause: Value) {
@@ -259,7 +242,7 @@ impl Driver {
             let key = text(&challenge["requestId"]);
             let refused = !driver.update(|state| state.traffic.challenged.insert(key.into()));
             let sign_in = match Url::parse(text(&challenge["request"]["url"])) {
-                Ok(url) => driver.consult(driver.overseer.challenge(&url, refused)).await.flatten(),
+                Ok(url) => driver.consult(driver.overseer.challenge(&url, refused)).await.0.flatten(),
                 Err(_) => None,
             };
             let response = match sign_in {
@@ -281,7 +264,7 @@ impl Driver {
 }
 
 /// Every response is paused too: the fence must know what is still under way.
-pub(super) fn release(key: &str) -> Value {
+pub(super) fn continuing(key: &str) -> Value {
     json!({ "requestId": key, "interceptResponse": true })
 }
 

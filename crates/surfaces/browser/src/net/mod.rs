@@ -2,6 +2,7 @@
 
 mod body;
 mod commit;
+mod freeze;
 mod gate;
 mod relay;
 mod sockets;

@@ -84,7 +84,7 @@ impl Driver {
     /// `carry_out` returns false only if it is certain that nothing was sent.
     async fn decide(&self, request: Request, carry_out: impl AsyncFnOnce(bool) -> bool) {
         let id = request.id;
-        let release = self.consult(self.overseer.request(request)).await.unwrap_or(Release::Refuse);
+        let release = self.consult(self.overseer.request(request)).await.0.unwrap_or(Release::Refuse);
         let sent = carry_out(release != Release::Refuse).await;
         if release == Release::Commit {
             let reply =

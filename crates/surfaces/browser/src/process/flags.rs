@@ -69,6 +69,13 @@ const DISABLED_FEATURES: &[&str] = &[
     "PaintHolding",
     "RenderDocument",
     "ProactivelySwapBrowsingInstance",
+    // Each keeps a process of its own running.
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    "WebUIReloadButton",
 ];
 
 pub fn flags(options: &Options, ports: Ports) -> Vec<String> {
@@ -86,9 +93,6 @@ pub fn flags(options: &Options, ports: Ports) -> Vec<String> {
     }
     if platform::is_root() {
         flags.push("--no-sandbox".into());
-    }
-    if let Ok(x) = std::env::var("SH_FLAGS") {
-        flags.extend(x.split(' ').map(String::from));
     }
     flags.push("about:blank".into());
     flags

@@ -127,6 +127,8 @@ pub async fn eventually(what: &str, done: impl Fn() -> bool) {
 
 impl Rig {
     pub async fn with(options: Options) -> Self {
+        // `RUST_LOG=steadyhand_browser=trace` shows the conversation with the browser.
+        let _ = tracing_subscriber::fmt::try_init();
         let overseer = Arc::<Recorder>::default();
         let browser = Browsers::new(options).launch(overseer.clone(), None).await.unwrap();
         let folder = tempfile::tempdir().unwrap();
