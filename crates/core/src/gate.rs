@@ -43,6 +43,8 @@ pub enum Effect<'a> {
         /// The sites of the credentials whose secret it visibly carries.
         secrets_of: &'a [HostPattern],
     },
+    /// Input that could copy a stored password out of the field that holds it.
+    PasswordHandling,
     /// An HTTP authentication challenge, to be answered with the credential for `site`.
     Challenge { url: &'a Url, site: Option<&'a HostPattern> },
     /// A tab shows this address.
@@ -128,6 +130,10 @@ impl Policy {
                 check_carried_secret(&request.url, secrets_of)?;
                 Ok(class.is_write().then_some(ActionKind::Submit))
             }
+            Effect::PasswordHandling => Err(Problem::new(
+                Code::SecretLeakBlocked,
+                "While a field holds a stored password, only Enter, Tab and Escape may be pressed, and nothing dragged.",
+            )),
             Effect::Challenge { url, site } => {
                 credential_site(site, url)?;
                 check_secure_for_secret(url).map(|()| None)

@@ -50,9 +50,12 @@ pub enum Missing {
 impl Outline {
     /// The node that a number was shown for, if it is still the same thing.
     pub fn find<'a>(&self, number: u32, page: &'a Observation) -> Result<&'a Node, Missing> {
-        let missing = if (1..=self.last_number).contains(&number) { Missing::Changed } else { Missing::Unknown };
+        let missing =
+            if (1..=self.last_number).contains(&number) { Missing::Changed } else { Missing::Unknown };
         let (target, identity) = self.shown.get(&number).ok_or(missing)?;
-        page.node(*target).filter(|node| !node.role.is_pressable() || record_of(page, node) == *identity).ok_or(Missing::Changed)
+        page.node(*target)
+            .filter(|node| !node.role.is_pressable() || record_of(page, node) == *identity)
+            .ok_or(Missing::Changed)
     }
 
     pub fn whole(&mut self, page: &Observation, detail: Detail) -> String {
@@ -67,35 +70,66 @@ impl Outline {
         let old = self.draw(page, detail);
         let before: HashMap<u32, (usize, &str)> =
             old.iter().enumerate().map(|(place, line)| (line.number, (place, line.text.as_str()))).collect();
-        let kept_order = self.lines.iter().filter_map(|line| before.get(&line.number)).is_sorted_by_key(|(place, _)| *place);
+        let kept_order = self
+            .lines
+            .iter()
+            .filter_map(|line| before.get(&line.number))
+            .is_sorted_by_key(|(place, _)| *place);
         let is_new = |line: &&Line| before.get(&line.number).is_none_or(|(_, text)| *text != line.text);
         let changed: Vec<&Line> = self.lines.iter().filter(is_new).collect();
         if !is_same_page || !kept_order || changed.len() * 3 > self.lines.len() * 2 {
             return self.frame(page, true, self.lines.iter(), detail);
         }
         let now: std::collections::HashSet<u32> = self.lines.iter().map(|line| line.number).collect();
-        let mut gone: Vec<u32> = old.iter().map(|line| line.number).filter(|number| !now.contains(number)).collect();
+        let mut gone: Vec<u32> =
+            old.iter().map(|line| line.number).filter(|number| !now.contains(number)).collect();
         gone.sort_unstable();
-        let mut text = if changed.is_empty() && gone.is_empty() { "No change.\n" } else { "Changed:\n" }.to_owned();
+        let mut text =
+            if changed.is_empty() && gone.is_empty() { "No change.\n" } else { "Changed:\n" }.to_owned();
         text += &self.frame(page, moved, changed.into_iter(), detail);
         if !gone.is_empty() {
-            let span = |run: &[u32]| if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() };
-            let _ = writeln!(text, "Gone: {}", gone.chunk_by(|a, b| a + 1 == *b).map(span).collect::<Vec<_>>().join(", "));
+            let span = |run: &[u32]| {
+                if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() }
+            };
+            let _ = writeln!(
+                text,
+                "Gone: {}",
+                gone.chunk_by(|a, b| a + 1 == *b).map(span).collect::<Vec<_>>().join(", ")
+            );
         }
         text
     }
 
-    fn frame<'a>(&self, page: &Observation, headed: bool, lines: impl Iterator<Item = &'a Line> + Clone, detail: Detail) -> String {
+    fn frame<'a>(
+        &self,
+        page: &Observation,
+        headed: bool,
+        lines: impl Iterator<Item = &'a Line> + Clone,
+        detail: Detail,
+    ) -> String {
         let mut text = String::new();
         if headed {
-            let status = page.status.filter(|status| *status >= 400).map(|status| format!(" (error {status})"));
-            let _ = writeln!(text, "Page {} {}{}", quoted(&page.title, 100), cut(&page.url, 200), status.unwrap_or_default());
+            let status =
+                page.status.filter(|status| *status >= 400).map(|status| format!(" (error {status})"));
+            let _ = writeln!(
+                text,
+                "Page {} {}{}",
+                quoted(&page.title, 100),
+                cut(&page.url, 200),
+                status.unwrap_or_default()
+            );
             for (index, tab) in page.tabs.iter().enumerate().filter(|_| page.tabs.len() > 1) {
-                let _ = writeln!(text, "Tab {index} {}{}", quoted(&tab.title, 100), if tab.active { " (this one)" } else { "" });
+                let _ = writeln!(
+                    text,
+                    "Tab {index} {}{}",
+                    quoted(&tab.title, 100),
+                    if tab.active { " (this one)" } else { "" }
+                );
             }
         }
         let limit = if detail.everything { LARGEST_SIZE } else { USUAL_SIZE };
-        let mut room = limit.saturating_sub(lines.clone().filter(|line| line.vital).map(|line| line.text.len()).sum());
+        let mut room =
+            limit.saturating_sub(lines.clone().filter(|line| line.vital).map(|line| line.text.len()).sum());
         let mut left_out = if headed { page.omitted } else { 0 };
         for line in lines {
             room = if line.vital { room } else { room.saturating_sub(line.text.len()) };
@@ -166,7 +200,9 @@ fn record_of(page: &Observation, node: &Node) -> String {
 fn says_nothing(node: &Node, child: Option<&Node>) -> bool {
     match node.role {
         Role::Form | Role::List | Role::Group | Role::Navigation => node.name.is_empty() && !node.scrolls,
-        Role::Cell | Role::HeaderCell | Role::ListItem | Role::Text => child.is_some_and(|child| child.name == node.name || node.name.is_empty()),
+        Role::Cell | Role::HeaderCell | Role::ListItem | Role::Text => {
+            child.is_some_and(|child| child.name == node.name || node.name.is_empty())
+        }
         _ => false,
     }
 }
@@ -228,7 +264,11 @@ fn describe(number: u32, node: &Node, detail: Detail) -> String {
 }
 
 fn cut(text: &str, longest: usize) -> String {
-    if text.len() > longest { format!("{}…", &text[..text.floor_char_boundary(longest)]) } else { text.to_owned() }
+    if text.len() > longest {
+        format!("{}…", &text[..text.floor_char_boundary(longest)])
+    } else {
+        text.to_owned()
+    }
 }
 
 fn quoted(text: &str, longest: usize) -> String {

@@ -1,30 +1,77 @@
 //! What a press is presumed to be for, when its decider's word cannot be trusted.
 
-use crate::action::{Action, Proposal, Purpose, Source};
+use crate::action::{Action, Press, Proposal, Purpose, Source};
 use crate::page::{Node, Observation, Role};
+
+const SIGN_IN_WORDS: [&str; 12] = [
+    "sign in", "signin", "sign on", "log in", "login", "log on", "logon", "next", "continue", "verify",
+    "submit", "ok",
+];
+const SIGN_IN_FIELDS: [&str; 7] = ["user", "mail", "login", "account", "code", "otp", "digit"];
+const LOOK_UPS: [&str; 6] = ["search", "find", "filter", "look up", "lookup", "go"];
 
 /// Errs towards submitting: a look-up taken for a commit costs a question, and the reverse could
 /// file a row unasked. `has_typed_credential` says that a sign-in is under way.
 pub fn presumed_purpose(proposal: &Proposal, page: &Observation, has_typed_credential: bool) -> Purpose {
-    let node = proposal.action.target().and_then(|target| page.node(target));
+    let has_focus = |node: &&Node| node.focused && matches!(proposal.action, Action::Key { .. });
+    let node = proposal
+        .action
+        .target()
+        .and_then(|target| page.node(target))
+        .or_else(|| page.nodes.iter().find(has_focus));
     let presses = match &proposal.action {
-        Action::Set { value, .. } | Action::Type { value, .. } => {
-            let is_sign_in = matches!(value, Source::Secret { .. });
-            return if is_sign_in { Purpose::SignIn } else { claimed(proposal) };
-        }
         Action::Key { keys, .. } => keys.ends_with("Enter") || keys.contains('+') || keys == "Space",
         Action::Click { .. } | Action::Drag { .. } | Action::Download { .. } => true,
         _ => false,
     };
-    let node = node.or_else(|| page.nodes.iter().find(|node| node.focused && matches!(proposal.action, Action::Key { .. })));
+    let gives_credential =
+        matches!(proposal.action.value(), Some(Source::Secret { .. })) || presses && has_typed_credential;
     match node {
-        _ if !presses => claimed(proposal),
-        _ if has_typed_credential => Purpose::SignIn,
-        _ if proposal.purpose == Purpose::Submit => Purpose::Submit,
+        Some(node) if gives_credential && signs_in(node, page) => Purpose::SignIn,
+        _ if !presses || proposal.purpose == Purpose::Submit => claimed(proposal),
         Some(node) if only_looks(node, page) => claimed(proposal),
         Some(node) if sends_its_form(node, &proposal.action) => Purpose::Submit,
         _ => Purpose::MaySubmit,
     }
+}
+
+/// Keys, a drag or a menu could copy a password out of its field a piece at a time.
+pub fn could_move_a_password<V>(action: &Action<V>, page: &Observation) -> bool {
+    let moves_text = match action {
+        Action::Key { keys, .. } => !matches!(keys.as_str(), "Enter" | "Tab" | "Escape"),
+        Action::Drag { .. } | Action::Click { press: Press::Right, .. } => true,
+        _ => false,
+    };
+    moves_text && page.nodes.iter().any(|node| node.is_password() && !node.value.is_empty())
+}
+
+/// Its form asks for nothing but a credential, and its button says nothing else.
+fn signs_in(node: &Node, page: &Observation) -> bool {
+    let form_of = |node| page.ancestors(node).find(|above| above.role == Role::Form).map(|form| form.target);
+    let form = form_of(node);
+    let mut beside = page.nodes.iter().filter(|other| form_of(other) == form);
+    let is_credential = |field: &Node| {
+        let words = format!("{} {} {}", field.label(), field.field, field.autocomplete).to_lowercase();
+        field.is_password()
+            || field.max_length == Some(1)
+            || SIGN_IN_FIELDS.iter().any(|word| words.contains(word))
+    };
+    let boxes: Vec<&Node> =
+        beside.clone().filter(|other| other.role == Role::Textbox && other.kind != "search").collect();
+    let button =
+        if node.role.is_pressable() { Some(node) } else { beside.find(|other| other.kind == "submit") };
+    !boxes.is_empty()
+        && boxes.iter().filter(|field| !is_credential(field)).count()
+            <= usize::from(boxes.iter().any(|field| field.is_password()))
+        && boxes.iter().all(|field| field.kind != "multiline")
+        && button.is_none_or(|button| is_called(button, &SIGN_IN_WORDS))
+}
+
+fn is_called(node: &Node, names: &[&str]) -> bool {
+    let label = node.label().to_lowercase();
+    names
+        .iter()
+        .any(|name| label.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')))
 }
 
 fn claimed(proposal: &Proposal) -> Purpose {
@@ -37,11 +84,7 @@ fn sends_its_form(node: &Node, action: &Action<Source>) -> bool {
 }
 
 fn only_looks(node: &Node, page: &Observation) -> bool {
-    const LOOK_UPS: [&str; 6] = ["search", "find", "filter", "look up", "lookup", "go"];
-    let is_look_up = |node: &Node| {
-        let label = node.label().to_lowercase();
-        node.kind == "search" || LOOK_UPS.iter().any(|word| label == *word || label.starts_with(&format!("{word} ")))
-    };
+    let is_look_up = |node: &Node| node.kind == "search" || is_called(node, &LOOK_UPS);
     let is_get_form = |node: &Node| node.role == Role::Form && node.method == "get";
     matches!(node.role, Role::Tab)
         || node.expanded.is_some()

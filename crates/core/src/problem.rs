@@ -69,9 +69,19 @@ impl Code {
         use Code::*;
         matches!(
             self,
-            ActionBlocked | StepBudgetExhausted | DomainNotAllowed | AppNotAllowed | WebsiteNotSecure
-                | CredentialOnInsecureWebsite | CredentialNoMatch | SecretLeakBlocked | FileNotAllowed | ResendBlocked
-                | NoReviewers | ReviewTimeout | ReviewDeclined
+            ActionBlocked
+                | StepBudgetExhausted
+                | DomainNotAllowed
+                | AppNotAllowed
+                | WebsiteNotSecure
+                | CredentialOnInsecureWebsite
+                | CredentialNoMatch
+                | SecretLeakBlocked
+                | FileNotAllowed
+                | ResendBlocked
+                | NoReviewers
+                | ReviewTimeout
+                | ReviewDeclined
         )
     }
 }

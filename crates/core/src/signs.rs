@@ -169,6 +169,7 @@ pub struct Signs {
 /// values, whose words say nothing about the outcome.
 pub fn read(page: &Observation, form_remains: bool, echoes: &[&str]) -> Signs {
     let (mut successes, mut refusals, mut troubles) = (Vec::new(), Vec::new(), Vec::new());
+    let mut may_be_saved = false;
     let is_bare_page = !page.nodes.iter().any(|node| node.role == Role::Table || node.role.is_field());
     for node in page.nodes.iter().filter(|node| node.fresh && is_statement(page, node)) {
         let words = words_of(&node.name, echoes);
@@ -181,13 +182,14 @@ pub fn read(page: &Observation, form_remains: bool, echoes: &[&str]) -> Signs {
             successes.push(node.name.as_str());
         } else if affirms || says(&words, BREAKDOWNS) && stands_out {
             troubles.push(node.name.as_str());
+            may_be_saved = true;
         } else if refuses || objects {
             refusals.push(node.name.as_str());
         } else if looks_bad || stands_out && says(&words, &["error", "failed", "sorry"]) {
             troubles.push(node.name.as_str());
         }
     }
-    if !successes.is_empty() || !troubles.is_empty() && !form_remains {
+    if !successes.is_empty() || may_be_saved && !form_remains {
         troubles.append(&mut refusals);
     }
     Signs { success: report(&successes), refusal: report(&refusals), trouble: report(&troubles) }

@@ -69,7 +69,11 @@ impl<'a> Attempt<'a> {
             idle_turns = if taken == self.taken { idle_turns + 1 } else { 0 };
             taken = self.taken;
             if idle_turns > MOST_TURNS_WITHOUT_A_STEP && !self.external {
-                return Err(Problem::new(Code::NoProgress, "The page never stopped changing long enough to go on.").into());
+                return Err(Problem::new(
+                    Code::NoProgress,
+                    "The page never stopped changing long enough to go on.",
+                )
+                .into());
             }
             let page = self.observe(decider.look()).await?;
             match self.review(&page, waited_out) {
@@ -89,11 +93,18 @@ impl<'a> Attempt<'a> {
                 Decision::LookAgain if self.external => (patience, waited_out) = (Patience::new(), false),
                 Decision::LookAgain => {}
                 Decision::Wait { .. } if waited_out => {
-                    return Err(Problem::new(Code::NoProgress, "The page never showed what the next step needs.").into());
+                    return Err(Problem::new(
+                        Code::NoProgress,
+                        "The page never showed what the next step needs.",
+                    )
+                    .into());
                 }
-                Decision::Wait { patient } => waited_out = self.wait(&mut patience, patient || page.busy).await?,
+                Decision::Wait { patient } => {
+                    waited_out = self.wait(&mut patience, patient || page.busy).await?
+                }
                 Decision::Restart => {
-                    let message = "The site keeps signing us out in the middle of the job. Try `steadyhand login`.";
+                    let message =
+                        "The site keeps signing us out in the middle of the job. Try `steadyhand login`.";
                     return Err(Halt::Redo(Problem::new(Code::AuthRequired, message)));
                 }
                 Decision::Finish => return self.finish(page, patience).await,
@@ -104,7 +115,9 @@ impl<'a> Attempt<'a> {
 
     async fn observe(&mut self, look: Option<Look>) -> Result<Observation, Halt> {
         // What follows a submitting step is always looked at, and so is anything after the first step.
-        let Some(look) = look.or_else(|| (self.taken > 0).then(Look::default)) else { return Ok(Observation::default()) };
+        let Some(look) = look.or_else(|| (self.taken > 0).then(Look::default)) else {
+            return Ok(Observation::default());
+        };
         let mut page = self.surface.observe(&look).await?;
         self.sight.mark_fresh(&mut page);
         tracing::trace!(page = %self.run.trace.clean(&format!("{page:#?}")));
@@ -124,7 +137,8 @@ impl<'a> Attempt<'a> {
         match page.status.filter(|_| !self.external && self.taken > 0 && !ledger.may_have_filed()) {
             Some(429) => Err(Halt::Redo(rate_limited())),
             Some(status @ 500..) => {
-                let message = format!("{} answered with error {status}. Run it again when the site is back.", page.url);
+                let message =
+                    format!("{} answered with error {status}. Run it again when the site is back.", page.url);
                 Err(Problem::new(Code::SiteError, message).into())
             }
             _ => Ok(reaction),
@@ -135,7 +149,15 @@ impl<'a> Attempt<'a> {
     pub fn survive(&mut self, halt: Halt) -> Result<Problem, Halt> {
         let is_final = |code| {
             use Code::*;
-            matches!(code, StepBudgetExhausted | Cancelled | StoreFailed | BrowserFailed | OutcomeUnknown | SignInRejected)
+            matches!(
+                code,
+                StepBudgetExhausted
+                    | Cancelled
+                    | StoreFailed
+                    | BrowserFailed
+                    | OutcomeUnknown
+                    | SignInRejected
+            )
         };
         match halt {
             Halt::Failed(problem) if self.external && !is_final(problem.code) => {
@@ -150,7 +172,13 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    async fn consult(&self, decider: &mut dyn Decider, page: &Observation, feedback: Feedback, waited_out: bool) -> Decision {
+    async fn consult(
+        &self,
+        decider: &mut dyn Decider,
+        page: &Observation,
+        feedback: Feedback,
+        waited_out: bool,
+    ) -> Decision {
         let trace = &self.run.trace;
         feedback.picture.inspect(|picture| decider.see(picture));
         let cleaned = self.external.then(|| trace.clean_page(page));
@@ -185,10 +213,13 @@ impl<'a> Attempt<'a> {
             return Err(setback.into());
         }
         let mut declared = self.run.job.tool.outputs.iter();
-        if let Some((name, _)) = declared.find(|(name, output)| output.required && !self.outputs.contains_key(*name))
+        if let Some((name, _)) =
+            declared.find(|(name, output)| output.required && !self.outputs.contains_key(*name))
             && self.run.files()
         {
-            let message = format!("The steps are done, but none read the output {name}. Add a step such as: Read the … as {name}.");
+            let message = format!(
+                "The steps are done, but none read the output {name}. Add a step such as: Read the … as {name}."
+            );
             return Err(Problem::new(Code::OutputNotFound, message).into());
         }
         loop {

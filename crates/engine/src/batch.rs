@@ -80,9 +80,15 @@ impl Batch<'_> {
         let mut lane = Lane::new(self.job.clone());
         while let Some((row, repeats)) = self.next_row() {
             let report = match (self.why_stopped(), repeats) {
-                (Some(problem), _) => lane.recall(&row).await.unwrap_or_else(|| Report::idle(row.number, Status::Cancelled, Some(problem))),
+                (Some(problem), _) => lane
+                    .recall(&row)
+                    .await
+                    .unwrap_or_else(|| Report::idle(row.number, Status::Cancelled, Some(problem))),
                 (None, Some(first)) => {
-                    let report = lane.recall(&row).await.unwrap_or_else(|| Report::idle(row.number, Status::Skipped, None));
+                    let report = lane
+                        .recall(&row)
+                        .await
+                        .unwrap_or_else(|| Report::idle(row.number, Status::Skipped, None));
                     Report { note: Some(format!("It repeats row {first}.")), ..report }
                 }
                 (None, None) => lane.do_row(&row, &mut deciders).await,
@@ -105,7 +111,8 @@ impl Batch<'_> {
         if self.job.settings.stop.is_cancelled() {
             return Some(crate::run::cancelled());
         }
-        let not_tried = |why: &Problem| Problem::new(Code::BatchStopped, format!("Not tried. {}", why.message));
+        let not_tried =
+            |why: &Problem| Problem::new(Code::BatchStopped, format!("Not tried. {}", why.message));
         self.streak.lock().stopped.as_ref().map(not_tried)
     }
 }
@@ -118,14 +125,26 @@ impl Streak {
             return;
         };
         let most = match problem.code {
-            SignInRejected | AuthRequired | CredentialNoMatch | CredentialOnInsecureWebsite | SecretLeakBlocked | StoreFailed
-            | VaultFailed | BrowserNotFound | KeyRequired | StepNotUnderstood | RateLimited => 1,
+            SignInRejected
+            | AuthRequired
+            | CredentialNoMatch
+            | CredentialOnInsecureWebsite
+            | SecretLeakBlocked
+            | StoreFailed
+            | VaultFailed
+            | BrowserNotFound
+            | KeyRequired
+            | StepNotUnderstood
+            | RateLimited => 1,
             ReviewDeclined | KeyConflict | Cancelled | BatchStopped => return,
             _ if report.steps == 0 && report.run.is_some() => return,
-            SiteRejected | ValueNotAccepted | TargetNotFound | TargetAmbiguous | OutputNotFound => MOST_REJECTIONS,
+            SiteRejected | ValueNotAccepted | TargetNotFound | TargetAmbiguous | OutputNotFound => {
+                MOST_REJECTIONS
+            }
             _ => MOST_FAILURES,
         };
-        let words: String = problem.message.chars().filter(|c| problem.code == SiteRejected && c.is_alphabetic()).collect();
+        let words: String =
+            problem.message.chars().filter(|c| problem.code == SiteRejected && c.is_alphabetic()).collect();
         let kind = format!("{} {words}", problem.code);
         self.length = if kind == self.kind { self.length + 1 } else { 1 };
         self.kind = kind;
@@ -134,7 +153,8 @@ impl Streak {
                 1 => format!("The batch stopped at {}.", problem.code),
                 _ => format!("The batch stopped after {most} rows in a row ended with {}.", problem.code),
             };
-            self.stopped = Some(Problem::new(BatchStopped, message + " Fix that, then run the same command to go on."));
+            self.stopped =
+                Some(Problem::new(BatchStopped, message + " Fix that, then run the same command to go on."));
         }
     }
 }

@@ -21,7 +21,8 @@ impl FieldMark {
     }
 
     pub fn all_in<'a>(&'a self, page: &'a Observation) -> impl Iterator<Item = &'a Node> {
-        let is_same = |node: &&Node| node.role == self.role && node.label() == self.label && node.field == self.field;
+        let is_same =
+            |node: &&Node| node.role == self.role && node.label() == self.label && node.field == self.field;
         page.nodes.iter().filter(|node| !node.concealed).filter(is_same)
     }
 }
@@ -48,7 +49,8 @@ pub(crate) struct Entries(Vec<Filled>);
 impl Entries {
     pub fn add(&mut self, node: &Node, entry: Entry) {
         let mark = FieldMark::of(node);
-        let is_same_choice = |old: &FieldMark| old.role == Role::Radio && mark.role == Role::Radio && old.field == mark.field;
+        let is_same_choice =
+            |old: &FieldMark| old.role == Role::Radio && mark.role == Role::Radio && old.field == mark.field;
         self.0.retain(|old| old.target != node.target && !is_same_choice(&old.mark));
         if node.role.is_field() && node.kind != "search" {
             self.0.push(Filled { target: node.target, entry, mark, since: Since::Nothing });
@@ -80,7 +82,11 @@ impl Entries {
     }
 
     /// Reads every field back, and gives those that must be set again, with what they show instead.
-    pub async fn lost(&mut self, surface: &dyn Surface, page: &Observation) -> Result<Vec<(Action<Entry>, String)>> {
+    pub async fn lost(
+        &mut self,
+        surface: &dyn Surface,
+        page: &Observation,
+    ) -> Result<Vec<(Action<Entry>, String)>> {
         for filled in self.0.iter_mut().filter(|filled| filled.since < Since::Submit) {
             let namesakes: Vec<Target> = filled.mark.all_in(page).map(|node| node.target).collect();
             if let [only] = namesakes[..] {
@@ -96,7 +102,9 @@ impl Entries {
             let ReadBack::Differs(shown) = found else { continue };
             let is_meant = match filled.since {
                 Since::Nothing => false,
-                Since::Press => matches!(&filled.entry.value, Value::Text(text) if is_completion(text, &shown)),
+                Since::Press => {
+                    matches!(&filled.entry.value, Value::Text(text) if is_completion(text, &shown))
+                }
                 Since::Submit => true,
             };
             if !is_meant {
@@ -116,7 +124,9 @@ pub(crate) fn not_kept(field: Option<&Node>, shown: &str) -> Problem {
     let field = field.map_or_else(|| "A field".to_owned(), Node::describe);
     Problem::new(
         Code::ValueNotAccepted,
-        format!("The page keeps changing {field} to \"{shown}\", so it was not submitted. Check this row's value, and the order of the steps."),
+        format!(
+            "The page keeps changing {field} to \"{shown}\", so it was not submitted. Check this row's value, and the order of the steps."
+        ),
     )
 }
 
@@ -138,17 +148,19 @@ impl Leftovers {
             self.0.clear();
         }
         let leftover = self.0.entry((page.url.clone(), FieldMark::of(node)));
-        leftover.or_insert_with(|| Leftover { untouched: state_of(node), last: None }).last = match &entry.value {
-            Value::Boolean(_) if node.checked.is_some() => Some(entry.value.clone()),
-            _ => shown.map(text_state),
-        };
+        leftover.or_insert_with(|| Leftover { untouched: state_of(node), last: None }).last =
+            match &entry.value {
+                Value::Boolean(_) if node.checked.is_some() => Some(entry.value.clone()),
+                _ => shown.map(text_state),
+            };
     }
 
     /// What to put back, if the field still shows an earlier row's value.
     pub fn undo(&self, page: &Observation, node: &Node) -> Option<Value> {
         let leftover = self.0.get(&(page.url.clone(), FieldMark::of(node)))?;
         let now = state_of(node);
-        (now != leftover.untouched && leftover.last.as_ref() == Some(&now)).then(|| leftover.untouched.clone())
+        (now != leftover.untouched && leftover.last.as_ref() == Some(&now))
+            .then(|| leftover.untouched.clone())
     }
 }
 

@@ -86,7 +86,10 @@ impl Job {
 
     pub fn scope_of(tool: &Tool) -> Scope {
         let listed = || tool.websites().first().map(ToString::to_string).unwrap_or_default();
-        Scope { tool_id: tool.id().to_owned(), site: tool.start_address().map_or_else(listed, |url| site_of(&url)) }
+        Scope {
+            tool_id: tool.id().to_owned(),
+            site: tool.start_address().map_or_else(listed, |url| site_of(&url)),
+        }
     }
 
     pub(crate) fn decide(&self, effect: &Effect) -> Verdict {
@@ -102,7 +105,11 @@ impl Job {
 
     /// Waits until the rate limit and any back-off let one more row start.
     pub(crate) async fn await_turn(&self) {
-        let gap = self.tool.guardrails.rows_per_minute.map_or(Duration::ZERO, |rate| Duration::from_secs(60) / rate.max(1));
+        let gap = self
+            .tool
+            .guardrails
+            .rows_per_minute
+            .map_or(Duration::ZERO, |rate| Duration::from_secs(60) / rate.max(1));
         loop {
             let due = {
                 let mut next_start = self.next_start.lock();

@@ -28,7 +28,8 @@ impl Keyring {
     pub async fn open(secrets: Arc<dyn Secrets>, granted: Option<&[String]>) -> Result<Self> {
         let mut credentials = secrets.list().await?;
         if let Some(granted) = granted {
-            let is_stored = |name: &&String| credentials.iter().any(|stored| stored.name.eq_ignore_ascii_case(name));
+            let is_stored =
+                |name: &&String| credentials.iter().any(|stored| stored.name.eq_ignore_ascii_case(name));
             if let Some(missing) = granted.iter().find(|name| !is_stored(name)) {
                 return Err(Problem::new(
                     Code::CredentialNoMatch,
@@ -95,14 +96,22 @@ impl Keyring {
     }
 
     pub fn redact(&self, text: &str) -> String {
-        self.handled.read().iter().fold(text.to_owned(), |text, known| known.finder.redact(&text).into_owned())
+        self.handled
+            .read()
+            .iter()
+            .fold(text.to_owned(), |text, known| known.finder.redact(&text).into_owned())
     }
 
     /// The sites whose password the request visibly carries.
     pub fn carried_by(&self, request: &Request) -> Vec<HostPattern> {
         // What the browser adds by itself holds no secret, and would match a password such as "chrome".
-        let is_chosen = |name: &str| !["user-agent", "accept", "origin", "sec-", "content-", "cookie"].iter().any(|own| name.starts_with(own));
-        let headers = request.headers.iter().filter(|(name, _)| is_chosen(name)).map(|(_, value)| value.as_str());
+        let is_chosen = |name: &str| {
+            !["user-agent", "accept", "origin", "sec-", "content-", "cookie"]
+                .iter()
+                .any(|own| name.starts_with(own))
+        };
+        let headers =
+            request.headers.iter().filter(|(name, _)| is_chosen(name)).map(|(_, value)| value.as_str());
         let texts: Vec<&str> = [request.url.as_str(), &request.body].into_iter().chain(headers).collect();
         let handled = self.handled.read();
         let carried = handled.iter().filter(|known| texts.iter().any(|text| known.finder.appears_in(text)));

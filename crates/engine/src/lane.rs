@@ -32,7 +32,13 @@ pub struct Lane {
 impl Lane {
     /// The surface opens with the first run.
     pub fn new(job: Arc<Job>) -> Self {
-        Self { warden: Arc::new(Warden::new(job.clone())), job, surface: None, has_kept_session: false, leftovers: Leftovers::default() }
+        Self {
+            warden: Arc::new(Warden::new(job.clone())),
+            job,
+            surface: None,
+            has_kept_session: false,
+            leftovers: Leftovers::default(),
+        }
     }
 
     /// The surface in use, for a live view.
@@ -67,14 +73,20 @@ impl Lane {
     }
 
     /// One run from start to end. `None` means that another run claimed the row first.
-    pub(crate) async fn run(&mut self, row: &Row, errand: Errand, decider: &mut dyn Decider) -> Option<Report> {
+    pub(crate) async fn run(
+        &mut self,
+        row: &Row,
+        errand: Errand,
+        decider: &mut dyn Decider,
+    ) -> Option<Report> {
         let run = Run::begin(&self.job, row, errand);
         let mut outputs = Outputs::new();
         let mut attempts = 0;
         let ending = loop {
             attempts += 1;
             let mut ending = self.attempt(&run, decider, &mut outputs).await;
-            let may_redo = attempts < MOST_ATTEMPTS && !decider.is_external() && !run.ledger.lock().may_have_filed();
+            let may_redo =
+                attempts < MOST_ATTEMPTS && !decider.is_external() && !run.ledger.lock().may_have_filed();
             if let Err(halt) = &ending
                 && may_redo
                 && self.prepare_redo(&run, halt).await
@@ -109,7 +121,12 @@ impl Lane {
         }
     }
 
-    async fn attempt(&mut self, run: &Arc<Run>, decider: &mut dyn Decider, outputs: &mut Outputs) -> Result<(), Halt> {
+    async fn attempt(
+        &mut self,
+        run: &Arc<Run>,
+        decider: &mut dyn Decider,
+        outputs: &mut Outputs,
+    ) -> Result<(), Halt> {
         let job = self.job.clone();
         job.settings.stop.run_until_cancelled(job.await_turn()).await.ok_or_else(cancelled)?;
         job.parts.evidence.check().await?;
@@ -171,7 +188,9 @@ impl Lane {
                 }
                 signed_in
             }
-            Halt::Failed(problem) => throttled && !problem.code.is_block() && problem.code != Code::SignInRejected,
+            Halt::Failed(problem) => {
+                throttled && !problem.code.is_block() && problem.code != Code::SignInRejected
+            }
             Halt::Raced | Halt::Rehearsed { .. } => false,
         }
     }
@@ -202,13 +221,18 @@ fn conclude(run: &Run, row: &Row, ending: Result<(), Halt>, mut outputs: Outputs
             note = stopped_early.filter(|_| !last);
             (Status::Rehearsed, None)
         }
-        Err(Halt::Raced) => (Status::Cancelled, Some(Problem::new(Code::Cancelled, "Another run claimed this row first."))),
+        Err(Halt::Raced) => {
+            (Status::Cancelled, Some(Problem::new(Code::Cancelled, "Another run claimed this row first.")))
+        }
         Err(Halt::Failed(problem) | Halt::Redo(problem)) if ledger.may_have_filed() => {
             let code = if problem.code.is_block() { problem.code } else { Code::OutcomeUnknown };
-            let message = format!("{} {}", ledger.explain(problem).message, how_to_settle(&run.job, &run.trace.run));
+            let message =
+                format!("{} {}", ledger.explain(problem).message, how_to_settle(&run.job, &run.trace.run));
             (Status::Unknown, Some(Problem::new(code, message)))
         }
-        Err(Halt::Failed(problem)) if stopped_early.is_some() && !problem.code.is_block() && problem.code != Code::Cancelled => {
+        Err(Halt::Failed(problem))
+            if stopped_early.is_some() && !problem.code.is_block() && problem.code != Code::Cancelled =>
+        {
             note = stopped_early;
             (Status::Rehearsed, None)
         }

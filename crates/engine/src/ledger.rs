@@ -20,7 +20,9 @@ pub(crate) enum Halt {
     /// Another run claimed the row first.
     Raced,
     /// A rehearsal reached a commit. `last` says that it was the job's last.
-    Rehearsed { last: bool },
+    Rehearsed {
+        last: bool,
+    },
 }
 
 impl From<Problem> for Halt {
@@ -106,7 +108,10 @@ pub(crate) enum Fate {
     Refused(u16),
     SignedOut,
     Throttled(Option<Duration>),
-    NeverSent { reason: String, confirmed: bool },
+    NeverSent {
+        reason: String,
+        confirmed: bool,
+    },
     /// It may or may not have been acted on.
     Doubtful(String),
 }
@@ -117,13 +122,17 @@ impl Commit {
             None => Fate::Pending,
             Some(Reply::Sent) => Fate::Taken,
             Some(Reply::Lost { reason }) => Fate::Doubtful(format!("no answer came ({reason})")),
-            Some(Reply::NeverSent { reason }) => Fate::NeverSent { reason: reason.clone(), confirmed: self.confirmed },
+            Some(Reply::NeverSent { reason }) => {
+                Fate::NeverSent { reason: reason.clone(), confirmed: self.confirmed }
+            }
             Some(Reply::Answered { status, location, retry_after }) => match status {
                 401 => Fate::SignedOut,
                 429 => Fate::Throttled(*retry_after),
                 408 | 499.. => Fate::Doubtful(format!("the site answered with error {status}")),
                 400.. => Fate::Refused(*status),
-                _ if location.as_deref().is_some_and(|location| self.is_sent_to_sign_in(location)) => Fate::SignedOut,
+                _ if location.as_deref().is_some_and(|location| self.is_sent_to_sign_in(location)) => {
+                    Fate::SignedOut
+                }
                 _ => Fate::Taken,
             },
         }
@@ -183,7 +192,8 @@ impl Ledger {
 
     /// Says whether it is the first of its kind.
     pub fn add_stray(&mut self, host: &str, problem: &Problem) -> bool {
-        let is_known = self.strays.iter().any(|(known, earlier)| known == host && earlier.code == problem.code);
+        let is_known =
+            self.strays.iter().any(|(known, earlier)| known == host && earlier.code == problem.code);
         let is_added = !is_known && self.strays.len() < Self::MOST_STRAYS;
         if is_added {
             self.strays.push((host.to_owned(), problem.clone()));
@@ -224,8 +234,10 @@ impl Ledger {
     pub fn repeats(&self, likeness: &Likeness, unanswered: &[u64]) -> Option<&Commit> {
         self.commits.iter().filter(|commit| !commit.filed_nothing()).find(|commit| {
             let is_same = commit.likeness.content == likeness.content;
-            let is_alike = commit.likeness.shape == likeness.shape && commit.likeness.values == likeness.values;
-            let is_first_of_step = self.commits_of(commit.cause).next().is_some_and(|first| first.request == commit.request);
+            let is_alike =
+                commit.likeness.shape == likeness.shape && commit.likeness.values == likeness.values;
+            let is_first_of_step =
+                self.commits_of(commit.cause).next().is_some_and(|first| first.request == commit.request);
             let is_new_step = self.cause.purpose.submits() && self.cause.serial != commit.cause;
             match commit.fate() {
                 Fate::Refused(_) => false,
@@ -242,7 +254,10 @@ impl Ledger {
         let heaviest = self.commits_of(cause).map(Commit::weight).max();
         let mut principal: Vec<&Commit> = Vec::new();
         for commit in self.commits_of(cause).filter(|commit| Some(commit.weight()) == heaviest) {
-            principal.retain(|earlier| earlier.likeness.shape != commit.likeness.shape || matches!(earlier.fate(), Fate::Taken | Fate::Doubtful(_)));
+            principal.retain(|earlier| {
+                earlier.likeness.shape != commit.likeness.shape
+                    || matches!(earlier.fate(), Fate::Taken | Fate::Doubtful(_))
+            });
             principal.push(commit);
         }
         principal
@@ -258,23 +273,33 @@ impl Ledger {
             _ => 1,
         })?;
         let is_partial = *worst != Fate::Taken && *worst != Fate::Pending && fates.contains(&Fate::Taken);
-        Some(if is_partial { Fate::Doubtful("the site took only part of it".to_owned()) } else { worst.clone() })
+        Some(if is_partial {
+            Fate::Doubtful("the site took only part of it".to_owned())
+        } else {
+            worst.clone()
+        })
     }
 
     /// Notes that the site refused the step. If it took several commits, one may still stand.
     pub fn void(&mut self, cause: u32) {
         let taken = self.principal(cause).iter().filter(|commit| commit.fate() == Fate::Taken).count();
         if taken <= 1 {
-            self.commits.iter_mut().filter(|commit| commit.cause == cause).for_each(|commit| commit.void = true);
+            self.commits
+                .iter_mut()
+                .filter(|commit| commit.cause == cause)
+                .for_each(|commit| commit.void = true);
         }
     }
 
     /// Adds what was stopped on the way, which is often the real cause.
     pub fn explain(&self, mut problem: Problem) -> Problem {
-        let is_about_the_page =
-            matches!(problem.code, Code::TargetNotFound | Code::OutputNotFound | Code::NoProgress | Code::TargetNotReady);
+        let is_about_the_page = matches!(
+            problem.code,
+            Code::TargetNotFound | Code::OutputNotFound | Code::NoProgress | Code::TargetNotReady
+        );
         if let Some((_, stray)) = self.strays.last().filter(|_| is_about_the_page) {
-            problem.message = format!("{} A request was stopped on the way: {}", problem.message, stray.message);
+            problem.message =
+                format!("{} A request was stopped on the way: {}", problem.message, stray.message);
         }
         problem
     }

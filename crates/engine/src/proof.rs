@@ -43,7 +43,9 @@ pub(crate) struct Proof {
 impl Proof {
     pub fn submitting(&mut self, mut submission: Submission, page: &Observation, ledger: &Ledger) {
         // A press that only opened "Are you sure?" and the press that answers it are one submission.
-        if let Some(first) = self.open.take().filter(|first| is_asking(page) && ledger.fate(first.cause).is_none()) {
+        if let Some(first) =
+            self.open.take().filter(|first| is_asking(page) && ledger.fate(first.cause).is_none())
+        {
             submission = Submission { cause: submission.cause, purpose: submission.purpose, ..first };
             submission.before.add(page);
         }
@@ -64,7 +66,12 @@ impl Proof {
     }
 
     /// Looks at the page that follows a submitting step. A refusal voids that step's commit.
-    pub fn review(&mut self, page: &Observation, ledger: &mut Ledger, waited_out: bool) -> Result<Reaction, Halt> {
+    pub fn review(
+        &mut self,
+        page: &Observation,
+        ledger: &mut Ledger,
+        waited_out: bool,
+    ) -> Result<Reaction, Halt> {
         let Some(open) = self.open.clone() else { return Ok(Reaction::GoOn) };
         let fate = ledger.fate(open.cause);
         let is_filing = fate.is_some() || open.purpose == Purpose::Submit;
@@ -79,14 +86,19 @@ impl Proof {
             Some(Fate::Pending) if !waited_out => Ok(Reaction::Pending),
             Some(Fate::Pending) => Err(doubt(&open, "no answer came", said)),
             Some(Fate::Doubtful(why)) => Err(doubt(&open, &why, said)),
-            Some(Fate::SignedOut | Fate::Refused(_)) if still_working && said.is_none() => Ok(Reaction::Pending),
+            Some(Fate::SignedOut | Fate::Refused(_)) if still_working && said.is_none() => {
+                Ok(Reaction::Pending)
+            }
             Some(Fate::SignedOut) => Err(Halt::Redo(Problem::new(
                 Code::AuthRequired,
                 "The site keeps signing us out before it takes the row. Try `steadyhand login`, then run it again.",
             ))),
             Some(Fate::Throttled(_)) => Err(Halt::Redo(rate_limited())),
             Some(Fate::NeverSent { reason, confirmed }) => {
-                let message = format!("What {} sends never left ({reason}). Run it again when the site is back.", open.pressed);
+                let message = format!(
+                    "What {} sends never left ({reason}). Run it again when the site is back.",
+                    open.pressed
+                );
                 let problem = Problem::new(Code::SiteUnreachable, message);
                 Err(if confirmed { Halt::Redo(problem) } else { problem.into() })
             }
@@ -98,7 +110,9 @@ impl Proof {
             None if is_asking(page) && !looks_bad(page) => Ok(Reaction::GoOn),
             None => {
                 let stands_out = |node: &Node| node.fresh && node.role == Role::Message || node.invalid;
-                if let Some(said) = said.filter(|_| form_remains && signs.success.is_none() && page.nodes.iter().any(stands_out)) {
+                if let Some(said) = said
+                    .filter(|_| form_remains && signs.success.is_none() && page.nodes.iter().any(stands_out))
+                {
                     return Err(rejected(said));
                 }
                 Ok(if is_filing { self.note(&open, page, signs, still_working) } else { Reaction::GoOn })
@@ -114,7 +128,8 @@ impl Proof {
         mut signs: Signs,
         still_working: bool,
     ) -> Result<Reaction, Halt> {
-        let is_listed = |node: &Node| node.fresh && node.role == Role::Cell && ledger.values.contains(&node.name);
+        let is_listed =
+            |node: &Node| node.fresh && node.role == Role::Cell && ledger.values.contains(&node.name);
         if open.form_remains(page) && page.nodes.iter().any(is_listed) {
             // The row now stands in a table, so it may be filed whatever else the page says.
             signs.trouble = signs.trouble.or(signs.refusal.take());
@@ -126,7 +141,10 @@ impl Proof {
                 ledger.void(open.cause);
                 Err(rejected(refusal))
             }
-            _ if !open.had_password_field && page.nodes.iter().any(Node::is_password) && signs.success.is_none() => {
+            _ if !open.had_password_field
+                && page.nodes.iter().any(Node::is_password)
+                && signs.success.is_none() =>
+            {
                 Err(doubt(open, "the site then showed its sign-in page", None))
             }
             _ => Ok(self.note(open, page, signs, still_working)),
@@ -137,7 +155,9 @@ impl Proof {
         let broken = page.status.filter(|status| *status >= 400).map(|status| format!("error {status}"));
         self.confirmed |= signs.success.is_some() && broken.is_none();
         self.trouble = signs.trouble.or(broken);
-        self.form_gone = open.is_gone(page) && !is_asking(page) && !(still_working && page.nodes.iter().all(|node| !node.fresh));
+        self.form_gone = open.is_gone(page)
+            && !is_asking(page)
+            && !(still_working && page.nodes.iter().all(|node| !node.fresh));
         let has_spoken = self.confirmed || self.form_gone || self.trouble.is_some();
         if still_working && !has_spoken { Reaction::Pending } else { Reaction::GoOn }
     }
@@ -200,7 +220,10 @@ fn rejected(words: &str) -> Halt {
 }
 
 pub(crate) fn rate_limited() -> Problem {
-    Problem::new(Code::RateLimited, "The site keeps saying that there are too many requests. Run it again later, with a lower --rate.")
+    Problem::new(
+        Code::RateLimited,
+        "The site keeps saying that there are too many requests. Run it again later, with a lower --rate.",
+    )
 }
 
 fn doubt(submission: &Submission, why: &str, said: Option<&String>) -> Halt {

@@ -41,7 +41,9 @@ impl Lane {
         let claim = self.claim_for(row)?;
         let record = self.job.parts.journal.lookup(&self.job.scope, &claim.key).await.ok()??;
         match &record.state {
-            State::Filed(outputs) if self.changed(&record, &claim).is_empty() => Some(skipped(row, &record, outputs.clone())),
+            State::Filed(outputs) if self.changed(&record, &claim).is_empty() => {
+                Some(skipped(row, &record, outputs.clone()))
+            }
             State::Filed(_) => None,
             State::Unknown | State::InFlight => Some(self.left_unknown(row, &record, None)),
         }
@@ -67,7 +69,10 @@ impl Lane {
             {
                 return Ok(report);
             }
-            let Some(mut report) = self.run(row, Errand::File(claim.clone()), deciders.job.as_mut()).await else { continue };
+            let Some(mut report) = self.run(row, Errand::File(claim.clone()), deciders.job.as_mut()).await
+            else {
+                continue;
+            };
             if report.status == Status::Unknown
                 && let (Some(verifier), Some(run)) = (&mut deciders.verify, report.run.clone())
                 && let Finding::Found(outputs) = self.look_up(row, verifier.as_mut()).await
@@ -81,18 +86,28 @@ impl Lane {
     }
 
     /// Gives the row's report if it needs no run, and otherwise readies the claim.
-    async fn clear_way(&mut self, row: &Row, claim: &mut Claim, deciders: &mut Deciders) -> Result<Option<Report>> {
+    async fn clear_way(
+        &mut self,
+        row: &Row,
+        claim: &mut Claim,
+        deciders: &mut Deciders,
+    ) -> Result<Option<Report>> {
         loop {
-            let Some(record) = self.job.parts.journal.lookup(&claim.scope, &claim.key).await? else { return Ok(None) };
+            let Some(record) = self.job.parts.journal.lookup(&claim.scope, &claim.key).await? else {
+                return Ok(None);
+            };
             match &record.state {
                 State::InFlight => self.pause(POLL).await?,
                 State::Unknown => {
-                    let Some(verifier) = deciders.verify.as_mut().filter(|_| !self.job.settings.rehearse) else {
+                    let Some(verifier) = deciders.verify.as_mut().filter(|_| !self.job.settings.rehearse)
+                    else {
                         return Ok(Some(self.left_unknown(row, &record, None)));
                     };
                     match self.verify(row, &record, verifier.as_mut()).await? {
                         Finding::Found(outputs) => self.resolve(&record.run, Some(outputs)).await?,
-                        Finding::Absent if self.changed(&record, claim).is_empty() => self.resolve(&record.run, None).await?,
+                        Finding::Absent if self.changed(&record, claim).is_empty() => {
+                            self.resolve(&record.run, None).await?
+                        }
                         // The look-up went by this row's values, and what was sent had others.
                         Finding::Absent => return Ok(Some(self.left_unknown(row, &record, None))),
                         Finding::Unsure(why) => return Ok(Some(self.left_unknown(row, &record, Some(why)))),
@@ -145,7 +160,10 @@ impl Lane {
     async fn resolve(&self, run: &str, outputs: Option<Outputs>) -> Result<()> {
         let absent = Problem::new(Code::NotFound, "`verify` found that the site did not record it.");
         let (settlement, report) = match outputs {
-            Some(outputs) => (Settlement::Filed(outputs.clone()), Report { outputs, ..Report::idle(None, Status::Completed, None) }),
+            Some(outputs) => (
+                Settlement::Filed(outputs.clone()),
+                Report { outputs, ..Report::idle(None, Status::Completed, None) },
+            ),
             None => (Settlement::NotFiled, Report::idle(None, Status::Failed, Some(absent))),
         };
         self.job.parts.journal.settle(run, &settlement).await?;
@@ -155,7 +173,10 @@ impl Lane {
 
     fn left_unknown(&self, row: &Row, record: &Record, why: Option<Problem>) -> Report {
         let why = why.map(|why| format!(" `verify` could not tell: {}", why.message)).unwrap_or_default();
-        let message = format!("An earlier run sent this row and got no proof.{why} {}", how_to_settle(&self.job, &record.run));
+        let message = format!(
+            "An earlier run sent this row and got no proof.{why} {}",
+            how_to_settle(&self.job, &record.run)
+        );
         let problem = Problem::new(Code::OutcomeUnknown, message);
         Report { run: Some(record.run.clone()), ..Report::idle(row.number, Status::Unknown, Some(problem)) }
     }
@@ -167,7 +188,10 @@ impl Lane {
             record.run
         );
         let run = Run::begin(&self.job, row, Errand::File(None)).trace.run.clone();
-        let report = Report { run: Some(run), ..Report::idle(row.number, Status::Failed, Some(Problem::new(Code::KeyConflict, message))) };
+        let report = Report {
+            run: Some(run),
+            ..Report::idle(row.number, Status::Failed, Some(Problem::new(Code::KeyConflict, message)))
+        };
         self.record_end(&report);
         report
     }

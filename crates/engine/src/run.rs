@@ -51,8 +51,15 @@ impl Run {
         for (_, value) in row.inputs.iter().filter(|(name, _)| is_sensitive(name)) {
             trace.hide(&value.to_string());
         }
-        let shown = |(name, value): (&String, &Value)| Field { name: name.clone(), value: trace.clean(&value.to_string()) };
-        let subject = Subject { run: trace.run.clone(), row: row.number, inputs: row.inputs.iter().map(shown).collect() };
+        let shown = |(name, value): (&String, &Value)| Field {
+            name: name.clone(),
+            value: trace.clean(&value.to_string()),
+        };
+        let subject = Subject {
+            run: trace.run.clone(),
+            row: row.number,
+            inputs: row.inputs.iter().map(shown).collect(),
+        };
         let (name, instructions) = match &mut errand {
             Errand::Verify => (format!("{} (verify)", tool.name), tool.verify.as_deref().unwrap_or_default()),
             Errand::File(claim) => {
@@ -153,7 +160,9 @@ impl Run {
             Answer::No => Err(Problem::new(Code::ReviewDeclined, format!("The reviewer said no to {what}."))),
             Answer::Nobody => Err(Problem::new(
                 Code::NoReviewers,
-                format!("This tool needs a person's yes for {what}, and there is nobody to ask. Run it in a terminal."),
+                format!(
+                    "This tool needs a person's yes for {what}, and there is nobody to ask. Run it in a terminal."
+                ),
             )),
             answer => Ok(answer),
         }
@@ -162,7 +171,9 @@ impl Run {
     /// Offers an author the chance to add the host, and says whether she did.
     pub async fn offer_host(&self, url: &url::Url) -> bool {
         let is_unlisted = matches!(url.scheme(), "http" | "https") && !self.job.policy.read().lists(url);
-        let Some(pattern) = steadyhand_core::host::HostPattern::of(url).filter(|_| is_unlisted) else { return false };
+        let Some(pattern) = steadyhand_core::host::HostPattern::of(url).filter(|_| is_unlisted) else {
+            return false;
+        };
         let added = self.ask(&Question::NewHost { host: pattern.to_string() }).await == Ok(Answer::Yes);
         if added {
             self.job.policy.write().websites.push(pattern);

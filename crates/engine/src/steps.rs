@@ -12,6 +12,7 @@ use steadyhand_core::action::{Action, ActionKind, Aim, Entry, Proposal, Purpose,
 use steadyhand_core::evidence::{Ruling, Step};
 use steadyhand_core::gate::{Effect, SecretUse, Verdict};
 use steadyhand_core::page::{Node, Observation};
+use steadyhand_core::press::{could_move_a_password, presumed_purpose};
 use steadyhand_core::redact::Redactor;
 use steadyhand_core::review::Question;
 use steadyhand_core::secrets::CredentialInfo;
@@ -32,7 +33,10 @@ struct Ready<'a> {
 
 impl Ready<'_> {
     fn not_offered(&self, problem: &Problem) -> Option<NotOffered> {
-        let choices = &self.node.filter(|node| problem.code == Code::ValueNotAccepted && !node.options.is_empty())?.options;
+        let choices = &self
+            .node
+            .filter(|node| problem.code == Code::ValueNotAccepted && !node.options.is_empty())?
+            .options;
         match (self.source?, self.action.value()?) {
             (Source::Input(input), Entry { value: Value::Text(value), concealed: false }) => {
                 Some(NotOffered { input: input.clone(), value: value.clone(), choices: choices.clone() })
@@ -53,14 +57,19 @@ fn is_passive<V>(action: &Action<V>) -> bool {
 
 /// It may lead to another page or state, whose texts then count as fresh.
 fn is_press<V>(action: &Action<V>) -> bool {
-    !is_passive(action) && !matches!(action, Action::Set { .. } | Action::Type { .. } | Action::Scroll { .. } | Action::Hover { .. })
+    !is_passive(action)
+        && !matches!(
+            action,
+            Action::Set { .. } | Action::Type { .. } | Action::Scroll { .. } | Action::Hover { .. }
+        )
 }
 
 /// The proposals that can be done on one observation: a run of fills, a run of readings, or one other.
 fn leading_group(proposals: &[Proposal]) -> &[Proposal] {
     let is_extract = |proposal: &Proposal| matches!(proposal.action, Action::Extract { .. });
     let together = |first: &Proposal, next: &Proposal| {
-        is_fill(first) && is_fill(next) && first.purpose == next.purpose || is_extract(first) && is_extract(next)
+        is_fill(first) && is_fill(next) && first.purpose == next.purpose
+            || is_extract(first) && is_extract(next)
     };
     proposals.chunk_by(together).next().unwrap_or_default()
 }
@@ -72,10 +81,15 @@ impl Attempt<'_> {
         loop {
             let group = leading_group(&proposals[done..]);
             let feedback = self.perform_group(group, page).await?;
-            let all_filled = feedback.done == group.len() && feedback.failure.is_none() && group.iter().all(is_fill);
+            let all_filled =
+                feedback.done == group.len() && feedback.failure.is_none() && group.iter().all(is_fill);
             done += feedback.done;
-            let follows = |next: &Proposal| !is_passive(&next.action) && !self.purpose_of(next, page).submits();
-            if !all_filled || !proposals.get(done).is_some_and(follows) || self.run.ledger.lock().halt.is_some() {
+            let follows =
+                |next: &Proposal| !is_passive(&next.action) && !self.purpose_of(next, page).submits();
+            if !all_filled
+                || !proposals.get(done).is_some_and(follows)
+                || self.run.ledger.lock().halt.is_some()
+            {
                 return Ok(Feedback { done, ..feedback });
             }
         }
@@ -84,7 +98,9 @@ impl Attempt<'_> {
     async fn perform_group(&mut self, group: &[Proposal], page: &Observation) -> Result<Feedback, Halt> {
         let Some(first) = group.first() else { return Ok(Feedback::default()) };
         let purpose = self.purpose_of(first, page);
-        if purpose.submits() && let Err(problem) = self.restore_entries(page).await? {
+        if purpose.submits()
+            && let Err(problem) = self.restore_entries(page).await?
+        {
             return Ok(Feedback { failure: Some(self.survive(problem.into())?), ..Feedback::default() });
         }
         let (mut ready, mut refusal) = (Vec::new(), None);
@@ -97,7 +113,10 @@ impl Attempt<'_> {
                 }
             }
         }
-        let mut feedback = Feedback { done: refusal.as_ref().map_or(group.len(), |(index, _)| *index), ..Feedback::default() };
+        let mut feedback = Feedback {
+            done: refusal.as_ref().map_or(group.len(), |(index, _)| *index),
+            ..Feedback::default()
+        };
         self.conceal().await?;
         let screenshot = if page.url.is_empty() { None } else { self.screenshot() };
         if ready.first().is_some_and(|first| !is_passive(&first.action)) {
@@ -120,7 +139,7 @@ impl Attempt<'_> {
             return proposal.purpose;
         }
         let has_typed_credential = !self.run.ledger.lock().credential_parts.is_empty();
-        steadyhand_core::press::presumed_purpose(proposal, page, has_typed_credential)
+        presumed_purpose(proposal, page, has_typed_credential)
     }
 
     /// Passes the gate and resolves the value. `None` is a blank input that needs no action.
@@ -140,7 +159,8 @@ impl Attempt<'_> {
                 entry => entry,
             },
         };
-        let mut step = step(proposal.action.kind(node), describe(&proposal.action, node), &proposal.reason, &page.url);
+        let mut step =
+            step(proposal.action.kind(node), describe(&proposal.action, node), &proposal.reason, &page.url);
         step.value = entry.as_ref().map(|entry| entry.value.to_string());
         let secret = match self.pass_gate(proposal, purpose, node, page, &mut step).await {
             Ok(secret) => secret,
@@ -155,8 +175,12 @@ impl Attempt<'_> {
             if part == SecretPart::Code {
                 self.run.trace.hide(text.expose_secret());
             }
-            step.value = Some(format!("the {} of \"{}\"", format!("{part:?}").to_lowercase(), credential.name));
-            entry = Some(Entry { value: Value::Text(text.expose_secret().to_owned()), concealed: part != SecretPart::Username });
+            step.value =
+                Some(format!("the {} of \"{}\"", format!("{part:?}").to_lowercase(), credential.name));
+            entry = Some(Entry {
+                value: Value::Text(text.expose_secret().to_owned()),
+                concealed: part != SecretPart::Username,
+            });
         }
         self.taken += 1;
         let action = proposal.action.with_value(|_| entry.ok_or_else(|| no_value("the step")))?;
@@ -173,12 +197,19 @@ impl Attempt<'_> {
         let is_upload = node.is_some_and(|node| node.role == steadyhand_core::page::Role::File);
         let is_file = matches!(value, Value::File(_));
         let is_blank_input = input.is_some() && *value == Value::Empty;
-        if (is_file || is_upload && !is_blank_input) && !(is_file && is_upload && matches!(source, Source::Input(_))) {
+        if (is_file || is_upload && !is_blank_input)
+            && !(is_file && is_upload && matches!(source, Source::Input(_)))
+        {
             let message = "A file is uploaded only from an input of type `file`, and only into a file field.";
             return Err(Problem::new(Code::FileNotAllowed, message));
         }
-        let value = if is_blank_input { node.and_then(|node| self.leftovers.undo(page, node)) } else { Some(value.clone()) };
-        let concealed = input.and_then(|name| self.run.job.tool.inputs.get(name)).is_some_and(|input| input.sensitive);
+        let value = if is_blank_input {
+            node.and_then(|node| self.leftovers.undo(page, node))
+        } else {
+            Some(value.clone())
+        };
+        let concealed =
+            input.and_then(|name| self.run.job.tool.inputs.get(name)).is_some_and(|input| input.sensitive);
         Ok(value.map(|value| Entry { value, concealed }))
     }
 
@@ -194,7 +225,9 @@ impl Attempt<'_> {
         let job = &self.run.job;
         let frame = node.map_or(page.url.as_str(), |node| page.frame_url(node));
         let secret = match (proposal.action.value(), Url::parse(frame)) {
-            (Some(Source::Secret { part, credential }), Ok(url)) => Some((job.keyring.find(&url, credential.as_deref())?, *part)),
+            (Some(Source::Secret { part, credential }), Ok(url)) => {
+                Some((job.keyring.find(&url, credential.as_deref())?, *part))
+            }
             (Some(Source::Secret { part, .. }), Err(_)) => Some((None, *part)),
             _ => None,
         };
@@ -213,19 +246,32 @@ impl Attempt<'_> {
         if let Some(url) = address.and_then(|address| Url::parse(address).ok()).filter(|_| !self.external) {
             self.run.offer_host(&url).await;
         }
+        if could_move_a_password(&proposal.action, page) && !job.keyring.passwords().is_empty() {
+            self.obey(&Effect::PasswordHandling, step).await?;
+        }
         self.obey(&effect, step).await?;
         if purpose == Purpose::Submit {
             // A job that may not read its outputs or finish is stopped before it files, not after.
-            let needed = [ActionKind::Finish].into_iter().chain((!job.tool.outputs.is_empty()).then_some(ActionKind::Extract));
+            let needed = [ActionKind::Finish]
+                .into_iter()
+                .chain((!job.tool.outputs.is_empty()).then_some(ActionKind::Extract));
             for kind in needed {
                 if let Verdict::Deny(problem) = job.decide(&plain_action(kind, self.taken + 1)) {
                     return Err(problem);
                 }
             }
         }
-        let is_aimed = matches!(proposal.action, Action::Click { aim: Aim::Element(_), .. } | Action::Navigate { .. });
-        if is_aimed && self.sight.is_going_in_circles(page, &format!("{} {:?}", step.target, node.map(|node| node.rect))) {
-            let message = format!("{} has been tried several times on this same page, and nothing came of it.", step.target);
+        let is_aimed =
+            matches!(proposal.action, Action::Click { aim: Aim::Element(_), .. } | Action::Navigate { .. });
+        if is_aimed
+            && self
+                .sight
+                .is_going_in_circles(page, &format!("{} {:?}", step.target, node.map(|node| node.rect)))
+        {
+            let message = format!(
+                "{} has been tried several times on this same page, and nothing came of it.",
+                step.target
+            );
             return Err(Problem::new(Code::NoProgress, message));
         }
         Ok(secret.and_then(|(credential, part)| Some((credential?.clone(), part))))
@@ -238,7 +284,9 @@ impl Attempt<'_> {
             Verdict::RequireConfirmation => {
                 let value = step.value.as_ref().map(|value| format!(": {value}")).unwrap_or_default();
                 let description = self.run.trace.clean(&format!("{} {}{value}", step.kind, step.target));
-                self.run.confirm(&Question::Action { description: description.clone() }, &description).await?;
+                self.run
+                    .confirm(&Question::Action { description: description.clone() }, &description)
+                    .await?;
                 step.verdict = Ruling::Confirmed;
                 Ok(())
             }
@@ -290,10 +338,18 @@ impl Attempt<'_> {
         }
     }
 
-    async fn act(&mut self, ready: Vec<Ready<'_>>, page: &Observation, screenshot: Option<Screenshot>, feedback: &mut Feedback) {
+    async fn act(
+        &mut self,
+        ready: Vec<Ready<'_>>,
+        page: &Observation,
+        screenshot: Option<Screenshot>,
+        feedback: &mut Feedback,
+    ) {
         let actions: Vec<Action<Entry>> = ready.iter().map(|ready| ready.action.clone()).collect();
         let results = match actions.first() {
-            None | Some(Action::Extract { .. } | Action::Screenshot) => vec![Ok(Outcome::default()); actions.len()],
+            None | Some(Action::Extract { .. } | Action::Screenshot) => {
+                vec![Ok(Outcome::default()); actions.len()]
+            }
             Some(_) => self.surface.act(&actions).await,
         };
         if actions == [Action::Screenshot] {
@@ -348,13 +404,17 @@ impl Attempt<'_> {
             }
             (Action::Extract { output, value, from }, _) => {
                 self.proof.read_output(from.iter().filter_map(|target| page.node(*target)));
-                ready.step.value = Some(format!("{output}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned)));
+                ready.step.value = Some(format!(
+                    "{output}: {}",
+                    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+                ));
                 self.outputs.insert(output.clone(), value.clone());
             }
             (Action::Download { output, .. }, _) => {
                 let path = outcome.download.map(|path| path.display().to_string()).unwrap_or_default();
                 self.proof.read_output(std::iter::empty());
-                self.outputs.insert(output.clone().unwrap_or_else(|| "download".to_owned()), path.clone().into());
+                self.outputs
+                    .insert(output.clone().unwrap_or_else(|| "download".to_owned()), path.clone().into());
                 ready.step.result = format!("saved as {path}");
             }
             (Action::Type { value: entry, .. }, node) => {
@@ -377,7 +437,11 @@ impl Attempt<'_> {
             let node = action.target().and_then(|target| page.node(target));
             let reason = format!("The page had changed it to \"{shown}\".");
             let again = step(action.kind(node), describe(&action, node), &reason, &page.url);
-            steps.push(Step { result: "set again".to_owned(), value: action.value().map(|entry| entry.value.to_string()), ..again });
+            steps.push(Step {
+                result: "set again".to_owned(),
+                value: action.value().map(|entry| entry.value.to_string()),
+                ..again
+            });
             actions.push(action);
         }
         self.run.trace.record(steps, self.screenshot());
@@ -401,7 +465,8 @@ impl Attempt<'_> {
     }
 
     pub fn screenshot(&self) -> Option<Screenshot> {
-        let is_blocked = matches!(self.run.job.decide(&plain_action(ActionKind::Screenshot, 0)), Verdict::Deny(_));
+        let is_blocked =
+            matches!(self.run.job.decide(&plain_action(ActionKind::Screenshot, 0)), Verdict::Deny(_));
         (!is_blocked).then(|| self.surface.screenshot())
     }
 
@@ -432,7 +497,9 @@ fn describe<V>(action: &Action<V>, node: Option<&Node>) -> String {
         Action::SwitchTab { index } => format!("tab {}", index + 1),
         Action::CloseTab => "the tab beneath".to_owned(),
         Action::Wait { milliseconds } => format!("{milliseconds} ms"),
-        Action::Key { keys, .. } => element.map_or_else(|| keys.clone(), |element| format!("{keys} in {element}")),
+        Action::Key { keys, .. } => {
+            element.map_or_else(|| keys.clone(), |element| format!("{keys} in {element}"))
+        }
         Action::Click { aim: Aim::At(point), .. } => format!("the point {}, {}", point.x, point.y),
         _ => element.unwrap_or_else(|| "the page".to_owned()),
     }

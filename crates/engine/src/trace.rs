@@ -55,7 +55,12 @@ pub(crate) fn denied(step: Step, problem: &Problem) -> Step {
 
 impl Trace {
     pub fn new(job: Arc<Job>) -> Self {
-        Self { run: uuid::Uuid::now_v7().to_string(), job, sensitive: RwLock::default(), state: Mutex::default() }
+        Self {
+            run: uuid::Uuid::now_v7().to_string(),
+            job,
+            sensitive: RwLock::default(),
+            state: Mutex::default(),
+        }
     }
 
     pub fn hide(&self, text: &str) {
@@ -89,7 +94,8 @@ impl Trace {
     }
 
     pub fn clean_fields(&self, fields: &[Field]) -> Vec<Field> {
-        let clean = |field: &Field| Field { name: self.clean(&field.name), value: self.clean_and_cut(&field.value) };
+        let clean =
+            |field: &Field| Field { name: self.clean(&field.name), value: self.clean_and_cut(&field.value) };
         fields.iter().map(clean).collect()
     }
 
@@ -97,10 +103,18 @@ impl Trace {
         let mut page = page.clone();
         let tabs = page.tabs.iter_mut().flat_map(|tab| [&mut tab.url, &mut tab.title]);
         let nodes = page.nodes.iter_mut().flat_map(|node| {
-            let texts = [&mut node.name, &mut node.value, &mut node.help, &mut node.url, &mut node.column, &mut node.posts_to];
+            let texts = [
+                &mut node.name,
+                &mut node.value,
+                &mut node.help,
+                &mut node.url,
+                &mut node.column,
+                &mut node.posts_to,
+            ];
             texts.into_iter().chain(&mut node.aliases).chain(&mut node.options)
         });
-        let texts = [&mut page.url, &mut page.title].into_iter().chain(&mut page.prompt).chain(tabs).chain(nodes);
+        let texts =
+            [&mut page.url, &mut page.title].into_iter().chain(&mut page.prompt).chain(tabs).chain(nodes);
         texts.filter(|text| !text.is_empty()).for_each(|text| *text = self.clean(text));
         page
     }
@@ -113,7 +127,9 @@ impl Trace {
         match value {
             serde_json::Value::String(text) => *text = self.clean(text),
             serde_json::Value::Array(items) => items.iter_mut().for_each(|item| self.clean_json(item)),
-            serde_json::Value::Object(members) => members.values_mut().for_each(|member| self.clean_json(member)),
+            serde_json::Value::Object(members) => {
+                members.values_mut().for_each(|member| self.clean_json(member))
+            }
             _ => {}
         }
     }

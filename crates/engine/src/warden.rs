@@ -64,7 +64,12 @@ impl Warden {
             ledger.cause.unanswered = false;
         }
         let kind = if class.is_write() { ActionKind::Submit } else { ActionKind::Navigate };
-        let step = step(kind, format!("{} {}", request.method, address(&request.url)), &ledger.cause.reason, request.url.as_str());
+        let step = step(
+            kind,
+            format!("{} {}", request.method, address(&request.url)),
+            &ledger.cause.reason,
+            request.url.as_str(),
+        );
         let fields = if class.is_write() { ledger.values.visible_fields(request) } else { Vec::new() };
         Case { request, likeness, class, step: Step { fields: fields.clone(), ..step }, fields }
     }
@@ -73,7 +78,9 @@ impl Warden {
         let secrets_of = self.job.keyring.carried_by(case.request);
         let effect = Effect::Request { request: case.request, class: case.class, secrets_of: &secrets_of };
         match self.job.decide(&effect) {
-            Verdict::Deny(_) if case.request.resource == Resource::Page && run.offer_host(&case.request.url).await => {
+            Verdict::Deny(_)
+                if case.request.resource == Resource::Page && run.offer_host(&case.request.url).await =>
+            {
                 self.job.decide(&effect)
             }
             verdict => verdict,
@@ -109,7 +116,9 @@ impl Warden {
     fn follow_commit(&self, run: &Run, case: &Case) -> bool {
         let mut ledger = run.ledger.lock();
         let from = case.request.redirected_from.filter(|_| case.request.has_write_method());
-        let Some(commit) = ledger.commits.iter_mut().find(|commit| Some(commit.request) == from) else { return false };
+        let Some(commit) = ledger.commits.iter_mut().find(|commit| Some(commit.request) == from) else {
+            return false;
+        };
         (commit.request, commit.reply) = (case.request.id, None);
         self.sent.lock().insert(case.request.id, case.step.clone());
         true
@@ -120,7 +129,8 @@ impl Warden {
         let _passage = run.turnstile.lock().await;
         let (cause, is_resend) = {
             let ledger = run.ledger.lock();
-            let is_left_over = ledger.on_old_page && !self.old_values.lock().carried_by(case.request).is_empty();
+            let is_left_over =
+                ledger.on_old_page && !self.old_values.lock().carried_by(case.request).is_empty();
             if run.ended.is_cancelled() || ledger.halt.is_some() {
                 return Release::Refuse;
             }
@@ -172,7 +182,9 @@ impl Warden {
     fn may_commit(&self, run: &Run, case: &Case) -> Result<(), Problem> {
         match run.errand {
             _ if case.class != Class::Commit => Ok(()),
-            Errand::Verify => Err(Problem::new(Code::ActionBlocked, "`verify` may only look, and it tried to submit.")),
+            Errand::Verify => {
+                Err(Problem::new(Code::ActionBlocked, "`verify` may only look, and it tried to submit."))
+            }
             Errand::File(None) if self.job.settings.batch.is_some() => Err(Problem::new(
                 Code::KeyRequired,
                 format!(
@@ -181,7 +193,9 @@ impl Warden {
                     case.likeness.shape()
                 ),
             )),
-            _ if self.job.settings.stop.is_cancelled() && !run.ledger.lock().may_have_filed() => Err(cancelled()),
+            _ if self.job.settings.stop.is_cancelled() && !run.ledger.lock().may_have_filed() => {
+                Err(cancelled())
+            }
             _ => Ok(()),
         }
     }
@@ -196,7 +210,9 @@ impl Warden {
         }
         let shape = case.likeness.shape().to_string();
         if case.class == Class::Incidental {
-            let message = format!("A background request was dropped, not put to a person. To let it go, add \"{shape}\" to guardrails.reads.");
+            let message = format!(
+                "A background request was dropped, not put to a person. To let it go, add \"{shape}\" to guardrails.reads."
+            );
             return Err(Problem::new(Code::ActionBlocked, message));
         }
         let may_be_read = !(is_last_submit && case.class == Class::Commit);
@@ -233,7 +249,8 @@ impl Warden {
         let is_last = is_last_submit && case.class == Class::Commit;
         if !is_last && self.job.known_writes.lock().insert(shape.clone()) {
             let HeldWrite { method, url, fields, .. } = write.clone();
-            let question = Question::IsRead { method, url, fields, shape: run.trace.clean(&shape.to_string()) };
+            let question =
+                Question::IsRead { method, url, fields, shape: run.trace.clean(&shape.to_string()) };
             if matches!(run.ask(&question).await, Ok(Answer::Yes | Answer::ItIsARead)) {
                 return self.mark_as_read(&case);
             }
@@ -254,7 +271,8 @@ impl Warden {
 
     fn replied(&self, run: &Run, request: u64, reply: Reply) {
         if let Some(mut step) = self.sent.lock().remove(&request) {
-            step.duration_ms = jiff::Timestamp::now().duration_since(step.started_at).as_millis().unsigned_abs() as u64;
+            step.duration_ms =
+                jiff::Timestamp::now().duration_since(step.started_at).as_millis().unsigned_abs() as u64;
             step.result = match &reply {
                 Reply::Answered { status, .. } => format!("answered {status}"),
                 Reply::Sent => "sent".to_owned(),
@@ -306,7 +324,8 @@ impl Overseer for Warden {
             verdict if case.class.is_write() => self.pass_write(&run, case, verdict).await,
             // A reload or a back would send a commit again, in the guise of a read.
             _ if (request.has_write_method() || request.url.query().is_some())
-                && run.ledger.lock().repeats(&case.likeness, &[]).is_some() => {
+                && run.ledger.lock().repeats(&case.likeness, &[]).is_some() =>
+            {
                 self.pass_write(&run, case, Verdict::Allow).await
             }
             _ => Release::Send,
@@ -314,12 +333,14 @@ impl Overseer for Warden {
     }
 
     fn connection(&self, host: &str, _port: u16) -> bool {
-        let bracketed = if host.contains(':') && !host.starts_with('[') { format!("[{host}]") } else { host.to_owned() };
+        let bracketed =
+            if host.contains(':') && !host.starts_with('[') { format!("[{host}]") } else { host.to_owned() };
         let host = bracketed.parse::<HostPattern>().map_or(bracketed, |pattern| pattern.to_string());
         let Verdict::Deny(problem) = self.job.decide(&Effect::Connection(&host)) else { return true };
         if let Some(run) = self.run() {
             let mut ledger = run.ledger.lock();
-            let refusal = step(ActionKind::Navigate, format!("connection to {host}"), &ledger.cause.reason, "");
+            let refusal =
+                step(ActionKind::Navigate, format!("connection to {host}"), &ledger.cause.reason, "");
             if ledger.add_stray(&host, &problem) {
                 run.trace.note(denied(refusal, &problem));
             }
@@ -328,11 +349,21 @@ impl Overseer for Warden {
     }
 
     async fn challenge(&self, url: &Url, refused: bool) -> Option<SignIn> {
-        let run = self.run().filter(|run| run.ledger.lock().halt.is_none() && self.job.policy.read().lists(url))?;
-        let answer = step(ActionKind::Type, "the browser's sign-in prompt", "The site asked who is there.", url.as_str());
+        let run =
+            self.run().filter(|run| run.ledger.lock().halt.is_none() && self.job.policy.read().lists(url))?;
+        let answer = step(
+            ActionKind::Type,
+            "the browser's sign-in prompt",
+            "The site asked who is there.",
+            url.as_str(),
+        );
         match self.credential_for(url, refused).await {
             Ok(sign_in) => {
-                run.trace.note(Step { value: Some(sign_in.username.clone()), result: "answered".to_owned(), ..answer });
+                run.trace.note(Step {
+                    value: Some(sign_in.username.clone()),
+                    result: "answered".to_owned(),
+                    ..answer
+                });
                 Some(sign_in)
             }
             Err(problem) => {
@@ -360,7 +391,8 @@ impl Overseer for Warden {
                 let mut ledger = run.ledger.lock();
                 ledger.on_old_page = false;
                 if let Verdict::Deny(problem) = self.job.decide(&Effect::Landing(&url)) {
-                    run.trace.note(denied(step(ActionKind::Navigate, &url, &ledger.cause.reason, &url), &problem));
+                    run.trace
+                        .note(denied(step(ActionKind::Navigate, &url, &ledger.cause.reason, &url), &problem));
                     ledger.halt(problem);
                 }
             }

@@ -15,12 +15,20 @@ pub(crate) fn browsers(headed: bool) -> Result<Browsers> {
         headed,
         ..Options::default()
     };
-    for pair in env::var("STEADYHAND_RESOLVE").unwrap_or_default().split(',').filter(|pair| !pair.is_empty()) {
-        let parsed = pair.split_once('=').and_then(|(host, address)| Some((host.trim().to_lowercase(), address.trim().parse().ok()?)));
-        options.resolve.extend([parsed.ok_or_else(|| wrong("STEADYHAND_RESOLVE", "pairs such as portal.example.com=192.0.2.7"))?]);
+    for pair in env::var("STEADYHAND_RESOLVE").unwrap_or_default().split(',').filter(|pair| !pair.is_empty())
+    {
+        let parsed = pair
+            .split_once('=')
+            .and_then(|(host, address)| Some((host.trim().to_lowercase(), address.trim().parse().ok()?)));
+        options.resolve.extend([parsed
+            .ok_or_else(|| wrong("STEADYHAND_RESOLVE", "pairs such as portal.example.com=192.0.2.7"))?]);
     }
     if let Ok(seconds) = env::var("STEADYHAND_TIMEOUT") {
-        let seconds: u16 = seconds.parse().ok().filter(|seconds| *seconds > 0).ok_or_else(|| wrong("STEADYHAND_TIMEOUT", "a number of seconds"))?;
+        let seconds: u16 = seconds
+            .parse()
+            .ok()
+            .filter(|seconds| *seconds > 0)
+            .ok_or_else(|| wrong("STEADYHAND_TIMEOUT", "a number of seconds"))?;
         options.timeout = Duration::from_secs(seconds.into());
         options.commit_timeout = options.timeout;
     }

@@ -18,7 +18,10 @@ impl Home {
         let chosen = std::env::var_os("STEADYHAND_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
         let path = chosen.or_else(|| dirs::data_local_dir().map(|folder| folder.join("steadyhand")));
         let path = path.and_then(|path| std::path::absolute(path).ok()).ok_or_else(|| {
-            Problem::new(Code::StoreFailed, "This account has no data folder. Set STEADYHAND_HOME to a folder of your own.")
+            Problem::new(
+                Code::StoreFailed,
+                "This account has no data folder. Set STEADYHAND_HOME to a folder of your own.",
+            )
         })?;
         let credentials = Credentials::open(&path)?;
         let store = Store::open(&path, credentials.signing_seed()).await?;

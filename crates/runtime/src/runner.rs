@@ -31,14 +31,20 @@ impl Runner {
     /// Refuses a tool that asks for what cannot be given here.
     pub async fn job(&self, tool: Arc<Tool>, settings: Settings) -> Result<Arc<Job>> {
         if !tool.enabled {
-            return Err(Problem::new(Code::FeatureDisabled, "This tool is turned off. To run it, set `enabled: true`."));
+            return Err(Problem::new(
+                Code::FeatureDisabled,
+                "This tool is turned off. To run it, set `enabled: true`.",
+            ));
         }
         if let Some(model) = tool.model.as_deref().filter(|model| *model != "builtin") {
-            let message = format!("The model {model} is not available. Use `model: builtin`, which reads plain steps.");
+            let message =
+                format!("The model {model} is not available. Use `model: builtin`, which reads plain steps.");
             return Err(Problem::new(Code::ModelNotSupported, message));
         }
         if let Some(machine) = tool.machine.as_deref().filter(|machine| *machine != "builtin") {
-            let message = format!("There is no machine called {machine}. Use `machine: builtin`, this computer's browser.");
+            let message = format!(
+                "There is no machine called {machine}. Use `machine: builtin`, this computer's browser."
+            );
             return Err(Problem::new(Code::InvalidTool, message));
         }
         Job::new(tool, self.parts.clone(), settings).await

@@ -25,9 +25,17 @@ impl ToolFile {
     /// The file's text. Reading stops just past the size that parsing refuses.
     pub fn read(path: &Path) -> Result<String> {
         let mut bytes = Vec::new();
-        std::fs::File::open(path).and_then(|file| file.take(2 * MAX_BYTES as u64 + 4).read_to_end(&mut bytes)).map_err(|error| {
-            Problem::new(Code::InvalidTool, format!("{} cannot be read: {error}. `steadyhand new` starts a tool file.", path.display()))
-        })?;
+        std::fs::File::open(path)
+            .and_then(|file| file.take(2 * MAX_BYTES as u64 + 4).read_to_end(&mut bytes))
+            .map_err(|error| {
+                Problem::new(
+                    Code::InvalidTool,
+                    format!(
+                        "{} cannot be read: {error}. `steadyhand new` starts a tool file.",
+                        path.display()
+                    ),
+                )
+            })?;
         let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
         detector.feed(&bytes, true);
         Ok(detector.guess(None, chardetng::Utf8Detection::Allow).decode(&bytes).0.into_owned())
@@ -39,8 +47,12 @@ impl ToolFile {
 
     /// Saves a person's answer, with one of `tool::edit`, into the file as it is on disk now.
     pub fn amend(path: &Path, edit: impl FnOnce(&str) -> Result<String>) -> Result<Self> {
-        std::fs::write(path, edit(&Self::read(path)?)?)
-            .map_err(|error| Problem::new(Code::InvalidTool, format!("The answer cannot be saved in {}: {error}.", path.display())))?;
+        std::fs::write(path, edit(&Self::read(path)?)?).map_err(|error| {
+            Problem::new(
+                Code::InvalidTool,
+                format!("The answer cannot be saved in {}: {error}.", path.display()),
+            )
+        })?;
         Self::load(path)
     }
 

@@ -1,6 +1,6 @@
 //! `steadyhand check`: shows how a tool's steps are read, and what is wrong with them.
 
-use crate::runs::{json_lines, plain, print};
+use crate::output::{json_lines, plain, print};
 use serde_json::json;
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -10,7 +10,7 @@ use steadyhand_core::{Code, Problem, Result};
 use steadyhand_runtime::Home;
 use steadyhand_runtime::secrets::{Added, NewCredential, Secret, VaultReference};
 
-use crate::runs::{json_lines, plain, print, table};
+use crate::output::{json_lines, plain, print, table};
 
 const LONGEST_SECRET: u64 = 64 * 1024;
 

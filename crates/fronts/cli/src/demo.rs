@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use steadyhand_core::evidence::Status;
 use steadyhand_core::{Code, Problem, Result};
-use steadyhand_demo::{PASSWORD, Portal, REJECTIONS, SAMPLE_ROWS, USERNAME, accepted_claims, claims_csv, tool_file};
+use steadyhand_demo::{
+    PASSWORD, Portal, REJECTIONS, SAMPLE_ROWS, USERNAME, accepted_claims, claims_csv, tool_file,
+};
 use steadyhand_runtime::Home;
 use steadyhand_runtime::secrets::{NewCredential, Secret};
 
@@ -37,22 +39,32 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         Problem::new(Code::InvalidInput, format!("The portal cannot start: {error}. Choose another --port."))
     })?;
     let url = portal.url().replace("127.0.0.1", HOST);
-    let (tool, sheet, results) = (args.dir.join("claim.yaml"), args.dir.join("claims.csv"), args.dir.join("results.xlsx"));
+    let (tool, sheet, results) =
+        (args.dir.join("claim.yaml"), args.dir.join("claims.csv"), args.dir.join("results.xlsx"));
     // Each portal starts empty, so each gets a journal of its own.
     let id = format!("id: demo-{}\n", uuid::Uuid::now_v7().simple());
     write(&tool, &(tool_file(&url) + &id))?;
     write(&sheet, &claims_csv(args.claims))?;
     store_credential().await?;
     if args.serve {
-        crate::runs::print(&format!("{url}\n"))?;
+        crate::output::print(&format!("{url}\n"))?;
         tell(&format!("Sign in as {USERNAME} with {PASSWORD}, or file the sheet from another terminal:"));
-        tell(&format!("  steadyhand run {} --rows {} --out {}", tool.display(), sheet.display(), results.display()));
+        tell(&format!(
+            "  steadyhand run {} --rows {} --out {}",
+            tool.display(),
+            sheet.display(),
+            results.display()
+        ));
         signals::listen()?.next().await;
         return Ok(ExitCode::SUCCESS);
     }
 
     let batch = || run::Args::for_sheet(&tool, &sheet, &results, args.headed);
-    tell(&format!("A partner portal is up at {url}. Filing {} claims from {}.\n", args.claims, sheet.display()));
+    tell(&format!(
+        "A partner portal is up at {url}. Filing {} claims from {}.\n",
+        args.claims,
+        sheet.display()
+    ));
     let first = run::execute(batch(), true).await?;
     if first.iter().any(|report| report.status == Status::Cancelled) {
         return Ok(ExitCode::FAILURE);
@@ -66,10 +78,16 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 
     let recorded: Vec<_> = portal.claims().into_iter().map(|claim| claim.details).collect();
     if recorded != accepted_claims(args.claims) {
-        tell(&format!("\nThe portal holds {} claims, which do not match the sheet. Try `steadyhand doctor`.", recorded.len()));
+        tell(&format!(
+            "\nThe portal holds {} claims, which do not match the sheet. Try `steadyhand doctor`.",
+            recorded.len()
+        ));
         return Ok(ExitCode::FAILURE);
     }
-    tell(&format!("\nThe portal's own record has {} claims, each once, with the sheet's values.", recorded.len()));
+    tell(&format!(
+        "\nThe portal's own record has {} claims, each once, with the sheet's values.",
+        recorded.len()
+    ));
     tell(&format!("  The job, to copy:    {}", tool.display()));
     tell(&format!("  The claim numbers:   {}", results.display()));
     if let Some(run) = first.first().and_then(|report| report.run.as_ref()) {
@@ -79,8 +97,14 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {
-    let written = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, text));
-    written.map_err(|error| Problem::new(Code::InvalidInput, format!("{} cannot be written: {error}. Choose another --dir.", path.display())))
+    let written =
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::write(path, text));
+    written.map_err(|error| {
+        Problem::new(
+            Code::InvalidInput,
+            format!("{} cannot be written: {error}. Choose another --dir.", path.display()),
+        )
+    })
 }
 
 async fn store_credential() -> Result<()> {

@@ -1,6 +1,6 @@
 //! `steadyhand doctor`: tries each part for real, and says what to fix.
 
-use crate::runs::{plain, print};
+use crate::output::{plain, print};
 use std::process::ExitCode;
 use steadyhand_core::Result;
 use steadyhand_core::secrets::Secrets;
@@ -19,10 +19,15 @@ pub async fn run() -> Result<ExitCode> {
     }
     findings.push(("models".to_owned(), Ok("builtin, which needs no key".to_owned())));
     for (part, finding) in &findings {
-        let (mark, text) = finding.as_ref().map_or_else(|problem| ("FIX", &problem.message), |text| ("ok ", text));
+        let (mark, text) =
+            finding.as_ref().map_or_else(|problem| ("FIX", &problem.message), |text| ("ok ", text));
         print(&format!("{mark} {}\n", plain(&format!("{part}: {text}"))))?;
     }
-    Ok(if findings.iter().all(|(_, finding)| finding.is_ok()) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if findings.iter().all(|(_, finding)| finding.is_ok()) {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 async fn unsettled_runs(home: &Home) -> Result<String> {
@@ -35,7 +40,9 @@ async fn unsettled_runs(home: &Home) -> Result<String> {
 
 async fn credentials(home: &Home) -> Vec<(String, Result<String>)> {
     let stored = match home.credentials.list().await {
-        Ok(stored) if stored.is_empty() => return vec![("credentials".to_owned(), Ok("none stored".to_owned()))],
+        Ok(stored) if stored.is_empty() => {
+            return vec![("credentials".to_owned(), Ok("none stored".to_owned()))];
+        }
         Ok(stored) => stored,
         Err(problem) => return vec![("credentials".to_owned(), Err(problem))],
     };

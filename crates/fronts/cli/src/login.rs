@@ -20,7 +20,12 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         Some((_, address)) if !std::path::Path::new(&args.site).exists() => fixed_url(address),
         _ => ToolFile::load(&args.site)?.tool.start_address(),
     };
-    let url = url.ok_or_else(|| Problem::new(Code::InvalidInput, "There is no address to open. Give one such as https://portal.example.com."))?;
+    let url = url.ok_or_else(|| {
+        Problem::new(
+            Code::InvalidInput,
+            "There is no address to open. Give one such as https://portal.example.com.",
+        )
+    })?;
     sign_in(&Home::open().await?, &url).await?;
     Ok(ExitCode::SUCCESS)
 }

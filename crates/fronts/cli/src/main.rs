@@ -7,6 +7,7 @@ mod doctor;
 mod login;
 mod mcp;
 mod new;
+mod output;
 mod run;
 mod runs;
 mod signals;
@@ -67,13 +68,16 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
 
 fn main() -> std::io::Result<ExitCode> {
     let cli = Cli::parse();
-    tracing_subscriber::fmt().with_env_filter(EnvFilter::from_env("STEADYHAND_LOG")).with_writer(std::io::stderr).init();
+    tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::from_env("STEADYHAND_LOG"))
+        .with_writer(std::io::stderr)
+        .init();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let ended = runtime.block_on(dispatch(cli.command));
     // A read of standard input cannot be interrupted, and must not keep the process alive.
     runtime.shutdown_timeout(std::time::Duration::from_millis(200));
     Ok(ended.unwrap_or_else(|problem| {
-        let message: Vec<String> = problem.message.trim_end().lines().map(runs::plain).collect();
+        let message: Vec<String> = problem.message.trim_end().lines().map(output::plain).collect();
         let is_rendered = problem.code == Code::InvalidTool && message.len() > 1;
         let heading = if is_rendered { String::new() } else { format!("error: {}: ", problem.code) };
         terminal::tell(&(heading + &message.join("\n")));

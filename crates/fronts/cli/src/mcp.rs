@@ -5,13 +5,13 @@ use async_trait::async_trait;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use steadyhand_core::Result;
 use steadyhand_core::action::ActionKind;
 use steadyhand_core::evidence::Evidence;
 use steadyhand_core::host::HostPattern;
 use steadyhand_core::review::{Answer, Question, Reviews, Subject};
 use steadyhand_core::shape::Shape;
 use steadyhand_core::tool::{Input, InputType, Tool};
-use steadyhand_core::Result;
 use steadyhand_mcp_server::{Driving, Server, TypedTool};
 use steadyhand_runtime::engine::Settings;
 use steadyhand_runtime::{Home, Runner, ToolFile, sheets};
@@ -71,7 +71,11 @@ impl Args {
         tool.guardrails.blocked_actions.clone_from(&self.block);
         tool.guardrails.reads.clone_from(&self.read);
         tool.guardrails.step_budget = self.step_budget;
-        tool.inputs = self.file.iter().map(|(name, _)| (name.clone(), Input { kind: InputType::File, ..Input::default() })).collect();
+        tool.inputs = self
+            .file
+            .iter()
+            .map(|(name, _)| (name.clone(), Input { kind: InputType::File, ..Input::default() }))
+            .collect();
         tool
     }
 }

@@ -1,6 +1,6 @@
 //! `steadyhand new`: starts a tool file from a template.
 
-use crate::runs::print;
+use crate::output::print;
 use std::fs::File;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};

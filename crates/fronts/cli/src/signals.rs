@@ -7,7 +7,11 @@ pub struct Stops([tokio::signal::unix::Signal; 3]);
 impl Stops {
     pub fn listen() -> std::io::Result<Self> {
         use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?, signal(SignalKind::hangup())?]))
+        Ok(Self([
+            signal(SignalKind::interrupt())?,
+            signal(SignalKind::terminate())?,
+            signal(SignalKind::hangup())?,
+        ]))
     }
 
     pub async fn next(&mut self) {
@@ -36,6 +40,9 @@ impl Stops {
 
 pub fn listen() -> steadyhand_core::Result<Stops> {
     Stops::listen().map_err(|error| {
-        steadyhand_core::Problem::new(steadyhand_core::Code::Cancelled, format!("Ctrl-C cannot be watched for: {error}."))
+        steadyhand_core::Problem::new(
+            steadyhand_core::Code::Cancelled,
+            format!("Ctrl-C cannot be watched for: {error}."),
+        )
     })
 }

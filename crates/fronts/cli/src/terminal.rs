@@ -1,6 +1,6 @@
 //! Talks to the person at the terminal, if there is one.
 
-use crate::runs::plain;
+use crate::output::plain;
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -12,7 +12,9 @@ const TYPE_AHEAD: Duration = Duration::from_millis(50);
 /// One thread reads, so that a question that times out leaves no reader behind to take the next answer.
 static LINES: LazyLock<Mutex<mpsc::UnboundedReceiver<String>>> = LazyLock::new(|| {
     let (sender, receiver) = mpsc::unbounded_channel();
-    std::thread::spawn(move || io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
+    std::thread::spawn(move || {
+        io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
     Mutex::new(receiver)
 });
 
@@ -46,7 +48,10 @@ pub async fn confirm(question: &str) -> bool {
 
 /// The index of the choice, or `None` for no answer.
 pub async fn choose(question: &str, choices: &[impl AsRef<str>]) -> Option<usize> {
-    let listed: String = (1..).zip(choices).map(|(number, choice)| format!("  {number}. {}\n", plain(choice.as_ref()))).collect();
+    let listed: String = (1..)
+        .zip(choices)
+        .map(|(number, choice)| format!("  {number}. {}\n", plain(choice.as_ref())))
+        .collect();
     let answer = ask(&format!("{}\n{listed}Its number, or Enter for none:", plain(question))).await?;
     answer.parse::<usize>().ok()?.checked_sub(1).filter(|index| *index < choices.len())
 }

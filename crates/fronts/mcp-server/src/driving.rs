@@ -88,9 +88,15 @@ impl Driving {
             hosts.join(", ")
         );
         if !files.is_empty() {
-            begin_description += &format!(" Files to upload: {}.", files.keys().cloned().collect::<Vec<_>>().join(", "));
+            begin_description +=
+                &format!(" Files to upload: {}.", files.keys().cloned().collect::<Vec<_>>().join(", "));
         }
-        Ok(Self { job: runner.job(Arc::new(tool), settings).await?, begin_description, files, state: Mutex::default() })
+        Ok(Self {
+            job: runner.job(Arc::new(tool), settings).await?,
+            begin_description,
+            files,
+            state: Mutex::default(),
+        })
     }
 
     pub(crate) fn listings(&self) -> Vec<rmcp::model::Tool> {
@@ -98,10 +104,21 @@ impl Driving {
         let [begin, observe, act, screenshot, finish] = Self::NAMES;
         vec![
             listing::<Begin>(begin, &self.begin_description),
-            listing::<Observe>(observe, "Returns the whole page again. Seldom needed: act returns what changed.").annotate(looking()),
+            listing::<Observe>(
+                observe,
+                "Returns the whole page again. Seldom needed: act returns what changed.",
+            )
+            .annotate(looking()),
             listing::<Act>(act, ACT),
-            listing::<Nothing>(screenshot, "A picture of the screen, for what has no text: drawings, colours, layout.").annotate(looking()),
-            listing::<Nothing>(finish, "Ends the run, and returns its status and outputs as the site's own answers show them."),
+            listing::<Nothing>(
+                screenshot,
+                "A picture of the screen, for what has no text: drawings, colours, layout.",
+            )
+            .annotate(looking()),
+            listing::<Nothing>(
+                finish,
+                "Ends the run, and returns its status and outputs as the site's own answers show them.",
+            ),
         ]
     }
 
@@ -113,11 +130,19 @@ impl Driving {
             }
             "observe" => {
                 let Observe { find, all, boxes } = parsed(arguments)?;
-                Order::Observe { look: Look { words: find.into_iter().collect(), everything: all }, detail: Detail { boxes, everything: all } }
+                Order::Observe {
+                    look: Look { words: find.into_iter().collect(), everything: all },
+                    detail: Detail { boxes, everything: all },
+                }
             }
             "act" => match parsed::<Act>(arguments)?.actions {
                 actions if actions.len() <= MOST_ACTIONS => Order::Act(actions),
-                _ => return Err(Problem::new(Code::InvalidInput, format!("Send at most {MOST_ACTIONS} actions at once."))),
+                _ => {
+                    return Err(Problem::new(
+                        Code::InvalidInput,
+                        format!("Send at most {MOST_ACTIONS} actions at once."),
+                    ));
+                }
             },
             "screenshot" => Order::Screenshot,
             _ => Order::Finish,
@@ -141,7 +166,8 @@ impl Driving {
         let (orders, received) = mpsc::channel(1);
         let row = Row { inputs: self.files.clone(), ..Row::default() };
         let landing = tokio::spawn(async move {
-            let report = lane.do_row(&row, &mut Deciders { job: Box::new(Pilot::new(received)), verify: None }).await;
+            let report =
+                lane.do_row(&row, &mut Deciders { job: Box::new(Pilot::new(received)), verify: None }).await;
             (lane, report)
         });
         Flight { orders, landing }
@@ -180,5 +206,6 @@ fn listing<T: JsonSchema>(name: &'static str, description: &str) -> rmcp::model:
 }
 
 fn parsed<T: DeserializeOwned>(arguments: JsonObject) -> Result<T> {
-    serde_json::from_value(arguments.into()).map_err(|error| Problem::new(Code::InvalidInput, format!("The arguments do not fit: {error}.")))
+    serde_json::from_value(arguments.into())
+        .map_err(|error| Problem::new(Code::InvalidInput, format!("The arguments do not fit: {error}.")))
 }

@@ -32,17 +32,29 @@ impl Server {
     pub fn new(tools: Vec<TypedTool>, driving: Option<Driving>) -> Result<Arc<Self>> {
         let server = Self { tools, driving };
         let listed = server.listed();
-        let mut pairs = listed.iter().enumerate().flat_map(|(index, one)| listed[..index].iter().map(move |other| (one, other)));
+        let mut pairs = listed
+            .iter()
+            .enumerate()
+            .flat_map(|(index, one)| listed[..index].iter().map(move |other| (one, other)));
         match pairs.find(|(one, other)| one.name == other.name) {
-            Some((one, _)) => Err(Problem::new(Code::InvalidTool, format!("Two tools would both be called {}. Rename one.", one.name))),
+            Some((one, _)) => Err(Problem::new(
+                Code::InvalidTool,
+                format!("Two tools would both be called {}. Rename one.", one.name),
+            )),
             None => Ok(Arc::new(server)),
         }
     }
 
     /// Serves until the client closes standard input.
     pub async fn serve_stdio(self: &Arc<Self>) -> Result<()> {
-        let broken = |error: String| Problem::new(Code::InvalidInput, format!("No MCP client is on standard input: {error}. See docs/mcp.md."));
-        let service = self.clone().serve(rmcp::transport::stdio()).await.map_err(|error| broken(error.to_string()))?;
+        let broken = |error: String| {
+            Problem::new(
+                Code::InvalidInput,
+                format!("No MCP client is on standard input: {error}. See docs/mcp.md."),
+            )
+        };
+        let service =
+            self.clone().serve(rmcp::transport::stdio()).await.map_err(|error| broken(error.to_string()))?;
         service.waiting().await.map(drop).map_err(|error| broken(error.to_string()))
     }
 
@@ -57,7 +69,11 @@ impl Server {
     }
 
     fn listed(&self) -> Vec<rmcp::model::Tool> {
-        self.tools.iter().map(|tool| tool.listing.clone()).chain(self.driving.iter().flat_map(Driving::listings)).collect()
+        self.tools
+            .iter()
+            .map(|tool| tool.listing.clone())
+            .chain(self.driving.iter().flat_map(Driving::listings))
+            .collect()
     }
 }
 
@@ -68,24 +84,45 @@ impl ServerHandler for Server {
             .with_instructions(INSTRUCTIONS)
     }
 
-    async fn list_tools(&self, _: Option<PaginatedRequestParams>, _: RequestContext<RoleServer>) -> Result<ListToolsResult, ErrorData> {
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(self.listed()))
     }
 
-    async fn call_tool(&self, call: CallToolRequestParams, _: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
         let arguments = call.arguments.unwrap_or_default();
         let result = match (self.tools.iter().find(|tool| tool.listing.name == call.name), &self.driving) {
             (Some(tool), _) => tool.call(arguments).await,
-            (None, Some(driving)) if Driving::NAMES.contains(&call.name.as_ref()) => driving.call(&call.name, arguments).await,
-            _ => return Err(ErrorData::invalid_params(format!("There is no tool called {}.", call.name), None)),
+            (None, Some(driving)) if Driving::NAMES.contains(&call.name.as_ref()) => {
+                driving.call(&call.name, arguments).await
+            }
+            _ => {
+                return Err(ErrorData::invalid_params(
+                    format!("There is no tool called {}.", call.name),
+                    None,
+                ));
+            }
         };
-        Ok(result.unwrap_or_else(|problem| CallToolResult::error(vec![ContentBlock::text(problem.to_string())])).into())
+        Ok(result
+            .unwrap_or_else(|problem| CallToolResult::error(vec![ContentBlock::text(problem.to_string())]))
+            .into())
     }
 }
 
 fn reported(report: &Report) -> CallToolResult {
     let value = serde_json::json!(report);
-    if report.status.is_success() { CallToolResult::structured(value) } else { CallToolResult::structured_error(value) }
+    if report.status.is_success() {
+        CallToolResult::structured(value)
+    } else {
+        CallToolResult::structured_error(value)
+    }
 }
 
 fn object(schema: serde_json::Value) -> rmcp::model::JsonObject {

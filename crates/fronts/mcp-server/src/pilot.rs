@@ -45,7 +45,14 @@ struct Task {
 
 impl Pilot {
     pub fn new(orders: mpsc::Receiver<(Order, Answer)>) -> Self {
-        Self { orders, task: None, outline: Outline::default(), look: Default::default(), detail: Detail::default(), picture: None }
+        Self {
+            orders,
+            task: None,
+            outline: Outline::default(),
+            look: Default::default(),
+            detail: Detail::default(),
+            picture: None,
+        }
     }
 
     /// The next decision for the task in hand, or how it ended.
@@ -65,7 +72,12 @@ impl Pilot {
                 return Ok(Some(Decision::Wait { patient: true }));
             }
         }
-        let propose = |step: &Step| Ok(Proposal::new(step.action(outline, turn.page)?, step.why.as_deref().unwrap_or("The client asked for it.")));
+        let propose = |step: &Step| {
+            Ok(Proposal::new(
+                step.action(outline, turn.page)?,
+                step.why.as_deref().unwrap_or("The client asked for it."),
+            ))
+        };
         let Some(first) = task.steps.front().map(propose) else { return Ok(None) };
         let first = match first {
             Err(Problem { code: Code::TargetNotFound, .. }) if turn.page.busy && !turn.waited_out => {
@@ -81,7 +93,11 @@ impl Pilot {
 
     fn answer(&mut self, task: Task, failure: Option<Problem>, turn: &Turn) {
         let mut text = match &failure {
-            Some(problem) if task.done + task.steps.len() > 1 => format!("Stopped after {} of {} actions. {problem}\n", task.done, task.done + task.steps.len()),
+            Some(problem) if task.done + task.steps.len() > 1 => format!(
+                "Stopped after {} of {} actions. {problem}\n",
+                task.done,
+                task.done + task.steps.len()
+            ),
             Some(problem) => format!("{problem}\n"),
             None => String::new(),
         };
@@ -105,7 +121,8 @@ impl Decider for Pilot {
 
     fn look(&self) -> Option<Look> {
         let mut look = self.look.0.clone();
-        look.words.extend(self.task.iter().flat_map(|task| &task.steps).flat_map(Step::words).map(str::to_owned));
+        look.words
+            .extend(self.task.iter().flat_map(|task| &task.steps).flat_map(Step::words).map(str::to_owned));
         Some(look)
     }
 
@@ -134,7 +151,9 @@ impl Decider for Pilot {
                 (self.look.0, self.detail, task.shows_whole) = (look, detail, true);
                 Decision::LookAgain
             }
-            Order::Screenshot => Decision::Act(vec![Proposal::new(Action::Screenshot, "The client asked to see the screen.")]),
+            Order::Screenshot => {
+                Decision::Act(vec![Proposal::new(Action::Screenshot, "The client asked to see the screen.")])
+            }
             Order::Act(steps) => {
                 task.steps = steps.into();
                 // The page may have moved on while the client was thinking.

@@ -88,41 +88,59 @@ impl Step {
 
     /// The words that the page must be searched for, however large it is.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        let names = [&self.target, &self.to].into_iter().flatten().filter_map(|reference| if let Reference::Name(name) = reference { Some(name.as_str()) } else { None });
+        let names = [&self.target, &self.to].into_iter().flatten().filter_map(|reference| {
+            if let Reference::Name(name) = reference { Some(name.as_str()) } else { None }
+        });
         names.chain(self.awaited())
     }
 
     pub fn action(&self, outline: &Outline, page: &Observation) -> Result<Action<Source>> {
-        let find = |reference: &Option<Reference>| reference.as_ref().map(|reference| self.find(reference, outline, page)).transpose();
+        let find = |reference: &Option<Reference>| {
+            reference.as_ref().map(|reference| self.find(reference, outline, page)).transpose()
+        };
         let node = find(&self.target)?;
         let (maybe, needed) = (node.map(|node| node.target), || node.ok_or_else(|| lacks("a target")));
-        let click = |press| Ok(Action::Click { aim: aim(node, self.at)?, press, modifiers: self.text().unwrap_or_default() });
+        let click = |press| {
+            Ok(Action::Click { aim: aim(node, self.at)?, press, modifiers: self.text().unwrap_or_default() })
+        };
         match self.verb {
             Verb::Click => click(Press::Single),
             Verb::DoubleClick => click(Press::Double),
             Verb::RightClick => click(Press::Right),
             Verb::Hover => Ok(Action::Hover { aim: aim(node, self.at)? }),
-            Verb::Drag => Ok(Action::Drag { from: aim(node, self.at)?, to: aim(find(&self.to)?, self.to_at)? }),
+            Verb::Drag => {
+                Ok(Action::Drag { from: aim(node, self.at)?, to: aim(find(&self.to)?, self.to_at)? })
+            }
             Verb::Set => Ok(Action::Set { target: needed()?.target, value: self.source(node)? }),
             Verb::Type => Ok(Action::Type { target: maybe, value: self.source(None)? }),
             Verb::Key => Ok(Action::Key { target: maybe, keys: self.text()? }),
             Verb::Scroll => {
                 let way = self.text().map_or(Ok(Scroll::Down), |way| serde_json::from_value(way.into()));
-                Ok(Action::Scroll { target: maybe, way: way.map_err(|_| lacks("a value of down, up, left, right, top or bottom"))? })
+                Ok(Action::Scroll {
+                    target: maybe,
+                    way: way.map_err(|_| lacks("a value of down, up, left, right, top or bottom"))?,
+                })
             }
             Verb::Upload => Ok(Action::Set { target: needed()?.target, value: Source::Input(self.text()?) }),
             Verb::Download => Ok(Action::Download { target: needed()?.target, output: self.text().ok() }),
             Verb::Navigate => Ok(Action::Navigate { url: self.text()? }),
             Verb::Back => Ok(Action::Back),
-            Verb::SwitchTab => Ok(Action::SwitchTab { index: self.text()?.parse().map_err(|_| lacks("a tab's number as its value"))? }),
+            Verb::SwitchTab => Ok(Action::SwitchTab {
+                index: self.text()?.parse().map_err(|_| lacks("a tab's number as its value"))?,
+            }),
             Verb::CloseTab => Ok(Action::CloseTab),
             Verb::Wait => {
-                let milliseconds: u64 = self.text()?.parse().map_err(|_| lacks("a text or whole milliseconds as its value"))?;
+                let milliseconds: u64 =
+                    self.text()?.parse().map_err(|_| lacks("a text or whole milliseconds as its value"))?;
                 Ok(Action::Wait { milliseconds: milliseconds.min(LONGEST_WAIT) })
             }
             Verb::Extract => {
                 let node = needed()?;
-                Ok(Action::Extract { output: self.text()?, value: content(node, page), from: vec![node.target] })
+                Ok(Action::Extract {
+                    output: self.text()?,
+                    value: content(node, page),
+                    from: vec![node.target],
+                })
             }
         }
     }
@@ -155,7 +173,8 @@ impl Step {
             Reference::Number(number) => return numbered(*number, outline, page),
         };
         let wanted = fold(name);
-        let named: Vec<&Node> = page.nodes.iter().filter(|node| !node.concealed && fold(node.label()) == wanted).collect();
+        let named: Vec<&Node> =
+            page.nodes.iter().filter(|node| !node.concealed && fold(node.label()) == wanted).collect();
         let fills = matches!(self.verb, Verb::Set | Verb::Type | Verb::Upload);
         let suits = |node: &Node| node.role.is_field() || !fills && node.role.is_pressable();
         let rank = |node: &Node| (suits(node), !node.covered);
@@ -164,9 +183,14 @@ impl Step {
             [only] => Ok(only),
             [] => match name.parse() {
                 Ok(number) => numbered(number, outline, page),
-                Err(_) => Err(Problem::new(Code::TargetNotFound, format!("Nothing here is called \"{name}\"."))),
+                Err(_) => {
+                    Err(Problem::new(Code::TargetNotFound, format!("Nothing here is called \"{name}\".")))
+                }
             },
-            ref several => Err(Problem::new(Code::TargetAmbiguous, format!("{} things are called \"{name}\". Use a number.", several.len()))),
+            ref several => Err(Problem::new(
+                Code::TargetAmbiguous,
+                format!("{} things are called \"{name}\". Use a number.", several.len()),
+            )),
         }
     }
 }
@@ -174,7 +198,9 @@ impl Step {
 fn numbered<'a>(number: u32, outline: &Outline, page: &'a Observation) -> Result<&'a Node> {
     outline.find(number, page).map_err(|missing| match missing {
         Missing::Unknown => Problem::new(Code::TargetNotFound, format!("No outline has shown {number}.")),
-        Missing::Changed => Problem::new(Code::TargetStale, format!("{number} has gone or changed since it was shown.")),
+        Missing::Changed => {
+            Problem::new(Code::TargetStale, format!("{number} has gone or changed since it was shown."))
+        }
     })
 }
 
@@ -203,11 +229,16 @@ fn aim(node: Option<&Node>, at: Option<[f64; 2]>) -> Result<Aim> {
 fn content(node: &Node, page: &Observation) -> serde_json::Value {
     let within = |holder: &Node, roles: &'static [Role]| {
         let target = holder.target;
-        page.nodes.iter().filter(move |inner| roles.contains(&inner.role) && page.ancestors(inner).any(|above| above.target == target))
+        page.nodes.iter().filter(move |inner| {
+            roles.contains(&inner.role) && page.ancestors(inner).any(|above| above.target == target)
+        })
     };
-    let texts = |holder, roles| within(holder, roles).map(|inner| inner.name.as_str()).collect::<serde_json::Value>();
+    let texts =
+        |holder, roles| within(holder, roles).map(|inner| inner.name.as_str()).collect::<serde_json::Value>();
     match node.role {
-        Role::Table => within(node, &[Role::Row]).map(|row| texts(row, &[Role::Cell, Role::HeaderCell])).collect(),
+        Role::Table => {
+            within(node, &[Role::Row]).map(|row| texts(row, &[Role::Cell, Role::HeaderCell])).collect()
+        }
         Role::Row => texts(node, &[Role::Cell, Role::HeaderCell]),
         Role::List => texts(node, &[Role::ListItem]),
         role if role.is_field() => node.checked.map_or_else(|| node.value.as_str().into(), Into::into),

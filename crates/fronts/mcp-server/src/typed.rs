@@ -34,7 +34,12 @@ impl TypedTool {
     pub async fn new(file: ToolFile, runner: &Runner, settings: Settings) -> Result<Self> {
         let tool = Arc::new(file.tool);
         let lane = Lane::new(runner.job(tool.clone(), settings).await?);
-        let folder = file.path.canonicalize().ok().and_then(|path| path.parent().map(Path::to_owned)).unwrap_or_default();
+        let folder = file
+            .path
+            .canonicalize()
+            .ok()
+            .and_then(|path| path.parent().map(Path::to_owned))
+            .unwrap_or_default();
         let listing = rmcp::model::Tool::new(name_of(&tool), tool.description.clone(), input_schema(&tool))
             .with_title(&tool.name)
             .with_raw_output_schema(Arc::new(output_schema(&tool)));
@@ -46,7 +51,10 @@ impl TypedTool {
         let row = Row { inputs: self.inputs(arguments)?, ..Row::default() };
         let Desk { lane, deciders, rejected_sign_in } = &mut *self.desk.lock().await;
         if let Some(problem) = rejected_sign_in {
-            return Err(Problem::new(problem.code, format!("{} It is not tried again until this server restarts.", problem.message)));
+            return Err(Problem::new(
+                problem.code,
+                format!("{} It is not tried again until this server restarts.", problem.message),
+            ));
         }
         let report = lane.do_row(&row, deciders).await;
         *rejected_sign_in = report.error.clone().filter(|problem| problem.code == Code::SignInRejected);
@@ -66,11 +74,20 @@ impl TypedTool {
         let mut tool = Tool::clone(&self.tool);
         // JSON numbers have a decimal point, whatever the tool's sheets have.
         tool.inputs.values_mut().for_each(|input| input.decimal_mark = Some(DecimalMark::Point));
-        let inputs = sheets::single_inputs(&tool, &arguments.into_iter().map(as_text).collect::<Vec<_>>(), &self.folder)?;
+        let inputs = sheets::single_inputs(
+            &tool,
+            &arguments.into_iter().map(as_text).collect::<Vec<_>>(),
+            &self.folder,
+        )?;
         let is_hidden = |part: Component| part.as_os_str().as_encoded_bytes().starts_with(b".");
-        let is_open = |path: &Path| path.strip_prefix(&self.folder).is_ok_and(|inner| !inner.components().any(is_hidden));
+        let is_open = |path: &Path| {
+            path.strip_prefix(&self.folder).is_ok_and(|inner| !inner.components().any(is_hidden))
+        };
         match inputs.iter().find(|(_, value)| matches!(value, Value::File(path) if !is_open(path))) {
-            Some((name, _)) => Err(Problem::new(Code::FileNotAllowed, format!("{name} must be a file in the tool file's folder, and not a hidden one."))),
+            Some((name, _)) => Err(Problem::new(
+                Code::FileNotAllowed,
+                format!("{name} must be a file in the tool file's folder, and not a hidden one."),
+            )),
             None => Ok(inputs),
         }
     }
@@ -79,8 +96,10 @@ impl TypedTool {
 /// A letter first, then letters, digits and underscores, as every client accepts.
 fn name_of(tool: &Tool) -> String {
     let lower = tool.name.to_lowercase();
-    let words: Vec<&str> = lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let prefix = if words.first().is_some_and(|word| word.starts_with(char::is_alphabetic)) { "" } else { "job_" };
+    let words: Vec<&str> =
+        lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let prefix =
+        if words.first().is_some_and(|word| word.starts_with(char::is_alphabetic)) { "" } else { "job_" };
     format!("{prefix}{}", words.join("_")).chars().take(LONGEST_NAME).collect()
 }
 
@@ -98,9 +117,12 @@ fn input_schema(tool: &Tool) -> JsonObject {
         }
         (name.clone(), schema)
     };
-    let required: Vec<&String> = tool.inputs.iter().filter(|(_, input)| input.required).map(|(name, _)| name).collect();
+    let required: Vec<&String> =
+        tool.inputs.iter().filter(|(_, input)| input.required).map(|(name, _)| name).collect();
     let properties: JsonObject = tool.inputs.iter().map(property).collect();
-    object(json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false}))
+    object(
+        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false}),
+    )
 }
 
 fn output_schema(tool: &Tool) -> JsonObject {
@@ -110,7 +132,11 @@ fn output_schema(tool: &Tool) -> JsonObject {
         OutputType::Boolean => "boolean",
         OutputType::List | OutputType::Table => "array",
     };
-    let outputs: JsonObject = tool.outputs.iter().map(|(name, output)| (name.clone(), json!({"type": [json_type(output.kind), "null"]}))).collect();
+    let outputs: JsonObject = tool
+        .outputs
+        .iter()
+        .map(|(name, output)| (name.clone(), json!({"type": [json_type(output.kind), "null"]})))
+        .collect();
     let status = "completed; skipped (filed earlier); failed, blocked or cancelled (not filed); unknown (may be filed: tell the user)";
     object(json!({
         "type": "object",

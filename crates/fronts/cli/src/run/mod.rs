@@ -205,7 +205,8 @@ impl Session<'_> {
         let reports = self.reports.lock();
         let again = |row: Row| {
             let report = reports.get(&row.number).filter(|report| ended(report.status))?;
-            let approved = if report.status == Status::Rehearsed { report.would_send.clone() } else { Vec::new() };
+            let approved =
+                if report.status == Status::Rehearsed { report.would_send.clone() } else { Vec::new() };
             Some(Row { approved, ..row })
         };
         work.rows().into_iter().filter_map(again).collect()
@@ -213,15 +214,21 @@ impl Session<'_> {
 
     /// Asks once for each value that a list did not offer, and says whether any answer was saved.
     async fn ask_for_site_words(&mut self) -> Result<bool> {
-        let mut unmatched: Vec<_> = self.reports.lock().values_mut().filter_map(|report| report.not_offered.take()).collect();
+        let mut unmatched: Vec<_> =
+            self.reports.lock().values_mut().filter_map(|report| report.not_offered.take()).collect();
         unmatched.sort_by(|a, b| (&a.input, &a.value).cmp(&(&b.input, &b.value)));
         unmatched.dedup_by(|a, b| (&a.input, &a.value) == (&b.input, &b.value));
         let mut saved = false;
         for miss in unmatched {
-            let question = format!("The site does not offer \"{}\" for {}. Is it one of these?", miss.value, miss.input);
-            let Some(choice) = self.unless_stopped(terminal::choose(&question, &miss.choices)).await else { return Ok(false) };
+            let question =
+                format!("The site does not offer \"{}\" for {}. Is it one of these?", miss.value, miss.input);
+            let Some(choice) = self.unless_stopped(terminal::choose(&question, &miss.choices)).await else {
+                return Ok(false);
+            };
             if let Some(choice) = choice {
-                ToolFile::amend(&self.args.tool, |text| edit::add_value(text, &miss.input, &miss.value, &miss.choices[choice]))?;
+                ToolFile::amend(&self.args.tool, |text| {
+                    edit::add_value(text, &miss.input, &miss.value, &miss.choices[choice])
+                })?;
                 saved = true;
             }
         }

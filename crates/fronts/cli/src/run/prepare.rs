@@ -2,7 +2,7 @@
 
 use super::Args;
 use super::progress::count;
-use crate::runs::plain;
+use crate::output::plain;
 use crate::terminal::{self, tell};
 use std::path::{Path, PathBuf};
 use steadyhand_core::evidence::Status;
@@ -59,10 +59,19 @@ impl Work {
 
     /// The rows that can run.
     pub fn rows(&self) -> Vec<Row> {
-        let row = |number, inputs: &Inputs| Row { number, inputs: inputs.clone(), again: self.again, approved: Vec::new() };
+        let row = |number, inputs: &Inputs| Row {
+            number,
+            inputs: inputs.clone(),
+            again: self.again,
+            approved: Vec::new(),
+        };
         match &self.source {
             Source::Single(inputs) => vec![row(None, inputs)],
-            Source::Sheet(_, rows) => rows.iter().filter(|good| good.faults.is_empty()).map(|good| row(Some(good.number), &good.inputs)).collect(),
+            Source::Sheet(_, rows) => rows
+                .iter()
+                .filter(|good| good.faults.is_empty())
+                .map(|good| row(Some(good.number), &good.inputs))
+                .collect(),
         }
     }
 
@@ -70,7 +79,11 @@ impl Work {
         let Source::Sheet(_, rows) = &self.source else { return Vec::new() };
         let report = |row: &sheets::Row| {
             let faults: Vec<String> = row.faults.iter().map(ToString::to_string).collect();
-            Report::idle(Some(row.number), Status::Failed, Some(Problem::new(Code::InvalidInput, faults.join(" "))))
+            Report::idle(
+                Some(row.number),
+                Status::Failed,
+                Some(Problem::new(Code::InvalidInput, faults.join(" "))),
+            )
         };
         rows.iter().filter(|row| !row.faults.is_empty()).map(report).collect()
     }
@@ -87,33 +100,44 @@ impl Work {
         match (&self.source, results.first()) {
             (Source::Sheet(sheet, _), _) => sheet.write_results(out, &self.file.tool, &results),
             (Source::Single(_), Some(only)) => sheets::write_outputs(out, &self.file.tool, only),
-            (Source::Single(_), None) => Err(Problem::new(Code::Cancelled, "Nothing ran, so there is no result to write.")),
+            (Source::Single(_), None) => {
+                Err(Problem::new(Code::Cancelled, "Nothing ran, so there is no result to write."))
+            }
         }
     }
 }
 
-    /// Stops if the tool would no longer see rows that it has filed, until the user chooses.
-    pub async fn register(file: &ToolFile, home: &Home, choice: Option<History>) -> Result<()> {
-        if file.tool.key.is_empty() {
-            return Ok(());
-        }
-        let identity = file.identity();
-        let what = match home.store.register(&identity, choice).await? {
-            None => return Ok(()),
-            Some(Mismatch::Key { was, rows }) => {
-                format!("This tool has filed {} with the key [{}], and its key has changed.", count(rows as usize, "row"), was.join(", "))
-            }
-            Some(Mismatch::Id { was, rows }) => {
-                format!("This job has filed {} under the name or id \"{was}\", and that has changed.", count(rows as usize, "row"))
-            }
-        };
-        let choices = ["Keep them as filed", "Treat every row as new, which may file them again"];
-        let Some(chosen) = terminal::choose(&what, &choices).await else {
-            let message = format!("{what} Add --history keep to keep them as filed, or --history fresh to treat every row as new.");
-            return Err(Problem::new(Code::HistoryChanged, message));
-        };
-        home.store.register(&identity, Some([History::Keep, History::Fresh][chosen])).await.map(drop)
+/// Stops if the tool would no longer see rows that it has filed, until the user chooses.
+pub async fn register(file: &ToolFile, home: &Home, choice: Option<History>) -> Result<()> {
+    if file.tool.key.is_empty() {
+        return Ok(());
     }
+    let identity = file.identity();
+    let what = match home.store.register(&identity, choice).await? {
+        None => return Ok(()),
+        Some(Mismatch::Key { was, rows }) => {
+            format!(
+                "This tool has filed {} with the key [{}], and its key has changed.",
+                count(rows as usize, "row"),
+                was.join(", ")
+            )
+        }
+        Some(Mismatch::Id { was, rows }) => {
+            format!(
+                "This job has filed {} under the name or id \"{was}\", and that has changed.",
+                count(rows as usize, "row")
+            )
+        }
+    };
+    let choices = ["Keep them as filed", "Treat every row as new, which may file them again"];
+    let Some(chosen) = terminal::choose(&what, &choices).await else {
+        let message = format!(
+            "{what} Add --history keep to keep them as filed, or --history fresh to treat every row as new."
+        );
+        return Err(Problem::new(Code::HistoryChanged, message));
+    };
+    home.store.register(&identity, Some([History::Keep, History::Fresh][chosen])).await.map(drop)
+}
 
 /// Reads the sheet again after each answer that is saved into the tool.
 async fn bind(args: &Args, path: &Path, file: &mut ToolFile) -> Result<(Sheet, Binding)> {
@@ -127,15 +151,23 @@ async fn bind(args: &Args, path: &Path, file: &mut ToolFile) -> Result<(Sheet, B
             let input = &unmatched.input;
             if !asked.contains(input) {
                 asked.push(input.clone());
-                if let Some(chosen) = terminal::choose(&format!("Which column holds {input}?"), &unmatched.candidates).await {
-                    *file = ToolFile::amend(&file.path, |text| edit::set_column(text, input, &unmatched.candidates[chosen]))?;
+                if let Some(chosen) =
+                    terminal::choose(&format!("Which column holds {input}?"), &unmatched.candidates).await
+                {
+                    *file = ToolFile::amend(&file.path, |text| {
+                        edit::set_column(text, input, &unmatched.candidates[chosen])
+                    })?;
                 }
             }
         }
         for input in &binding.ambiguous_dates {
-            let question = format!("The dates for {input} can be read two ways. What does 03/04/2026 mean in this sheet?");
+            let question = format!(
+                "The dates for {input} can be read two ways. What does 03/04/2026 mean in this sheet?"
+            );
             if let Some(chosen) = terminal::choose(&question, &["3 April", "March 4"]).await {
-                *file = ToolFile::amend(&file.path, |text| edit::set_date_order(text, input, [DateOrder::Dmy, DateOrder::Mdy][chosen]))?;
+                *file = ToolFile::amend(&file.path, |text| {
+                    edit::set_date_order(text, input, [DateOrder::Dmy, DateOrder::Mdy][chosen])
+                })?;
             }
         }
         if file.source == before {
@@ -150,8 +182,11 @@ fn check_faults(path: &Path, binding: &Binding, skip_invalid: bool) -> Result<()
     if faults.is_empty() {
         return Ok(());
     }
-    let mut lines = vec![format!("{} has {}, so nothing has run.", path.display(), count(faults.len(), "fault"))];
-    lines.extend(faults.iter().take(MOST_FAULTS_SHOWN).map(|fault| format!("  {}", plain(&fault.to_string()))));
+    let mut lines =
+        vec![format!("{} has {}, so nothing has run.", path.display(), count(faults.len(), "fault"))];
+    lines.extend(
+        faults.iter().take(MOST_FAULTS_SHOWN).map(|fault| format!("  {}", plain(&fault.to_string()))),
+    );
     if faults.len() > MOST_FAULTS_SHOWN {
         lines.push(format!("  … and {} more.", faults.len() - MOST_FAULTS_SHOWN));
     }
@@ -163,7 +198,10 @@ fn check_faults(path: &Path, binding: &Binding, skip_invalid: bool) -> Result<()
 
 async fn ask_for_key(file: &ToolFile, binding: &Binding) -> Result<ToolFile> {
     let key = sheets::propose_key(&file.tool, &binding.rows);
-    let (why, line) = ("This job files rows, so it needs a `key`: the inputs that tell one row from another, so that none is filed twice.", format!("key: [{}]", key.join(", ")));
+    let (why, line) = (
+        "This job files rows, so it needs a `key`: the inputs that tell one row from another, so that none is filed twice.",
+        format!("key: [{}]", key.join(", ")),
+    );
     if terminal::confirm(&format!("{why}\nSave `{line}` in {}?", file.path.display())).await {
         return ToolFile::amend(&file.path, |text| edit::set_key(text, &key));
     }

@@ -1,6 +1,6 @@
 //! What `run` prints: results on standard output, and progress on standard error.
 
-use crate::runs::{json_lines, plain, print};
+use crate::output::{json_lines, plain, print};
 use crate::terminal::tell;
 use console::style;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -25,8 +25,15 @@ pub fn count(number: usize, noun: &str) -> String {
 
 impl Progress {
     pub fn new(json: bool, is_batch: bool, show_skipped: bool) -> Self {
-        let style = ProgressStyle::with_template("{bar:32} {pos}/{len} rows, about {eta} left").unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self { bar: ProgressBar::hidden().with_style(style), json, is_batch, show_skipped, started: Instant::now() }
+        let style = ProgressStyle::with_template("{bar:32} {pos}/{len} rows, about {eta} left")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self {
+            bar: ProgressBar::hidden().with_style(style),
+            json,
+            is_batch,
+            show_skipped,
+            started: Instant::now(),
+        }
     }
 
     pub fn start(&self, rows: usize) {
@@ -73,12 +80,22 @@ impl Progress {
             Status::Unknown => status.yellow(),
             _ => status.red(),
         };
-        let output = |(name, value): (&String, &serde_json::Value)| format!("{name}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-        let details = report.outputs.iter().map(output).chain(report.error.iter().map(Problem::to_string)).chain(report.note.clone());
+        let output = |(name, value): (&String, &serde_json::Value)| {
+            format!("{name}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        };
+        let details = report
+            .outputs
+            .iter()
+            .map(output)
+            .chain(report.error.iter().map(Problem::to_string))
+            .chain(report.note.clone());
         let details: Vec<String> = details.map(|detail| plain(&detail)).collect();
         match report.row {
             Some(row) => format!("row {row:<4} {status}  {}\n", details.join("  ")),
-            None => format!("{status}\n{}", details.iter().map(|detail| format!("{detail}\n")).collect::<String>()),
+            None => format!(
+                "{status}\n{}",
+                details.iter().map(|detail| format!("{detail}\n")).collect::<String>()
+            ),
         }
     }
 
@@ -90,7 +107,9 @@ impl Progress {
     /// One table for each address that would be written to, with a line for each row.
     pub fn show_rehearsal<'a>(&self, reports: impl Iterator<Item = &'a Report>) {
         let mut tables: Vec<(String, Vec<String>, Vec<Vec<String>>)> = Vec::new();
-        for (row, write) in reports.flat_map(|report| report.would_send.iter().map(|write| (report.row.unwrap_or(1), write))) {
+        for (row, write) in
+            reports.flat_map(|report| report.would_send.iter().map(|write| (report.row.unwrap_or(1), write)))
+        {
             let title = format!("{} {}", write.method, write.url);
             let at = tables.iter().position(|(known, ..)| *known == title).unwrap_or_else(|| {
                 tables.push((title, vec!["row".to_owned()], Vec::new()));
@@ -99,17 +118,22 @@ impl Progress {
             let (_, header, lines) = &mut tables[at];
             let mut line = vec![row.to_string()];
             for field in &write.fields {
-                let column = header.iter().skip(1).position(|name| *name == field.name).unwrap_or_else(|| {
-                    header.push(field.name.clone());
-                    header.len() - 2
-                }) + 1;
+                let column =
+                    header.iter().skip(1).position(|name| *name == field.name).unwrap_or_else(|| {
+                        header.push(field.name.clone());
+                        header.len() - 2
+                    }) + 1;
                 line.resize(line.len().max(column + 1), String::new());
-                line[column] = if line[column].is_empty() { field.value.clone() } else { format!("{}, {}", line[column], field.value) };
+                line[column] = if line[column].is_empty() {
+                    field.value.clone()
+                } else {
+                    format!("{}, {}", line[column], field.value)
+                };
             }
             lines.push(line);
         }
         for (title, header, lines) in tables {
-            let text = format!("\nWould send {}\n{}", plain(&title), crate::runs::table_of(header, lines));
+            let text = format!("\nWould send {}\n{}", plain(&title), crate::output::table_of(header, lines));
             if self.json || print(&text).is_err() {
                 tell(&text);
             }
@@ -121,7 +145,12 @@ impl Progress {
         reports.iter().for_each(|report| *totals.entry(report.status).or_default() += 1);
         if self.is_batch {
             let parts: Vec<String> = totals.iter().map(|(status, rows)| format!("{rows} {status}")).collect();
-            tell(&format!("{} in {:.1} s: {}.", count(reports.len(), "row"), self.started.elapsed().as_secs_f64(), parts.join(", ")));
+            tell(&format!(
+                "{} in {:.1} s: {}.",
+                count(reports.len(), "row"),
+                self.started.elapsed().as_secs_f64(),
+                parts.join(", ")
+            ));
         }
         if totals.contains_key(&Status::Rehearsed) {
             tell("This was a rehearsal: nothing was filed.");
@@ -129,7 +158,9 @@ impl Progress {
         if let Some(path) = written {
             tell(&format!("The results are in {}.", path.display()));
         }
-        if let Some(run) = reports.iter().filter(|report| !report.status.is_success()).find_map(|report| report.run.as_ref()) {
+        if let Some(run) =
+            reports.iter().filter(|report| !report.status.is_success()).find_map(|report| report.run.as_ref())
+        {
             tell(&format!("To see what happened: steadyhand runs show {run}"));
         }
     }

@@ -1,7 +1,7 @@
 //! Puts a run's questions to the person at the terminal, and saves the answers that last.
 
 use super::progress::Progress;
-use crate::runs::{plain, table};
+use crate::output::{plain, table};
 use crate::terminal::{self, is_yes, tell};
 use async_trait::async_trait;
 use std::path::PathBuf;
@@ -59,7 +59,10 @@ impl Reviewer {
     /// An answer that cannot be saved still holds for this batch.
     fn save(&self, edit: impl FnOnce(&str) -> Result<String>) {
         let saved = ToolFile::amend(&self.tool_path, edit);
-        tell(&saved.map_or_else(|problem| problem.message, |file| format!("Saved in {}.", file.path.display())));
+        tell(
+            &saved
+                .map_or_else(|problem| problem.message, |file| format!("Saved in {}.", file.path.display())),
+        );
     }
 
     async fn sign_in(&self, url: &str) -> Answer {
@@ -72,25 +75,42 @@ impl Reviewer {
 fn wording(subject: &Subject, question: &Question) -> String {
     let who = subject.row.map_or_else(|| "This run".to_owned(), |row| format!("Row {row}"));
     match question {
-        Question::Action { description } => format!("\n{who} wants to {}.\nAllow it? [y/N]", plain(description)),
+        Question::Action { description } => {
+            format!("\n{who} wants to {}.\nAllow it? [y/N]", plain(description))
+        }
         Question::Write { method, url, fields, shape } => {
-            let choices = if shape.is_some() { "[y/N, or r if it only reads and need not be asked about again]" } else { "[y/N]" };
-            format!("\n{who} wants to send {method} {}\n{}Send it? {choices}", plain(url), beside(fields, &subject.inputs))
+            let choices = if shape.is_some() {
+                "[y/N, or r if it only reads and need not be asked about again]"
+            } else {
+                "[y/N]"
+            };
+            format!(
+                "\n{who} wants to send {method} {}\n{}Send it? {choices}",
+                plain(url),
+                beside(fields, &subject.inputs)
+            )
         }
         Question::IsRead { method, url, fields, .. } => {
             let fields = beside(fields, &subject.inputs);
-            format!("\n{who} needs {method} {} to go on.\n{fields}Does it only read, changing nothing on the site? [y/N]", plain(url))
+            format!(
+                "\n{who} needs {method} {} to go on.\n{fields}Does it only read, changing nothing on the site? [y/N]",
+                plain(url)
+            )
         }
         Question::NewHost { host } => {
             format!("\nA step leads to {host}, which is not on this tool's list of websites.\nAdd it? [y/N]")
         }
-        Question::SignInByHand { why, .. } => format!("\n{}\nSign in by hand now, and go on? [y/N]", plain(why)),
+        Question::SignInByHand { why, .. } => {
+            format!("\n{}\nSign in by hand now, and go on? [y/N]", plain(why))
+        }
     }
 }
 
 /// The request's fields on the left, and the row on the right.
 fn beside(fields: &[Field], inputs: &[Field]) -> String {
-    let cells = |field: Option<&Field>| field.map(|field| [field.name.clone(), field.value.clone()]).unwrap_or_default();
+    let cells = |field: Option<&Field>| {
+        field.map(|field| [field.name.clone(), field.value.clone()]).unwrap_or_default()
+    };
     let line = |index: usize| {
         let ([name, value], [input, given]) = (cells(fields.get(index)), cells(inputs.get(index)));
         [name, value, "│".to_owned(), input, given]

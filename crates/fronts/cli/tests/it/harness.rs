@@ -66,7 +66,12 @@ impl Desk {
     }
 
     pub fn spawn(&self, arguments: &[&str]) -> Child {
-        self.command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        self.command(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     }
 
     pub fn steadyhand(&self, arguments: &[&str]) -> Ran {
@@ -90,7 +95,8 @@ impl Desk {
     }
 
     pub fn store_credential(&self, site: &str, username: &str, password: &str) -> &Self {
-        let ran = self.steadyhand_with_input(&["credentials", "add", "--site", site, "--username", username], password);
+        let ran = self
+            .steadyhand_with_input(&["credentials", "add", "--site", site, "--username", username], password);
         assert_eq!(ran.code, Some(0), "{ran:#?}");
         self
     }
@@ -105,12 +111,17 @@ impl Desk {
 impl Ran {
     pub fn of(child: Child) -> Self {
         let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
-        Self { code: status.code(), stdout: String::from_utf8(stdout).unwrap(), stderr: String::from_utf8(stderr).unwrap() }
+        Self {
+            code: status.code(),
+            stdout: String::from_utf8(stdout).unwrap(),
+            stderr: String::from_utf8(stderr).unwrap(),
+        }
     }
 
     /// The JSON lines, by row.
     pub fn lines(&self) -> Vec<Value> {
-        let mut lines: Vec<Value> = self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let mut lines: Vec<Value> =
+            self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         lines.sort_by_key(|line| line["row"].as_u64());
         lines
     }

@@ -1,0 +1,5 @@
+//! The gate and what feeds it, by tables of cases and seeded properties.
+#![allow(clippy::unwrap_used)]
+
+mod gate;
+mod outline;

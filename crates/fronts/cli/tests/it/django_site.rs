@@ -1,0 +1,72 @@
+//! Django's own admin site, from PyPI, over a fresh database.
+
+use crate::harness::Desk;
+use serde_json::Value;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+pub struct Django {
+    /// Has the admin's sign-in stored.
+    pub desk: Desk,
+    pub url: String,
+    server: Child,
+}
+
+fn project() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/sites/django")
+}
+
+/// A Python that has the site's requirements, installed on first use.
+fn python() -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("django");
+    let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    let lock = File::create(folder.with_extension("lock")).unwrap();
+    lock.lock().unwrap();
+    let (wanted, installed) = (project().join("requirements.txt"), folder.join("requirements.txt"));
+    if std::fs::read(&installed).ok() != std::fs::read(&wanted).ok() {
+        let system = if cfg!(windows) { "python" } else { "python3" };
+        assert!(Command::new(system).args(["-m", "venv"]).arg(&folder).status().unwrap().success());
+        let install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r"];
+        assert!(Command::new(&python).args(install).arg(&wanted).status().unwrap().success());
+        std::fs::copy(wanted, installed).unwrap();
+    }
+    python
+}
+
+fn manage(task: &str, desk: &Desk) -> Command {
+    let mut command = Command::new(python());
+    command.arg("-B").arg(project().join("manage.py")).arg(task).arg(desk.path("stock.db"));
+    command
+}
+
+impl Django {
+    pub fn start() -> Self {
+        let desk = Desk::new();
+        let mut server = manage("serve", &desk)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let mut line = String::new();
+        BufReader::new(server.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let greeting: Value = serde_json::from_str(&line).unwrap();
+        let text = |name: &str| greeting[name].as_str().unwrap();
+        desk.store_credential("127.0.0.1", text("username"), text("password"));
+        Self { url: text("url").to_owned(), desk, server }
+    }
+
+    /// The parts in its database, and how many saves it logged.
+    pub fn dump(&self) -> Value {
+        serde_json::from_slice(&manage("dump", &self.desk).output().unwrap().stdout).unwrap()
+    }
+}
+
+impl Drop for Django {
+    fn drop(&mut self) {
+        // It serves until its input closes, which waiting does.
+        self.server.wait().unwrap();
+    }
+}
