@@ -68,7 +68,9 @@ pub(crate) fn find(view: &View, readings: &[Wanted], usage: Use, context: &Conte
             .all()
             .map(|at| if role_fit(view, at, wanted, usage, 1.0) > 0.0 { fit(at) } else { 0.0 })
             .collect();
-        let mut nodes: Vec<usize> = view.all().filter(|&at| scores[at] > 0.0).collect();
+        // A cell has its link's words, and the link is what is meant.
+        let is_innermost = |at: usize| view.subtree(at).skip(1).all(|inner| scores[inner] < scores[at]);
+        let mut nodes: Vec<usize> = view.all().filter(|&at| scores[at] > 0.0 && is_innermost(at)).collect();
         confine(view, &mut nodes, wanted, context);
         let top = nodes.iter().map(|&at| scores[at]).fold(0.0, f32::max);
         nodes.retain(|&at| scores[at] > top - MARGIN);

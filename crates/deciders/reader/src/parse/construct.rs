@@ -114,7 +114,7 @@ impl Parser<'_> {
         steps
     }
 
-    fn block(&mut self, head: &[Token], body: &[Token], earlier: &mut Vec<Step>) -> Option<Command> {
+    fn block(&mut self, head: &[Token], body: &[Token], earlier: &[Step]) -> Option<Command> {
         if let Some(test) = head.after("if|unless|in case|when|should") {
             if test.has("sign in|log in|login|signed in|logged in|sign-in|signed out|logged out")
                 && !test.iter().any(Token::is_solid)

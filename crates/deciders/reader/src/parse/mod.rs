@@ -5,7 +5,9 @@
 mod clause;
 mod condition;
 mod construct;
+mod controls;
 mod entry;
+mod joining;
 mod layout;
 mod lexicon;
 mod motion;

@@ -1,6 +1,7 @@
 //! Works through a plan, one observed page at a time.
 
 mod conditions;
+mod dialogs;
 mod entering;
 mod forms;
 mod loops;
@@ -9,10 +10,13 @@ mod pass;
 mod pressing;
 mod progress;
 mod purpose;
+mod putting;
 mod reading;
+mod searching;
 mod seeking;
 mod sign_in;
 mod tables;
+mod ticking;
 mod verdict;
 
 use crate::ground::view::View;

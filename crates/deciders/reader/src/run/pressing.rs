@@ -1,4 +1,4 @@
-//! Presses things, and answers the dialogs that pressing opens.
+//! Presses things: links, buttons and keys.
 
 use super::pass::{Flow, Pass};
 use crate::ground::banner;
@@ -137,7 +137,7 @@ impl Pass<'_> {
     }
 
     pub fn send(&mut self, step: &Step, action: Action<Source>, purpose: Purpose, last_submit: bool) -> Flow {
-        self.progress.has_entries &= purpose != Purpose::Submit;
+        self.progress.has_entries &= purpose != Purpose::Submit && !last_submit;
         self.progress.is_filling &= !last_submit;
         self.propose_press(Proposal { action, reason: step.text.clone(), purpose, last_submit })
     }
@@ -272,107 +272,6 @@ impl Pass<'_> {
         // After a press, the page has put the focus where it wants it.
         let target = focus.filter(|_| self.is_outdated || self.progress.last_press.is_none());
         self.send(step, Action::Key { target, keys: keys.to_owned() }, purpose, last_submit)
-    }
-
-    pub fn answer(&mut self, step: &Step, accept: bool) -> Flow {
-        let view = self.view;
-        let is_native = view.page.prompt.is_some();
-        let about_cookies = mentions(&step.text, "cookie|cookies|consent");
-        let dialog = if is_native {
-            Some(view.all())
-        } else {
-            view.dialog().filter(|_| !about_cookies).map(|dialog| view.subtree(dialog))
-        };
-        let consent = banner::consent(view).filter(|banner| {
-            !is_native && dialog.as_ref().is_none_or(|dialog| dialog.contains(&banner.accept))
-        });
-        if let Some(banner) =
-            consent.filter(|_| about_cookies || mentions(&step.text, "banner|popup|pop up|notice"))
-        {
-            return self.simply(
-                step,
-                Action::click(view[if accept { banner.accept } else { banner.refuse }].target),
-            );
-        }
-        let on_page = || {
-            let labels: &[&str] =
-                if accept { &["confirm", "yes", "accept", "ok"] } else { &["close", "dismiss"] };
-            let readings: Vec<Wanted> = labels.iter().map(|label| Wanted::labelled(label)).collect();
-            match find(view, &readings, Use::Press, &self.context()) {
-                Found::One { at, .. } if view[at].role == Role::Button && !about_cookies => Some(at),
-                _ => None,
-            }
-        };
-        let Some(at) = dialog.clone().map_or_else(on_page, |dialog| banner::answer(view, dialog, accept))
-        else {
-            if let Some(dialog) = dialog {
-                return self
-                    .ambiguous(step, &dialog.filter(|&at| view[at].role.is_pressable()).collect::<Vec<_>>());
-            }
-            let may_come =
-                self.pressed_here().is_some_and(|press| press.purpose.submits()) && !self.turn.committed;
-            return if may_come { self.wait() } else { self.wait_if_busy() }.unwrap_or_else(|| self.done());
-        };
-        let (purpose, last_submit) = if accept { self.confirming(at) } else { (Purpose::Browse, false) };
-        if last_submit && let Some(flow) = self.account_for_inputs(step) {
-            return flow;
-        }
-        self.done();
-        self.send(step, Action::click(view[at].target), purpose, last_submit)
-    }
-
-    /// The press that accepts a question does what the press that raised it set out to do.
-    fn confirming(&self, at: usize) -> (Purpose, bool) {
-        let own = self.purpose(Some(&self.view[at]), intent::of(self.view[at].label()), false);
-        match &self.progress.last_press {
-            Some(press) if press.purpose == Purpose::Submit && !self.turn.committed => {
-                (Purpose::Submit, own.1 || press.was_last_submit)
-            }
-            _ => own,
-        }
-    }
-
-    /// A native question that the step in hand does not answer is cancelled, and ends the run.
-    pub fn unanswered_prompt(&mut self, step: &Step) -> Option<Flow> {
-        if let Some(question) = self.progress.cancelled_question.clone() {
-            let what = format!(
-                "the site asked \"{question}\", and no step answers it, so it was cancelled. To say yes, add the step \"Accept the confirmation\"."
-            );
-            return Some(self.fail(step, Code::UnexpectedDialog, what));
-        }
-        let question = self.view.page.prompt.clone()?;
-        match &step.command {
-            Command::Answer { .. } | Command::If { .. } | Command::WaitUntil(_) | Command::Check(_) => {
-                return None;
-            }
-            Command::Set { .. } if self.view.with_role(Role::Textbox).next().is_some() => return None,
-            Command::Press { target, .. } if mentions(&target.label(), "ok|okay|yes|confirm") => {
-                return Some(self.answer(step, true));
-            }
-            Command::Press { target, .. } if mentions(&target.label(), "cancel|no") => {
-                return Some(self.answer(step, false));
-            }
-            Command::Key(key) if key == "Enter" => return Some(self.answer(step, true)),
-            _ => {}
-        }
-        self.progress.cancelled_question = Some(question);
-        let cancel = banner::answer(self.view, self.view.all(), false)?;
-        self.propose(Proposal::new(
-            Action::click(self.view[cancel].target),
-            "Cancel a question that no step answers",
-        ));
-        Some(Flow::Observe)
-    }
-
-    /// A dialog that a submitting press opened in place of sending anything.
-    pub fn unanswered_dialog(&mut self, step: &Step) -> Option<Flow> {
-        let press = self.pressed_here().filter(|press| press.purpose.submits() && !self.turn.committed)?;
-        let dialog = self.view.dialog().filter(|&dialog| !press.seen.contains(&self.view[dialog].target))?;
-        let question = steadyhand_core::value::quoted(&self.view.text(dialog));
-        let what = format!(
-            "the site asked {question}, and no step answers it. To say yes, add the step \"Accept the confirmation\"."
-        );
-        Some(self.fail(step, Code::UnexpectedDialog, what))
     }
 
     /// "Select Express", where Express is one of a list's choices.

@@ -46,6 +46,8 @@ pub(super) struct Progress {
     pub has_submitted: bool,
     /// When verifying: a page has shown the row's record.
     pub has_seen_record: bool,
+    /// When verifying: the key's inputs that some list has shown, on any of its pages.
+    pub listed: HashSet<String>,
 }
 
 /// What the step in hand has tried.

@@ -83,7 +83,11 @@ impl Pass<'_> {
                 Purpose::MaySubmit
             }
             Intent::File => Purpose::Submit,
-            Intent::Unknown if leads_away => Purpose::Browse,
+            Intent::Unknown
+                if leads_away && (!has_entries || in_menu || ahead.presses || ahead.enters_data) =>
+            {
+                Purpose::Browse
+            }
             Intent::Advance if leads_away && !has_entries => Purpose::Browse,
             _ if has_entries => Purpose::MaySubmit,
             _ if self.progress.searched.is_some() && node.is_none() => Purpose::Browse,

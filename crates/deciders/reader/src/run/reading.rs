@@ -156,7 +156,9 @@ impl Pass<'_> {
         let own = Wanted { areas: vec![Area::Row(self.context().own_values)], ..Wanted::default() };
         let in_a_list = records::all(self.view).len() > 1
             && records::best_for(self.view, &self.context().own_values).is_empty();
-        let sought = if in_a_list && rivals.is_empty() { std::slice::from_ref(&own) } else { readings };
+        let names_row = readings.last().is_some_and(Wanted::seeks_record);
+        let sought =
+            if in_a_list && rivals.is_empty() && !names_row { std::slice::from_ref(&own) } else { readings };
         if let Some(flow) = self.search_further(step, sought) {
             return flow;
         }

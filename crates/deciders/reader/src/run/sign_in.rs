@@ -168,9 +168,8 @@ impl Pass<'_> {
         if let Some(words) = entrance::challenge(view).filter(|_| form.is_some() || is_under_way) {
             return Some(self.needs_a_person(step, &format!("shows \"{words}\"")));
         }
-        let code = entrance::code_box(view).filter(|_| {
-            is_under_way && !entrance::is_signed_in(view) || is_under_way && view.all().len() < 25
-        });
+        let code = entrance::code_box(view)
+            .filter(|_| is_under_way && (!entrance::is_signed_in(view) || view.all().len() < 25));
         if let Some(form) = form.filter(|form| form.password.is_some() || code.is_none()) {
             let door =
                 self.other_door().filter(|door| !self.progress.entrance.pressed.contains(&view[*door].name));

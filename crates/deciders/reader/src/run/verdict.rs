@@ -67,6 +67,15 @@ impl Pass<'_> {
             && (!is_list || values.len() > 1)
             && values.iter().all(|value| is_stated(value) || !is_list && is_held(value));
         self.progress.has_seen_record = !values.is_empty() && (in_a_row || on_its_page);
+        let is_listed = |value: &Value| {
+            let mut texts = view.with_role(Role::Cell).chain(view.with_role(Role::ListItem));
+            texts.any(|at| {
+                !records::says_none(&view[at].name) && crate::ground::wanted::has_value(&view[at].name, value)
+            })
+        };
+        let listed = self.key_values().into_iter().filter(|(_, value)| is_listed(value));
+        let listed: Vec<String> = listed.map(|(name, _)| name.to_owned()).collect();
+        self.progress.listed.extend(listed);
     }
 
     /// The look-up ran, and the page says that there is no such record.
@@ -94,17 +103,13 @@ impl Pass<'_> {
         let headers: Vec<usize> = view.with_role(Role::HeaderCell).collect();
         let has_column =
             |name: &str| headers.iter().any(|&at| similarity(view.terms(at), &terms(name)) >= 0.75);
-        let shows_any = |value: &Value| {
-            view.with_role(Role::Cell).chain(view.with_role(Role::ListItem)).any(|at| {
-                !records::says_none(&view[at].name) && crate::ground::wanted::has_value(&view[at].name, value)
-            })
-        };
+        // A date may be there in a form that was not recognised, so only text rules a row out.
+        let texts = || key.iter().filter(|(_, value)| matches!(value, Value::Text(_))).map(|(name, _)| *name);
         let has_rows = rows.iter().any(|&row| view[row].role == Role::Row);
         if !has_rows {
             let is_empty_table = view.with_role(Role::Table).next().is_some()
                 && (was_searched || key.iter().any(|(name, _)| has_column(name)));
-            let is_anywhere =
-                key.iter().any(|(_, value)| matches!(value, Value::Text(_)) && shows_any(value));
+            let is_anywhere = texts().any(|name| self.progress.listed.contains(name));
             return !is_anywhere && (is_empty_table || was_searched && self.says_none());
         }
         let has_more = records::next_page(view).is_some()
@@ -117,12 +122,9 @@ impl Pass<'_> {
         let is_cut_short = view.with_role(Role::Cell).any(|at| {
             view[at].name.ends_with('…') || view[at].name.ends_with("...") || view[at].name.contains("**")
         });
-        let listed: Vec<Value> =
-            key.iter().filter(|(name, _)| has_column(name)).map(|(_, value)| (*value).clone()).collect();
-        // A date may be there in a form that was not recognised, so only text rules a row out.
         !has_more
             && !is_cut_short
-            && listed.iter().any(|value| matches!(value, Value::Text(_)) && !shows_any(value))
+            && texts().any(|name| has_column(name) && !self.progress.listed.contains(name))
     }
 
     fn absent(&self) -> Flow {

@@ -213,3 +213,24 @@ fn verify_says_absent_only_on_the_pages_word() {
         );
     }
 }
+
+#[test]
+fn a_near_match_on_an_earlier_page_keeps_verify_unsure() {
+    let stage = Stage::new("Read the claim number.", &["serial=S-1", "bought=May"])
+        .keyed(&["serial", "bought"])
+        .reading("claim_number");
+    let last = table("Claim, Serial", &["WC-2, S-20"]);
+    for (row, ending) in [("WC-7, S-1", "OUTCOME_UNKNOWN"), ("WC-7, S-10", "NOT_FOUND")] {
+        let first = format!("{}link Next | to=/2", table("Claim, Serial", &[row]));
+        assert_eq!(stage.verify(&[&first, &last]), format!("Next, {ending}"));
+    }
+}
+
+#[test]
+fn a_link_is_pressed_and_not_the_cell_around_it() {
+    let row = |name: &str| {
+        format!("  row\n    header_cell {name}\n    cell Add\n      link Add {name} | to=/{name}\n")
+    };
+    let page = format!("table\n{}{}", row("Users"), row("Parts"));
+    assert_eq!(Stage::new("Click Add next to Parts.", &[]).play(&[&page]), "Add Parts, finish");
+}
