@@ -52,9 +52,8 @@ pub fn classify(request: &Request, moment: Moment, policy: &Policy) -> Class {
         return Class::Read;
     }
     if request.resource == Resource::SocketFrame {
-        let unprompted =
-            moment.purpose == Purpose::Submit && !moment.committed && !is_keep_alive(&request.body);
-        return if submits && (moment.carries_row || unprompted) { Class::Commit } else { Class::Read };
+        let is_first = !moment.committed && !is_keep_alive(&request.body);
+        return if submits && (moment.carries_row || is_first) { Class::Commit } else { Class::Read };
     }
     if !request.has_write_method() {
         let commits = submits && moment.purpose == Purpose::Submit && get_commits(request, moment, policy);

@@ -48,6 +48,8 @@ impl Lane {
 
     pub async fn close(&mut self) {
         let Some(surface) = self.surface.take() else { return };
+        // The last screenshot is the proof, and needs the page. A failed write is reported by the next flush.
+        let _ = self.job.parts.evidence.flush().await;
         if self.has_kept_session
             && let Ok(session) = surface.export_session().await
             && let Err(problem) = self.job.parts.secrets.keep_session(&self.job.scope.site, session).await
@@ -143,10 +145,12 @@ impl Lane {
         if let Err(Halt::Failed(problem) | Halt::Redo(problem)) = &ending {
             let stop = step(ActionKind::Finish, "the job", "It cannot go on.", "");
             let stop = Step { result: "stopped".to_owned(), error: Some(problem.clone()), ..stop };
-            run.trace.record(Vec::new(), None);
-            run.trace.record(vec![stop], if is_broken { None } else { attempt.screenshot() });
+            run.trace.defer(Vec::new());
+            run.trace.defer(vec![stop]);
         }
-        run.trace.record(Vec::new(), None);
+        if run.trace.has_unrecorded() {
+            run.trace.record(Vec::new(), if is_broken { None } else { attempt.screenshot() });
+        }
         *outputs = attempt.outputs;
         if is_broken {
             self.discard_surface().await;

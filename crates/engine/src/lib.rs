@@ -4,6 +4,7 @@
 //! Invariant: no commit leaves before its claim is durable.
 //! Invariant: a status is derived from what was sent and seen, never from a decider's word.
 
+mod admission;
 mod attempt;
 mod batch;
 mod entries;

@@ -28,6 +28,7 @@ struct State {
     recorded: u32,
     /// What the page did by itself, to follow the action that caused it.
     waiting: Vec<Step>,
+    unpictured: Vec<Step>,
 }
 
 /// An allowed step that starts now.
@@ -139,9 +140,16 @@ impl Trace {
         self.state.lock().waiting.push(step);
     }
 
-    pub fn record(&self, mut steps: Vec<Step>, screenshot: Option<Screenshot>) {
+    /// Keeps steps for the next screenshot, which shows what came of them.
+    pub fn defer(&self, steps: Vec<Step>) {
+        let State { unpictured, waiting, .. } = &mut *self.state.lock();
+        unpictured.extend(steps.into_iter().chain(waiting.drain(..)));
+    }
+
+    pub fn record(&self, steps: Vec<Step>, screenshot: Option<Screenshot>) {
+        self.defer(steps);
         let mut state = self.state.lock();
-        steps.append(&mut state.waiting);
+        let mut steps = std::mem::take(&mut state.unpictured);
         for step in &mut steps {
             state.recorded += 1;
             step.number = state.recorded;
@@ -156,6 +164,11 @@ impl Trace {
         if !steps.is_empty() {
             self.job.parts.evidence.steps(&self.run, steps, screenshot);
         }
+    }
+
+    pub fn has_unrecorded(&self) -> bool {
+        let state = self.state.lock();
+        !state.unpictured.is_empty() || !state.waiting.is_empty()
     }
 
     pub fn recorded(&self) -> u32 {

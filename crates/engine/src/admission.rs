@@ -1,0 +1,228 @@
+//! Puts one proposal to the gate, and gives it its value.
+
+use crate::attempt::Attempt;
+use crate::report::NotOffered;
+use crate::trace::{denied, step};
+use secrecy::ExposeSecret;
+use steadyhand_core::action::{Action, ActionKind, Aim, Entry, Proposal, Purpose, SecretPart, Source};
+use steadyhand_core::evidence::{Ruling, Step};
+use steadyhand_core::gate::{Effect, SecretUse, Verdict};
+use steadyhand_core::page::{Node, Observation};
+use steadyhand_core::press::{could_move_a_password, presumed_purpose};
+use steadyhand_core::redact::Redactor;
+use steadyhand_core::review::Question;
+use steadyhand_core::secrets::CredentialInfo;
+use steadyhand_core::value::Value;
+use steadyhand_core::{Code, Problem, Result};
+use url::Url;
+
+/// A proposal that the gate has let through.
+pub(crate) struct Ready<'a> {
+    /// Its place among the proposals.
+    pub index: usize,
+    pub source: Option<&'a Source>,
+    pub node: Option<&'a Node>,
+    pub action: Action<Entry>,
+    pub step: Step,
+}
+
+impl Ready<'_> {
+    pub fn not_offered(&self, problem: &Problem) -> Option<NotOffered> {
+        let choices = &self
+            .node
+            .filter(|node| problem.code == Code::ValueNotAccepted && !node.options.is_empty())?
+            .options;
+        match (self.source?, self.action.value()?) {
+            (Source::Input(input), Entry { value: Value::Text(value), concealed: false }) => {
+                Some(NotOffered { input: input.clone(), value: value.clone(), choices: choices.clone() })
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Attempt<'_> {
+    /// A decider outside this process is not taken at its word about what a press is for.
+    pub fn purpose_of(&self, proposal: &Proposal, page: &Observation) -> Purpose {
+        if !self.external {
+            return proposal.purpose;
+        }
+        let has_typed_credential = !self.run.ledger.lock().credential_parts.is_empty();
+        presumed_purpose(proposal, page, has_typed_credential)
+    }
+
+    /// Passes the gate and resolves the value. `None` is a blank input that needs no action.
+    pub async fn admit<'a>(
+        &mut self,
+        index: usize,
+        proposal: &'a Proposal,
+        purpose: Purpose,
+        page: &'a Observation,
+    ) -> Result<Option<Ready<'a>>> {
+        let node = proposal.action.target().and_then(|target| page.node(target));
+        let source = proposal.action.value();
+        let mut entry = match source {
+            Some(Source::Secret { .. }) | None => None,
+            Some(source) => match self.entry_for(source, node, page)? {
+                None => return Ok(None),
+                entry => entry,
+            },
+        };
+        let mut step =
+            step(proposal.action.kind(node), describe(&proposal.action, node), &proposal.reason, &page.url);
+        step.value = entry.as_ref().map(|entry| entry.value.to_string());
+        let secret = match self.pass_gate(proposal, purpose, node, page, &mut step).await {
+            Ok(secret) => secret,
+            Err(problem) => {
+                self.run.trace.note(denied(step, &problem));
+                return Err(problem);
+            }
+        };
+        if let Some((credential, part)) = secret {
+            let text = self.run.job.keyring.reveal(&credential, part).await?;
+            self.run.ledger.lock().credential_parts.push(Redactor::new([text.expose_secret()]));
+            if part == SecretPart::Code {
+                self.run.trace.hide(text.expose_secret());
+            }
+            step.value =
+                Some(format!("the {} of \"{}\"", format!("{part:?}").to_lowercase(), credential.name));
+            entry = Some(Entry {
+                value: Value::Text(text.expose_secret().to_owned()),
+                concealed: part != SecretPart::Username,
+            });
+        }
+        self.taken += 1;
+        let action = proposal.action.with_value(|_| entry.ok_or_else(|| no_value("the step")))?;
+        Ok(Some(Ready { index, source, node, action, step }))
+    }
+
+    fn entry_for(&self, source: &Source, node: Option<&Node>, page: &Observation) -> Result<Option<Entry>> {
+        let (input, value) = match source {
+            Source::Input(name) => (Some(name), self.run.inputs.get(name).ok_or_else(|| no_value(name))?),
+            Source::Derived { input, value } => (Some(input), value),
+            Source::Literal(value) => (None, value),
+            Source::Secret { .. } => return Ok(None),
+        };
+        let is_upload = node.is_some_and(|node| node.role == steadyhand_core::page::Role::File);
+        let is_file = matches!(value, Value::File(_));
+        let is_blank_input = input.is_some() && *value == Value::Empty;
+        if (is_file || is_upload && !is_blank_input)
+            && !(is_file && is_upload && matches!(source, Source::Input(_)))
+        {
+            let message = "A file is uploaded only from an input of type `file`, and only into a file field.";
+            return Err(Problem::new(Code::FileNotAllowed, message));
+        }
+        let value = if is_blank_input {
+            node.and_then(|node| self.leftovers.undo(page, node))
+        } else {
+            Some(value.clone())
+        };
+        let concealed =
+            input.and_then(|name| self.run.job.tool.inputs.get(name)).is_some_and(|input| input.sensitive);
+        Ok(value.map(|value| Entry { value, concealed }))
+    }
+
+    /// Gives the credential that may be typed, if the proposal asks for one.
+    async fn pass_gate(
+        &mut self,
+        proposal: &Proposal,
+        purpose: Purpose,
+        node: Option<&Node>,
+        page: &Observation,
+        step: &mut Step,
+    ) -> Result<Option<(CredentialInfo, SecretPart)>> {
+        let job = &self.run.job;
+        let frame = node.map_or(page.url.as_str(), |node| page.frame_url(node));
+        let secret = match (proposal.action.value(), Url::parse(frame)) {
+            (Some(Source::Secret { part, credential }), Ok(url)) => {
+                Some((job.keyring.find(&url, credential.as_deref())?, *part))
+            }
+            (Some(Source::Secret { part, .. }), Err(_)) => Some((None, *part)),
+            _ => None,
+        };
+        let address = if let Action::Navigate { url } = &proposal.action { Some(url.as_str()) } else { None };
+        let effect = Effect::Action {
+            kind: step.kind,
+            taken: self.taken,
+            address,
+            secret: secret.map(|(credential, part)| SecretUse {
+                part,
+                site: credential.and_then(|credential| credential.site.as_ref()),
+                field: node,
+                frame,
+            }),
+        };
+        if let Some(url) = address.and_then(|address| Url::parse(address).ok()).filter(|_| !self.external) {
+            self.run.offer_host(&url).await;
+        }
+        if could_move_a_password(&proposal.action, page) && !job.keyring.passwords().is_empty() {
+            self.obey(&Effect::PasswordHandling, step).await?;
+        }
+        self.obey(&effect, step).await?;
+        if purpose == Purpose::Submit {
+            // A job that may not read its outputs or finish is stopped before it files, not after.
+            let needed = [ActionKind::Finish]
+                .into_iter()
+                .chain((!job.tool.outputs.is_empty()).then_some(ActionKind::Extract));
+            for kind in needed {
+                if let Verdict::Deny(problem) = job.decide(&plain_action(kind, self.taken + 1)) {
+                    return Err(problem);
+                }
+            }
+        }
+        let is_aimed =
+            matches!(proposal.action, Action::Click { aim: Aim::Element(_), .. } | Action::Navigate { .. });
+        if is_aimed
+            && self
+                .sight
+                .is_going_in_circles(page, &format!("{} {:?}", step.target, node.map(|node| node.rect)))
+        {
+            let message = format!(
+                "{} has been tried several times on this same page, and nothing came of it.",
+                step.target
+            );
+            return Err(Problem::new(Code::NoProgress, message));
+        }
+        Ok(secret.and_then(|(credential, part)| Some((credential?.clone(), part))))
+    }
+
+    pub async fn obey(&self, effect: &Effect<'_>, step: &mut Step) -> Result<()> {
+        match self.run.job.decide(effect) {
+            Verdict::Allow => Ok(()),
+            Verdict::Deny(problem) => Err(problem),
+            Verdict::RequireConfirmation => {
+                let value = step.value.as_ref().map(|value| format!(": {value}")).unwrap_or_default();
+                let description = self.run.trace.clean(&format!("{} {}{value}", step.kind, step.target));
+                self.run
+                    .confirm(&Question::Action { description: description.clone() }, &description)
+                    .await?;
+                step.verdict = Ruling::Confirmed;
+                Ok(())
+            }
+        }
+    }
+}
+
+pub(crate) fn plain_action(kind: ActionKind, taken: u32) -> Effect<'static> {
+    Effect::Action { kind, taken, address: None, secret: None }
+}
+
+fn no_value(name: &str) -> Problem {
+    Problem::new(Code::InvalidInput, format!("There is no input called {name}. Declare it under `inputs`."))
+}
+
+pub(crate) fn describe<V>(action: &Action<V>, node: Option<&Node>) -> String {
+    let element = node.map(Node::describe);
+    match action {
+        Action::Navigate { url } => url.clone(),
+        Action::Back => "the page before".to_owned(),
+        Action::SwitchTab { index } => format!("tab {}", index + 1),
+        Action::CloseTab => "the tab beneath".to_owned(),
+        Action::Wait { milliseconds } => format!("{milliseconds} ms"),
+        Action::Key { keys, .. } => {
+            element.map_or_else(|| keys.clone(), |element| format!("{keys} in {element}"))
+        }
+        Action::Click { aim: Aim::At(point), .. } => format!("the point {}, {}", point.x, point.y),
+        _ => element.unwrap_or_else(|| "the page".to_owned()),
+    }
+}
