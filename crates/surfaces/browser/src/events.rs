@@ -66,6 +66,10 @@ impl Driver {
                 note(|state, session, _| state.tab_of_session(session)?.prompt.take().map(drop))
             }
             "Network.requestWillBeSent" => note(request_begun),
+            "Network.requestWillBeSentExtraInfo" => note(|state, _, sent| {
+                state.traffic.note_written(text(&sent["requestId"]));
+                None
+            }),
             "Network.loadingFinished" | "Network.loadingFailed" => note(request_ended),
             "Browser.downloadWillBegin" => self.on_download_begun(&params()),
             "Browser.downloadProgress" => self.on_download_progress(&params()),
@@ -328,6 +332,9 @@ fn request_begun(state: &mut State, session: &str, begun: &Value) -> Option<()> 
 
 fn request_ended(state: &mut State, session: &str, ended: &Value) -> Option<()> {
     state.stirs += u64::from(state.awaited.remove(text(&ended["requestId"])).is_some());
+    if ended["canceled"] == true {
+        state.traffic.note_dropped(text(&ended["requestId"]));
+    }
     if ended["type"] == "Document" && ended["canceled"] != true {
         state.tab_of_session(session)?.load_error = text(&ended["errorText"]).into();
     }

@@ -15,8 +15,10 @@ use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 use url::Url;
 
-/// By this age, an unanswered request has been written and will not compete for the new connection.
-const WRITTEN_BY: Duration = Duration::from_secs(1);
+/// A request that has been on the wire this long with no answer is a long poll.
+const LONG_POLL: Duration = Duration::from_secs(1);
+/// One still in the browser's queue would take the new connection. A worker's is never heard to leave it.
+const LONGEST_QUEUED: Duration = Duration::from_secs(15);
 /// The browser does not announce that a page dropped a request, so it is asked this often.
 const PROBE_EVERY: Duration = Duration::from_millis(200);
 
@@ -63,13 +65,17 @@ impl Driver {
     /// Keeps later requests to the endpoint waiting, and lets earlier ones get out of the way.
     async fn take_turn(&self, passing: &Passing) {
         self.until(|state| state.traffic.fenced.insert(passing.endpoint.clone())).await;
-        let youngest = |state: &mut crate::state::State| {
+        let in_the_way = |state: &mut crate::state::State| {
             let sent = state.traffic.sent.values();
             let under_way = sent.filter(|sent| sent.endpoint == passing.endpoint && !sent.answered);
-            under_way.filter_map(|sent| WRITTEN_BY.checked_sub(sent.since.elapsed())).max()
+            under_way
+                .filter_map(|sent| {
+                    if sent.written { LONG_POLL } else { LONGEST_QUEUED }.checked_sub(sent.since.elapsed())
+                })
+                .max()
         };
-        if let Some(left) = self.read(youngest) {
-            let _ = timeout(left, self.until(|state| youngest(state).is_none())).await;
+        while let Some(left) = self.read(in_the_way).filter(|_| !self.ended.is_cancelled()) {
+            let _ = timeout(left.min(LONG_POLL), self.until(|state| in_the_way(state).is_none())).await;
         }
     }
 

@@ -29,7 +29,11 @@ pub struct Sent {
     pub endpoint: Endpoint,
     pub resource: Resource,
     pub since: Instant,
+    /// It has a connection, and no longer waits in the browser's queue for one.
+    pub written: bool,
     pub answered: bool,
+    /// The page's own id for it.
+    network_id: String,
 }
 
 #[derive(Default)]
@@ -82,6 +86,16 @@ impl Traffic {
             .any(|sent| !sent.answered && sent.resource != Resource::Data && sent.since.elapsed() < age)
     }
 
+    pub fn note_written(&mut self, network_id: &str) {
+        for sent in self.sent.values_mut().filter(|sent| sent.network_id == network_id) {
+            (sent.written, sent.since) = (true, Instant::now());
+        }
+    }
+
+    pub fn note_dropped(&mut self, network_id: &str) {
+        self.sent.retain(|_, sent| sent.network_id != network_id);
+    }
+
     /// A new page has landed, so the browser has dropped any that it was still waiting for.
     pub fn forget_pages(&mut self) {
         self.sent.retain(|_, sent| sent.resource != Resource::Page);
@@ -98,13 +112,15 @@ impl Traffic {
             let oldest = self.last_id.saturating_sub(REMEMBERED as u64);
             self.sent.retain(|_, sent| sent.id > oldest);
         }
-        let Passing { id, resource, endpoint, .. } = request;
+        let Passing { id, resource, endpoint, network_id, .. } = request;
         let sent = Sent {
             id: *id,
             endpoint: endpoint.clone(),
             resource: *resource,
             since: Instant::now(),
+            written: false,
             answered: false,
+            network_id: network_id.clone(),
         };
         self.sent.insert(pause.into(), sent);
     }
@@ -116,6 +132,7 @@ pub(super) struct Passing {
     pub resource: Resource,
     pub endpoint: Endpoint,
     pub secure: bool,
+    network_id: String,
 }
 
 impl Driver {
@@ -152,7 +169,7 @@ impl Driver {
         });
         let driver = self.clone();
         self.spawn(async move {
-            match describe(id, resource, redirected_from, &pause["request"]) {
+            match describe(id, resource, redirected_from, &pause) {
                 Some((request, passing)) => driver.pass(&key, request, passing).await,
                 None => driver.refuse(&key),
             }
@@ -272,10 +289,12 @@ fn describe(
     id: u64,
     resource: Resource,
     redirected_from: Option<u64>,
-    sent: &Value,
+    pause: &Value,
 ) -> Option<(Request, Passing)> {
+    let (sent, network_id) = (&pause["request"], text(&pause["networkId"]).into());
     let url = Url::parse(text(&sent["url"])).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
-    let passing = Passing { id, resource, endpoint: Endpoint::of(&url)?, secure: url.scheme() == "https" };
+    let passing =
+        Passing { id, resource, endpoint: Endpoint::of(&url)?, secure: url.scheme() == "https", network_id };
     let headers: Vec<(String, String)> = sent["headers"]
         .as_object()?
         .iter()

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use std::collections::{HashMap, VecDeque};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+
 use std::time::Duration;
 use std::{fmt, io};
 use steadyhand_core::surface::Overseer;
@@ -60,19 +60,34 @@ pub struct Ports {
 #[derive(Default)]
 struct Route {
     secure: bool,
-    /// Connections of an earlier generation may still receive, and are cut if they send.
+    /// While a fence stands, connections of an earlier generation may receive, and are cut if they send.
     generation: u64,
     fence: Option<Passage>,
     /// Why the last connection could not be made.
     failure: Option<String>,
 }
 
-/// The one way through a fence.
-#[derive(Clone)]
+/// The one way through a fence. It goes to the first connection that sends its first bytes, which
+/// the browser may have been opening already.
+#[derive(Default)]
 struct Passage {
     taken: bool,
-    used: Arc<AtomicBool>,
-    cut: CancellationToken,
+    /// Cuts the connection that took it. Set as soon as any byte has gone through.
+    carrier: Option<CancellationToken>,
+}
+
+impl Route {
+    /// `own` is the connection's generation, which it gets with its first bytes.
+    fn lets_send(&mut self, own: &mut Option<u64>, cut: &CancellationToken) -> bool {
+        if own.is_none() {
+            match &mut self.fence {
+                Some(passage) if passage.taken => return false,
+                Some(passage) => *passage = Passage { taken: true, carrier: Some(cut.clone()) },
+                None => {}
+            }
+        }
+        *own.get_or_insert(self.generation) == self.generation || self.fence.is_none()
+    }
 }
 
 struct Announced {
@@ -115,7 +130,7 @@ impl Relay {
     }
 
     pub fn admit(&self, endpoint: &Endpoint, secure: bool) {
-        self.routes.lock().entry(endpoint.clone()).or_default().secure = secure;
+        self.route(endpoint, |route| route.secure = secure);
     }
 
     /// The next WebSocket to this endpoint waits for the verdict.
@@ -131,8 +146,7 @@ impl Relay {
     }
 
     pub fn fence(self: &Arc<Self>, endpoint: Endpoint) -> Fence {
-        let passage = Passage { taken: false, used: Arc::default(), cut: CancellationToken::new() };
-        let fence = Fence { relay: self.clone(), endpoint, passage };
+        let fence = Fence { relay: self.clone(), endpoint };
         fence.renew();
         fence
     }
@@ -155,36 +169,27 @@ impl Relay {
         if browser.local_addr()?.port() == self.ports.sockets {
             return self.serve_socket(browser, &endpoint).await;
         }
-        let Some((secure, generation, passage)) = self.enter(&endpoint) else {
-            return browser.write_all(&REFUSED).await;
+        let Some(secure) = self.enter(&endpoint) else { return browser.write_all(&REFUSED).await };
+        let site = self.connect(&endpoint, secure).await;
+        self.route(&endpoint, |route| route.failure = site.as_ref().err().map(ToString::to_string));
+        let Ok(site) = site else { return browser.write_all(&REFUSED).await };
+        let (mut generation, cut) = (None, CancellationToken::new());
+        let may_send = || {
+            !self.closed.is_cancelled()
+                && self.route(&endpoint, |route| route.lets_send(&mut generation, &cut))
         };
-        let carried = async {
-            let site = self.connect(&endpoint, secure).await;
-            if let Some(route) = self.routes.lock().get_mut(&endpoint) {
-                route.failure = site.as_ref().err().map(ToString::to_string);
-            }
-            let Ok(site) = site else { return browser.write_all(&REFUSED).await };
-            carry(browser, site, || {
-                let routes = self.routes.lock();
-                let current = routes.get(&endpoint).is_some_and(|route| route.generation == generation);
-                if let Some(passage) = passage.as_ref().filter(|_| current) {
-                    passage.used.store(true, Ordering::SeqCst);
-                }
-                current && !self.closed.is_cancelled()
-            })
-            .await
-        };
-        let cut = passage.as_ref().map(|passage| passage.cut.clone()).unwrap_or_default();
-        cut.run_until_cancelled(carried).await.unwrap_or(Ok(()))
+        cut.run_until_cancelled(carry(browser, site, may_send)).await.unwrap_or(Ok(()))
     }
 
-    fn enter(&self, endpoint: &Endpoint) -> Option<(bool, u64, Option<Passage>)> {
-        let mut routes = self.routes.lock();
-        let route = routes.get_mut(endpoint)?;
-        if route.fence.as_mut().is_some_and(|passage| std::mem::replace(&mut passage.taken, true)) {
-            return None;
-        }
-        Some((route.secure, route.generation, route.fence.clone()))
+    /// Whether the endpoint speaks TLS, if a connection to it may be made now.
+    fn enter(&self, endpoint: &Endpoint) -> Option<bool> {
+        let routes = self.routes.lock();
+        let route = routes.get(endpoint)?;
+        route.fence.as_ref().is_none_or(|passage| !passage.taken).then_some(route.secure)
+    }
+
+    fn route<T>(&self, endpoint: &Endpoint, with: impl FnOnce(&mut Route) -> T) -> T {
+        with(self.routes.lock().entry(endpoint.clone()).or_default())
     }
 
     async fn serve_socket(&self, mut browser: TcpStream, endpoint: &Endpoint) -> io::Result<()> {
@@ -220,39 +225,40 @@ impl Relay {
 pub struct Fence {
     relay: Arc<Relay>,
     endpoint: Endpoint,
-    passage: Passage,
 }
 
 impl Fence {
-    /// Seals every open connection, and lets one new one through.
+    /// Seals every connection that has been used, and lets one new one through.
     pub fn renew(&self) {
-        self.stand(false);
+        self.stand(|passage| passage.taken = false);
     }
 
     /// Cuts the one connection and lets no other through.
     pub fn shut(&self) {
-        self.stand(true);
-        self.passage.cut.cancel();
+        self.stand(|passage| {
+            passage.taken = true;
+            passage.carrier.iter().for_each(CancellationToken::cancel);
+        });
     }
 
     /// Whether any byte has gone through.
     pub fn was_used(&self) -> bool {
-        self.passage.used.load(Ordering::SeqCst)
+        self.relay.route(&self.endpoint, |route| {
+            route.fence.as_ref().is_none_or(|passage| passage.carrier.is_some())
+        })
     }
 
-    fn stand(&self, taken: bool) {
-        let mut routes = self.relay.routes.lock();
-        let route = routes.entry(self.endpoint.clone()).or_default();
-        route.generation += 1;
-        route.fence = Some(Passage { taken, ..self.passage.clone() });
+    fn stand(&self, change: impl FnOnce(&mut Passage)) {
+        self.relay.route(&self.endpoint, |route| {
+            route.generation += 1;
+            change(route.fence.get_or_insert_default());
+        });
     }
 }
 
 impl Drop for Fence {
     fn drop(&mut self) {
-        if let Some(route) = self.relay.routes.lock().get_mut(&self.endpoint) {
-            route.fence = None;
-        }
+        self.relay.route(&self.endpoint, |route| route.fence = None);
     }
 }
 
@@ -275,7 +281,11 @@ async fn handshake(browser: &mut TcpStream) -> io::Result<Endpoint> {
 }
 
 /// Copies both ways until either side ends, or the browser sends when it may not.
-async fn carry(mut browser: TcpStream, mut site: TcpStream, may_send: impl Fn() -> bool) -> io::Result<()> {
+async fn carry(
+    mut browser: TcpStream,
+    mut site: TcpStream,
+    mut may_send: impl FnMut() -> bool,
+) -> io::Result<()> {
     browser.write_all(&GRANTED).await?;
     let (mut from_browser, mut to_browser) = browser.split();
     let (mut from_site, mut to_site) = site.split();

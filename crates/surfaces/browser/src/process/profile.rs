@@ -9,6 +9,7 @@ use std::time::Duration;
 
 const PREFIX: &str = "steadyhand-browser-";
 const LOCK: &str = "run.lock";
+const NEW_LOCK: &str = "new.lock";
 
 pub struct Profile {
     folder: PathBuf,
@@ -24,7 +25,7 @@ impl Profile {
         let mut profile = Self { folder, lock: None };
 
         // It gets its name only once locked, so that no sweep takes it for a dead run's.
-        let unnamed = profile.folder.join("new.lock");
+        let unnamed = profile.folder.join(NEW_LOCK);
         profile.lock.insert(File::create(&unnamed)?).lock()?;
         fs::rename(unnamed, profile.folder.join(LOCK))?;
 
@@ -70,9 +71,19 @@ impl Drop for Profile {
 pub fn sweep() {
     let entries = fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten();
     for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)) {
-        if File::open(entry.path().join(LOCK)).is_ok_and(|lock| lock.try_lock().is_ok()) {
+        if is_abandoned(&entry.path()) {
             // Whatever resists is met again at the next start.
             let _ = fs::remove_dir_all(entry.path());
         }
+    }
+}
+
+/// A browser that is still ending may write its folder anew after a sweep, with no lock in it.
+fn is_abandoned(folder: &Path) -> bool {
+    let past_creation =
+        fs::read_dir(folder).into_iter().flatten().flatten().any(|entry| entry.file_name() != NEW_LOCK);
+    match File::open(folder.join(LOCK)) {
+        Ok(lock) => lock.try_lock().is_ok(),
+        Err(error) => past_creation && error.kind() == io::ErrorKind::NotFound,
     }
 }

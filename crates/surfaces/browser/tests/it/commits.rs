@@ -129,7 +129,7 @@ async fn silence_is_lost_and_a_site_that_is_down_is_never_sent() {
 async fn polls_streams_and_sockets_neither_take_the_connection_nor_suffer() {
     let page = "<button onclick=\"fetch('/save', {method: 'POST'}).then(() => socket.send('still open'))\" id=b disabled>Save</button>
         <script>const socket = new WebSocket(`ws://${location.host}/live`); socket.onopen = () => b.disabled = false;
-        setInterval(() => fetch('/poll'), 15);
+        const poll = (n) => fetch('/poll?' + n).finally(() => setTimeout(poll, 15, n)); [1, 2, 3].forEach(poll);
         fetch('/long').catch(() => fetch('/broken'))</script>";
     let site = Site::builder()
         .page("/", page)

@@ -257,7 +257,9 @@ async fn nothing_held_leaves_when_the_browser_is_closed() {
     let rig = Rig::at(site.url("/")).await;
     let answers = Arc::new(Semaphore::new(0));
     let waiting = answers.clone();
-    rig.overseer.decide_later(move |_| waiting.clone().acquire_owned().map(|_| Release::Send).boxed());
+    rig.overseer.decide_later(move |request| {
+        waiting.clone().acquire_many_owned(request.has_write_method().into()).map(|_| Release::Send).boxed()
+    });
     let click = [Action::click(rig.target("Save").await)];
     let (results, ()) = tokio::join!(rig.act(&click), async {
         eventually("held", || {
