@@ -36,6 +36,10 @@ impl Driver {
             if let Some(frame) = state.frames.get_mut(text(&begun["frameId"])) {
                 frame.loading = None;
             }
+            // A file that a script made passes no gate, and still leaves its popup empty.
+            if let Some(tab) = state.tab_mut(text(&begun["frameId"])) {
+                tab.has_asked = true;
+            }
         });
     }
 

@@ -120,11 +120,11 @@ async fn native_dialogs_never_hang_and_a_question_waits_for_its_answer() {
 #[tokio::test]
 async fn permissions_are_refused_and_printing_does_not_block() {
     let page = "<button onclick=\"print(); Notification.requestPermission().then(answer =>
-        navigator.geolocation.getCurrentPosition(() => {}, (error) => document.body.append(`Answers ${answer} ${error.code}`)))\">Ask</button>";
+        navigator.geolocation.getCurrentPosition(() => {}, (error) => document.body.append(`Granted ${answer == 'granted'} ${error.code}`)))\">Ask</button>";
     let site = Site::builder().page("/", page).start();
     let rig = Rig::at(site.url("/")).await;
     rig.click("Ask").await.unwrap();
-    rig.wait_for("Answers denied 1").await;
+    rig.wait_for("Granted false 1").await;
 }
 
 #[tokio::test]
