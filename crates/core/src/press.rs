@@ -8,7 +8,7 @@ const SIGN_IN_WORDS: [&str; 12] = [
     "submit", "ok",
 ];
 const SIGN_IN_FIELDS: [&str; 7] = ["user", "mail", "login", "account", "code", "otp", "digit"];
-const LOOK_UPS: [&str; 6] = ["search", "find", "filter", "look up", "lookup", "go"];
+const LOOK_UPS: [&str; 5] = ["search", "find", "filter", "look up", "lookup"];
 
 /// Errs towards submitting: a look-up taken for a commit costs a question, and the reverse could
 /// file a row unasked. `has_typed_credential` says that a sign-in is under way.
@@ -86,7 +86,8 @@ fn sends_its_form(node: &Node, action: &Action<Source>) -> bool {
 fn only_looks(node: &Node, page: &Observation) -> bool {
     let is_look_up = |node: &Node| node.kind == "search" || is_called(node, &LOOK_UPS);
     let is_get_form = |node: &Node| node.role == Role::Form && node.method == "get";
-    matches!(node.role, Role::Tab)
+    node.role == Role::Tab
+        || node.method == "get" && node.label().eq_ignore_ascii_case("go")
         || node.expanded.is_some()
         || is_look_up(node)
         || page.ancestors(node).any(|above| is_get_form(above) && is_look_up(above))

@@ -23,6 +23,8 @@ pub(crate) struct Attempt<'a> {
     pub external: bool,
     pub outputs: Outputs,
     pub taken: u32,
+    /// The last action was a scroll.
+    pub is_scrolling: bool,
     pub entries: Entries,
     pub sight: Sight,
     pub proof: Proof,
@@ -50,6 +52,7 @@ impl<'a> Attempt<'a> {
             external,
             outputs: Outputs::new(),
             taken: 0,
+            is_scrolling: false,
             entries: Entries::default(),
             sight: Sight::default(),
             proof: Proof::default(),

@@ -67,6 +67,13 @@ impl Attempt<'_> {
 
     async fn perform_group(&mut self, group: &[Proposal], page: &Observation) -> Result<Feedback, Halt> {
         let Some(first) = group.first() else { return Ok(Feedback::default()) };
+        let was_scrolling = std::mem::replace(&mut self.is_scrolling, false);
+        if let Action::Scroll { target, way } = first.action {
+            self.is_scrolling = true;
+            if was_scrolling && !self.external {
+                return self.scroll_on(Action::Scroll { target, way }).await;
+            }
+        }
         let purpose = self.purpose_of(first, page);
         if purpose.submits()
             && let Err(problem) = self.restore_entries(page).await?
@@ -106,6 +113,14 @@ impl Attempt<'_> {
         Ok(feedback)
     }
 
+    /// Scrolling through a long list is one step, however far the record lies.
+    async fn scroll_on(&self, scroll: Action<Entry>) -> Result<Feedback, Halt> {
+        Ok(match self.surface.act(&[scroll]).await.pop().transpose() {
+            Ok(outcome) => Feedback { done: 1, no_effect: outcome.is_some_and(|outcome| outcome.no_effect), ..Feedback::default() },
+            Err(problem) => Feedback { failure: Some(problem), ..Feedback::default() },
+        })
+    }
+
     /// From here on, the page's requests are put down to this proposal.
     fn open_cause(&mut self, proposal: &Proposal, purpose: Purpose, page: &Observation) {
         let node = proposal.action.target().and_then(|target| page.node(target));
@@ -121,7 +136,8 @@ impl Attempt<'_> {
             last_submit: proposal.last_submit,
             has_entries: self.entries.any_unsent(),
             in_frame: node.is_some_and(|node| page.frame_url(node) != page.url),
-            unanswered: presses,
+            // The boxes of a one-time code send themselves.
+            unanswered: presses || matches!(proposal.action, Action::Type { .. }),
             reason: proposal.reason.clone(),
         };
         if purpose.submits() {

@@ -96,6 +96,8 @@ impl Warden {
                 ledger.cause.purpose.submits() && ledger.fate(ledger.cause.serial).is_none()
             }
             Resource::Page => true,
+            // What the last row's page sends as it goes is not this run's doing.
+            _ if ledger.on_old_page => false,
             _ if matches!(case.class, Class::Write | Class::Commit) => {
                 case.likeness.carries_row() || self.job.policy.read().lists(&case.request.url)
             }

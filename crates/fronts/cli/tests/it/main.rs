@@ -25,3 +25,4 @@ mod mcp;
 mod mcp_client;
 mod planted;
 mod wordings;
+mod widgets;
