@@ -7,7 +7,7 @@ use secrecy::ExposeSecret;
 use steadyhand_core::action::{Action, ActionKind, Aim, Entry, Proposal, Purpose, SecretPart, Source};
 use steadyhand_core::evidence::{Ruling, Step};
 use steadyhand_core::gate::{Effect, SecretUse, Verdict};
-use steadyhand_core::page::{Node, Observation};
+use steadyhand_core::page::{Node, Observation, Role};
 use steadyhand_core::press::{could_move_a_password, presumed_purpose};
 use steadyhand_core::redact::Redactor;
 use steadyhand_core::review::Question;
@@ -70,6 +70,9 @@ impl Attempt<'_> {
         };
         let mut step =
             step(proposal.action.kind(node), describe(&proposal.action, node), &proposal.reason, &page.url);
+        if matches!(entry, Some(Entry { value: Value::File(_), .. })) {
+            step.kind = ActionKind::Upload;
+        }
         step.value = entry.as_ref().map(|entry| entry.value.to_string());
         let secret = match self.pass_gate(proposal, purpose, node, page, &mut step).await {
             Ok(secret) => secret,
@@ -103,12 +106,16 @@ impl Attempt<'_> {
             Source::Literal(value) => (None, value),
             Source::Secret { .. } => return Ok(None),
         };
-        let is_upload = node.is_some_and(|node| node.role == steadyhand_core::page::Role::File);
-        let is_file = matches!(value, Value::File(_));
         let is_blank_input = input.is_some() && *value == Value::Empty;
-        if (is_file || is_upload && !is_blank_input)
-            && !(is_file && is_upload && matches!(source, Source::Input(_)))
-        {
+        let is_misplaced = match (value, node.map(|node| node.role)) {
+            // A button may ask for the file when it is pressed.
+            (Value::File(_), role) => {
+                !matches!(source, Source::Input(_))
+                    || !role.is_some_and(|role| role == Role::File || role.is_pressable())
+            }
+            (_, role) => role == Some(Role::File) && !is_blank_input,
+        };
+        if is_misplaced {
             let message = "A file is uploaded only from an input of type `file`, and only into a file field.";
             return Err(Problem::new(Code::FileNotAllowed, message));
         }

@@ -204,7 +204,7 @@ impl<'a> Attempt<'a> {
     /// Says whether patience has run out.
     async fn wait(&self, patience: &mut Patience, busy: bool) -> Result<bool, Halt> {
         let last_answer = *self.run.last_answer.lock();
-        let left = patience.left(busy, last_answer);
+        let left = patience.left(busy, self.run.ledger.lock().may_have_filed(), last_answer);
         if !left.is_zero() {
             self.surface.wait_for_change(left).await?;
         }

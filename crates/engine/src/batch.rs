@@ -15,8 +15,8 @@ use tokio_util::sync::CancellationToken;
 
 /// How many like failures in a row stop a batch.
 const MOST_FAILURES: usize = 5;
-/// Where the fault may be the rows' own, the site gets more tries.
-const MOST_REJECTIONS: usize = 10;
+/// Failures whose words differ may be the rows' own fault, so the site gets more tries.
+const MOST_VARIED_FAILURES: usize = 10;
 
 struct Batch<'a> {
     job: &'a Arc<Job>,
@@ -29,8 +29,8 @@ struct Batch<'a> {
 
 #[derive(Default)]
 struct Streak {
-    kind: String,
-    length: usize,
+    /// The failures since the last row that went well, as long as they share a code.
+    failures: Vec<Problem>,
     stopped: Option<Problem>,
 }
 
@@ -121,7 +121,7 @@ impl Streak {
     fn add(&mut self, report: &Report) {
         use Code::*;
         let Some(problem) = &report.error else {
-            self.length = 0;
+            self.failures.clear();
             return;
         };
         let most = match problem.code {
@@ -138,17 +138,21 @@ impl Streak {
             | RateLimited => 1,
             ReviewDeclined | KeyConflict | Cancelled | BatchStopped => return,
             _ if report.steps == 0 && report.run.is_some() => return,
-            SiteRejected | ValueNotAccepted | TargetNotFound | TargetAmbiguous | OutputNotFound => {
-                MOST_REJECTIONS
+            SiteRejected | ValueNotAccepted | TargetNotFound | TargetAmbiguous
+                if self
+                    .failures
+                    .iter()
+                    .rev()
+                    .take(MOST_FAILURES - 1)
+                    .any(|last| last.message != problem.message) =>
+            {
+                MOST_VARIED_FAILURES
             }
             _ => MOST_FAILURES,
         };
-        let words: String =
-            problem.message.chars().filter(|c| problem.code == SiteRejected && c.is_alphabetic()).collect();
-        let kind = format!("{} {words}", problem.code);
-        self.length = if kind == self.kind { self.length + 1 } else { 1 };
-        self.kind = kind;
-        if self.length >= most && self.stopped.is_none() {
+        self.failures.retain(|earlier| earlier.code == problem.code);
+        self.failures.push(problem.clone());
+        if self.failures.len() >= most && self.stopped.is_none() {
             let message = match most {
                 1 => format!("The batch stopped at {}.", problem.code),
                 _ => format!("The batch stopped after {most} rows in a row ended with {}.", problem.code),

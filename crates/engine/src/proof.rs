@@ -216,7 +216,11 @@ fn looks_bad(page: &Observation) -> bool {
 }
 
 fn rejected(words: &str) -> Halt {
-    Problem::new(Code::SiteRejected, format!("The site rejected it: \"{words}\"")).into()
+    Problem::new(
+        Code::SiteRejected,
+        format!("The site rejected it: \"{words}\" Correct the row, and run it again."),
+    )
+    .into()
 }
 
 pub(crate) fn rate_limited() -> Problem {

@@ -8,6 +8,8 @@ use tokio::time::Instant;
 
 /// How long a page with nothing pending gets to show what is needed.
 const IDLE_PATIENCE: Duration = Duration::from_secs(4);
+/// After a commit, giving up costs an unknown row, and the answer may come by a poll or a socket.
+const COMMITTED_PATIENCE: Duration = Duration::from_secs(15);
 const BUSY_PATIENCE: Duration = Duration::from_secs(30);
 const MOST_REPEATS: u32 = 5;
 
@@ -84,12 +86,13 @@ impl Patience {
     }
 
     /// Zero once it is used up. Time spent on a person, up to `last_answer`, does not count.
-    pub fn left(&mut self, busy: bool, last_answer: Instant) -> Duration {
+    pub fn left(&mut self, busy: bool, committed: bool, last_answer: Instant) -> Duration {
         let now = Instant::now();
         self.since = self.since.max(last_answer);
         self.last_busy = if busy { now } else { self.last_busy.max(last_answer) };
         let limit = self.since + BUSY_PATIENCE;
-        let deadline = if busy { limit } else { limit.min(self.last_busy + IDLE_PATIENCE) };
+        let idle = if committed { COMMITTED_PATIENCE } else { IDLE_PATIENCE };
+        let deadline = if busy { limit } else { limit.min(self.last_busy + idle) };
         deadline.saturating_duration_since(now)
     }
 }

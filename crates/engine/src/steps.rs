@@ -116,7 +116,11 @@ impl Attempt<'_> {
     /// Scrolling through a long list is one step, however far the record lies.
     async fn scroll_on(&self, scroll: Action<Entry>) -> Result<Feedback, Halt> {
         Ok(match self.surface.act(&[scroll]).await.pop().transpose() {
-            Ok(outcome) => Feedback { done: 1, no_effect: outcome.is_some_and(|outcome| outcome.no_effect), ..Feedback::default() },
+            Ok(outcome) => Feedback {
+                done: 1,
+                no_effect: outcome.is_some_and(|outcome| outcome.no_effect),
+                ..Feedback::default()
+            },
             Err(problem) => Feedback { failure: Some(problem), ..Feedback::default() },
         })
     }

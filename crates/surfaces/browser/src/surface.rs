@@ -136,6 +136,8 @@ impl Surface for Browser {
     async fn prepare(&self, downloads: &Path) -> Result<()> {
         let driver = &self.driver;
         driver.check()?;
+        // The last run's last picture is its proof, and must show its page.
+        driver.hold_pose().await;
         let others: Vec<String> = driver.update(|state| {
             state.downloads.folder = Some(downloads.into());
             state.downloads.begun.clear();

@@ -1,13 +1,14 @@
 //! The places on a page that take one value each: a field, a set of radios, a date in three parts.
 
 use super::view::View;
-use crate::words::{mentions, plain, terms};
+use crate::words::{listed, mentions, plain, terms};
 use steadyhand_core::page::{Node, Role};
 use steadyhand_core::tool::InputType;
 use steadyhand_core::value::{Notation, Value, parse_value, pick_option};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Shape {
+    /// One field, with any that asks for the same value again.
     Single,
     /// Radios, or checkboxes that share a name.
     Choices,
@@ -25,6 +26,7 @@ pub(crate) struct Slot {
 }
 
 const PARTS: [&str; 3] = ["day|dd", "month|mm|mon", "year|yyyy|yy"];
+const AGAIN: &str = "confirm|confirmation|verify|verification|repeat|retype|reenter|re|type|enter|once|again";
 
 pub(crate) fn all(view: &View) -> Vec<Slot> {
     let mut fields: Vec<usize> = view.all().filter(|&at| view[at].role.is_field()).collect();
@@ -118,7 +120,7 @@ fn grouped(view: &View, shape: Shape, nodes: Vec<usize>) -> Slot {
 fn date_parts(view: &View, fields: &[usize]) -> Option<Vec<usize>> {
     let three = fields.get(..3)?;
     let part_of = |node: &Node| {
-        let texts = || [&node.name, &node.help, &node.field].into_iter().chain(&node.aliases);
+        let texts = || [&node.name, &node.help, &node.field].into_iter().chain(&node.aliases).chain(node.options.first());
         let said = texts().find_map(|text| {
             let mut parts = (0..3).filter(|&part| mentions(text, PARTS[part]));
             parts.next().filter(|_| parts.next().is_none())
@@ -129,6 +131,7 @@ fn date_parts(view: &View, fields: &[usize]) -> Option<Vec<usize>> {
         said.or_else(|| has("january|jan").then_some(1))
             .or_else(|| has("31").then_some(0))
             .or_else(|| node.options.iter().any(is_year).then_some(2))
+            .or_else(|| (has("12") && !has("13") && (12..=13).contains(&node.options.len())).then_some(1))
     };
     let parts: Vec<Option<usize>> = three.iter().map(|&at| part_of(&view[at])).collect();
     (0..3).map(|part| parts.iter().position(|own| *own == Some(part)).map(|place| three[place])).collect()
@@ -156,6 +159,12 @@ impl Slot {
             && *value != Value::Empty
             && !options.is_empty()
             && pick_option(value, &options).is_ok()
+    }
+
+    /// A closed list without this value, which loses to a box of the same name: "Phone" [+44] [____].
+    pub fn lacks(&self, view: &View, value: &Value) -> bool {
+        let node = &view[self.first()];
+        node.role == Role::Select && !node.options.is_empty() && !self.offers(view, value)
     }
 
     pub fn is_empty(&self, view: &View) -> bool {
@@ -198,6 +207,23 @@ impl Slot {
             }
             _ => true,
         }
+    }
+
+    /// Whether this asks for an earlier box's value a second time: "Confirm email", "once again".
+    pub fn repeats(&self, view: &View, earlier: &Slot) -> bool {
+        let (own, other) = (&view[self.first()], &view[earlier.first()]);
+        let is_often_doubled = own.is_password() || mentions(&earlier.label, "email|e mail");
+        let asks_again = mentions(&self.label, "confirm|again|repeat|retype|re type|reenter|re enter|verify")
+            || is_often_doubled && mentions(&self.label, "confirmation|verification");
+        let mut words = plain(&self.label);
+        words.retain(|word| !listed(AGAIN, word));
+        let subject = terms(&words.join(" "));
+        let is_same_subject = subject == terms(&earlier.label)
+            || is_often_doubled && subject.iter().all(|term| terms(&earlier.label).contains(term));
+        [own, other].iter().all(|node| node.role == Role::Textbox)
+            && own.is_password() == other.is_password()
+            && asks_again
+            && is_same_subject
     }
 
     /// A search box is on many pages, and is never part of the form.

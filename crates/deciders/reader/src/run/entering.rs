@@ -3,10 +3,11 @@
 use super::pass::{Flow, Pass};
 use crate::ground::bind::{self};
 use crate::ground::find::{self, EXACT, Found, Use};
+use crate::ground::scope::prefer;
 use crate::ground::slots::{self, Shape, Slot};
 use crate::ground::wanted::{Area, Wanted};
 use crate::plan::{Command, Kind, Phrase, Step, Template, Way};
-use crate::words::{same_text, similarity, terms};
+use crate::words::{mentions, same_text, similarity, terms};
 use steadyhand_core::page::Role;
 use steadyhand_core::tool::InputType;
 use steadyhand_core::value::Value;
@@ -28,6 +29,9 @@ impl Pass<'_> {
                 self.binding_of(name, &slots).filter(|own| own.score > score || places.len() > 1)
         {
             (places, score) = (vec![own.slot], own.score);
+        }
+        if field.is_some_and(|field| mentions(&field.written, "editor|text area|textarea")) {
+            prefer(&mut places, |slot| self.view[slots[slot].first()].kind == "multiline");
         }
         if places.is_empty() && field.is_none() {
             places = self.obvious_slots(&slots, &value, template);
@@ -88,7 +92,7 @@ impl Pass<'_> {
                     }]);
                     return Flow::Next;
                 }
-                if let Some(cell) = self.cell_named(&readings) {
+                if let Some(cell) = self.cell_named(&readings).or_else(|| self.upload_button(&readings, template)) {
                     return self.set_slot(
                         step,
                         &Slot {
@@ -140,6 +144,7 @@ impl Pass<'_> {
                     (node.concealed, 0.9),
                     (view.in_navigation(slot.first()), 0.95),
                     (node.read_only || node.disabled, 0.95),
+                    (slot.lacks(view, &value), 0.95),
                 ];
                 let words = if words >= bind::LEAST && slot.takes(view, kind, &value) { words } else { 0.0 };
                 weights
@@ -204,6 +209,16 @@ impl Pass<'_> {
                 boxes().collect()
             }
             _ => Vec::new(),
+        }
+    }
+
+    /// The button that asks for a file, where no file field has its name.
+    fn upload_button(&self, readings: &[Wanted], template: &Template) -> Option<usize> {
+        let own = [Wanted::labelled(&template.sole_name()?.replace('_', " "))];
+        let wanted = if readings.is_empty() { &own[..] } else { readings };
+        match (self.value(template), find::find(self.view, wanted, Use::Press, &self.context())) {
+            (Value::File(_), Found::One { at, .. }) if self.view[at].kind != "submit" || self.view[at].method.is_empty() => Some(at),
+            _ => None,
         }
     }
 

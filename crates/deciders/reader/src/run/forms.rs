@@ -67,11 +67,15 @@ impl<'a> Pass<'a> {
                 && (pair.score < bind::SURE || !slots[pair.slot].is_empty(self.view));
             !self.is_reserved(name) && !is_spent
         };
-        assign(self.view, &inputs, &slots)
-            .into_iter()
-            .filter(is_due)
-            .map(|pair| (inputs[pair.input].name, slots[pair.slot].clone()))
-            .collect()
+        let pairs = assign(self.view, &inputs, &slots);
+        let with_repeat = |own: usize| {
+            let mut slot = slots[own].clone();
+            let next = slots.get(own + 1).filter(|_| pairs.iter().all(|pair| pair.slot != own + 1));
+            slot.nodes.extend(next.filter(|next| next.repeats(self.view, &slots[own])).map(Slot::first));
+            slot
+        };
+        let due = pairs.iter().filter(|pair| is_due(pair));
+        due.map(|pair| (inputs[pair.input].name, with_repeat(pair.slot))).collect()
     }
 
     fn unused(&self) -> Vec<&'a str> {
@@ -177,8 +181,33 @@ impl<'a> Pass<'a> {
         ))
     }
 
+    /// "If {urgent}, tick Urgent" says nothing of a no, and the box may start out ticked.
+    fn settle_boxes(&mut self, step: &Step) -> Option<Flow> {
+        let inputs = self.candidates(|name| {
+            matches!(self.inputs.get(name), Some(Value::Boolean(_)))
+                && self.progress.used.contains(name)
+                && !self.progress.placed.contains(name)
+        });
+        if inputs.is_empty() || !self.progress.has_entries {
+            return None;
+        }
+        let mut slots = slots::all(self.view);
+        slots.retain(|slot| self.is_free(slot) && self.view[slot.first()].role == Role::Checkbox);
+        let differs = |pair: &Binding| {
+            let ticked = self.view[slots[pair.slot].first()].checked.map(Value::Boolean);
+            pair.score >= bind::SURE && ticked.as_ref() != self.inputs.get(inputs[pair.input].name)
+        };
+        let pairs = assign(self.view, &inputs, &slots).into_iter().filter(differs);
+        let placements: Vec<_> = pairs.map(|pair| (inputs[pair.input].name, slots[pair.slot].clone())).collect();
+        let setting = Step { text: "Make the box agree with the row".into(), ..step.clone() };
+        (!placements.is_empty()).then(|| self.place(&setting, placements).unwrap_or(Flow::Observe))
+    }
+
     /// Before the last submit: every value of the row has gone somewhere, or nothing is sent.
     pub fn account_for_inputs(&mut self, step: &Step) -> Option<Flow> {
+        if let Some(flow) = self.settle_boxes(step) {
+            return Some(flow);
+        }
         let mut unused = self.unused();
         if unused.is_empty() {
             return None;
@@ -220,6 +249,12 @@ impl<'a> Pass<'a> {
 
     fn refuse_unused(&self, step: &Step, unused: &[&str]) -> Flow {
         let mut slots = slots::all(self.view);
+        let is_covered = |slot: &Slot| self.view[slot.first()].covered;
+        let on_top = || self.view.shown().rfind(|&at| !self.view[at].covered && !self.view[at].name.is_empty());
+        if let Some(cover) = self.view.dialog().or_else(on_top).filter(|_| !slots.is_empty() && slots.iter().all(is_covered)) {
+            let cover = steadyhand_core::value::quoted(&self.view.text(cover));
+            return self.fail(step, Code::TargetNotReady, format!("the form is behind {cover}. Add a step that closes it."));
+        }
         slots.retain(|slot| self.is_free(slot) && !slot.label.is_empty());
         let fields: Vec<String> = slots.iter().take(20).map(|slot| format!("\"{}\"", slot.label)).collect();
         let fields = if fields.is_empty() {

@@ -26,3 +26,4 @@ mod mcp_client;
 mod planted;
 mod wordings;
 mod widgets;
+mod awkward_pages;

@@ -8,16 +8,24 @@ use serde_json::json;
 use std::path::{Path, PathBuf};
 use steadyhand_demo::{PASSWORD, Portal, USERNAME, accepted_claims, claims_csv, tool_file};
 
-/// Says whether it worked.
-fn judge(ran: &Ran, is_right: bool, is_empty: bool) -> bool {
-    assert!(is_right && ran.code == Some(0) || is_empty && ran.code != Some(0), "filed wrongly: {ran:#?}");
-    if !is_right {
-        println!("{}", ran.stdout.lines().next().unwrap_or(&ran.stderr));
-    }
-    is_right
+#[derive(Debug, PartialEq)]
+enum Verdict {
+    Works,
+    Stops,
+    FilesWrongly,
 }
 
-fn in_portal(wording: &str) -> bool {
+fn judge(ran: &Ran, is_right: bool, is_empty: bool) -> Verdict {
+    let verdict = match ran.code {
+        Some(0) if is_right => return Verdict::Works,
+        Some(1 | 2) if is_empty => Verdict::Stops,
+        _ => Verdict::FilesWrongly,
+    };
+    println!("{verdict:?}: {}", ran.stdout.lines().next().unwrap_or(&ran.stderr));
+    verdict
+}
+
+fn in_portal(wording: &str) -> Verdict {
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let portal = runtime.block_on(Portal::start(0)).unwrap();
     let sample = tool_file(portal.url());
@@ -33,7 +41,7 @@ fn in_portal(wording: &str) -> bool {
     judge(&ran, details == accepted_claims(2) && numbers_are_right, details.is_empty())
 }
 
-fn in_django(wording: &str) -> bool {
+fn in_django(wording: &str) -> Verdict {
     let django = Django::start();
     let parts = [part(1), part(4)];
     let base = django.url.trim_end_matches('/').trim_end_matches("/admin");
@@ -51,18 +59,30 @@ fn score(set: &str) -> usize {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/wordings").join(set);
     let mut files: Vec<PathBuf> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     files.sort();
-    let works = |file: &&PathBuf| {
+    let try_out = |file: &PathBuf| {
         let name = file.file_name().unwrap().to_str().unwrap();
         println!("{set}/{name}");
         let wording = std::fs::read_to_string(file).unwrap();
         if name.starts_with("portal") { in_portal(&wording) } else { in_django(&wording) }
     };
-    let worked = files.iter().filter(works).count();
+    let verdicts: Vec<Verdict> = files.iter().map(try_out).collect();
+    let worked = verdicts.iter().filter(|verdict| **verdict == Verdict::Works).count();
     println!("{set}: {worked} of {} work", files.len());
+    assert!(!verdicts.contains(&Verdict::FilesWrongly));
     worked
 }
 
 #[test]
 fn set_1() {
     assert!(score("set-1") >= 27);
+}
+
+#[test]
+fn set_2() {
+    assert!(score("set-2") >= 27);
+}
+
+#[test]
+fn set_3() {
+    assert!(score("set-3") >= 27);
 }

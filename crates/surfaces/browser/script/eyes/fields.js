@@ -73,6 +73,9 @@ function surfaceOf(element) {
     if (role !== "checkbox" && role !== "radio" && role !== "file") return element;
     const label = labelsOf(element).find(isSeen);
     if (label || (showing === "veiled" && sized)) return label ?? element;
+    // Among several hidden file inputs, only pressing a button tells which one it opens.
+    if (role === "file" && (parent?.querySelectorAll(":scope > input[type=file]").length ?? 0) > 1)
+      return element;
     const beside = [element.nextElementSibling, element.previousElementSibling].filter(
       (other) => other !== null,
     );

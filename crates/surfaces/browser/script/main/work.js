@@ -36,6 +36,8 @@ const rounds = /** @type {Map<string, { count: number, first: number }>} */ (new
 const polls = /** @type {Set<string>} */ (new Set());
 const wakers = /** @type {Set<() => void>} */ (new Set());
 let taskCause = /** @type {Cause | null} */ (null);
+/** The running task is a timer that was set for later than a page takes to start up. */
+let taskIsLate = false;
 let hasHadInput = false;
 /** Counts signs that the page is still at it. */
 let stirs = 0;
@@ -65,9 +67,9 @@ function causeNow() {
  * Holds for the rest of this task, and so for the promises that it resolves.
  * @param {Cause} cause
  */
-function enter(cause) {
+function enter(cause, isLate = false) {
   if (taskCause === null) onNextTask(() => (taskCause = null));
-  taskCause = cause;
+  [taskCause, taskIsLate] = [cause, isLate];
 }
 
 function noteInput() {
@@ -113,7 +115,7 @@ function drop(work) {
  * @param {Work} work
  */
 function finish(work) {
-  enter(work.cause);
+  enter(work.cause, (work.delay ?? 0) > LONGEST_TIMER.load);
   if (rounds.size > 1000) rounds.clear();
   const { count = 0, first = work.since } = rounds.get(work.signature) ?? {};
   rounds.set(work.signature, { count: count + 1, first });
@@ -318,9 +320,8 @@ intercept(MessagePort.prototype, "postMessage", (post, port, args) => {
 
 intercept(globalThis, "open", (open, self, args) => {
   const cause = causeNow();
-  const longAfterLoad =
-    cause === "load" && document.readyState === "complete" && now() - loadedAt() > 2 * LONGEST_TIMER.load;
-  report({ kind: "window", stray: cause === "none" || longAfterLoad });
+  const isLate = (taskCause !== null && taskIsLate) || now() - loadedAt() > 2 * LONGEST_TIMER.load;
+  report({ kind: "window", stray: cause === "none" || (cause === "load" && isLate) });
   return apply(open, self, args);
 });
 
