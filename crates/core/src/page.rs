@@ -119,7 +119,7 @@ pub struct Node {
     pub help: String,
     /// What a field shows. A password shows bullets. Several choices are joined by ", ".
     pub value: String,
-    /// An input's type (`password`, `date`, `search`, `submit`…), or `multiline`, `multiple`, `icon`.
+    /// An input's type (`password`, `date`, `search`, `submit`…), or `multiline`, `multiple`, `icon`, `alert`.
     pub kind: String,
     /// The `name` under which a form posts it.
     pub field: String,

@@ -148,11 +148,25 @@ const SUCCESSES: &[&str] = &[
     "done",
     "thank you",
     "thanks",
+    "gespeichert",
+    "erfolgreich",
+    "enregistré",
+    "enregistrée",
+    "succès",
+    "guardado",
+    "éxito",
+    "opgeslagen",
+    "salvato",
 ];
 const NEGATIONS: &[&str] = &[
     "not", "no", "never", "nothing", "already", "cannot", "can't", "couldn't", "wasn't", "be", "unable", "if",
 ];
 
+/// Make a refusal only a possibility: "it may be declined".
+const HEDGES: &[&str] = &["may", "might", "will be", "would", "if"];
+
+/// A page with no more statements than this, one of them in red, is an error page.
+const MOST_ON_AN_ERROR_PAGE: usize = 3;
 const LONGEST_SENTENCE: usize = 300;
 const LONGEST_REPORT: usize = 600;
 
@@ -165,45 +179,126 @@ pub struct Signs {
     pub trouble: Option<String>,
 }
 
-/// `form_remains`: the fields that were sent are still on the page. `echoes` are the row's own
-/// values, whose words say nothing about the outcome.
-pub fn read(page: &Observation, form_remains: bool, echoes: &[&str]) -> Signs {
-    let (mut successes, mut refusals, mut troubles) = (Vec::new(), Vec::new(), Vec::new());
-    let mut may_be_saved = false;
-    let is_bare_page = !page.nodes.iter().any(|node| node.role == Role::Table || node.role.is_field());
-    for node in page.nodes.iter().filter(|node| node.fresh && is_statement(page, node)) {
-        let words = words_of(&node.name, echoes);
-        let looks_bad = node.tone == Some(Tone::Error);
-        let stands_out = node.role != Role::Text || is_bare_page || form_remains || looks_bad;
-        let refuses = says(&words, REFUSALS) && stands_out;
-        let objects = says(&words, OBJECTIONS) && (form_remains || looks_bad) || looks_bad && form_remains;
-        let affirms = affirms(&words) || node.tone == Some(Tone::Success);
-        if affirms && !refuses && !looks_bad {
-            successes.push(node.name.as_str());
-        } else if affirms || says(&words, BREAKDOWNS) && stands_out {
-            troubles.push(node.name.as_str());
-            may_be_saved = true;
-        } else if refuses || objects {
-            refusals.push(node.name.as_str());
-        } else if looks_bad || stands_out && says(&words, &["error", "failed", "sorry"]) {
-            troubles.push(node.name.as_str());
-        }
+/// What has become of the fields that were sent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Gone,
+    Blank,
+    StillFilled,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Sign {
+    Success,
+    Refusal,
+    /// A breakdown, or good and bad news in one breath.
+    Doubt,
+    /// It looks bad, and says nothing more.
+    Unease,
+}
+
+struct Setting {
+    form: Form,
+    /// The page has no table and no field, so its few words are all about the press.
+    is_bare: bool,
+}
+
+/// `echoes` are the row's own values, whose words say nothing about the outcome.
+pub fn read(page: &Observation, form: Form, echoes: &[&str]) -> Signs {
+    let is_bare = !page.nodes.iter().any(|node| node.role == Role::Table || node.role.is_field());
+    let fresh = page.nodes.iter().filter(|node| node.fresh && is_statement(page, node));
+    let statements: Vec<(&Node, String)> = fresh.map(|node| (node, words_of(&node.name, echoes))).collect();
+    let setting = Setting { form, is_bare };
+    let mut signs: Vec<(Sign, &str)> = statements
+        .iter()
+        .filter_map(|(node, words)| Some((sign_of(node, words, &setting)?, node.name.as_str())))
+        .collect();
+    let has = |wanted: Sign| signs.iter().any(|(sign, _)| *sign == wanted);
+    let all_words: String = statements.iter().map(|(_, words)| words.trim_end()).collect();
+    let may_be_saved =
+        has(Sign::Success) || has(Sign::Doubt) && form == Form::Gone || gives_a_reference(&all_words);
+    let is_only_an_error = is_bare && statements.len() <= MOST_ON_AN_ERROR_PAGE && !has(Sign::Doubt);
+    for (sign, text) in &mut signs {
+        let looks_bad =
+            || statements.iter().any(|(node, _)| node.name == *text && node.tone == Some(Tone::Error));
+        *sign = match *sign {
+            Sign::Refusal if may_be_saved => Sign::Doubt,
+            Sign::Unease if is_only_an_error && !may_be_saved && looks_bad() => Sign::Refusal,
+            sign => sign,
+        };
     }
-    if !successes.is_empty() || may_be_saved && !form_remains {
-        troubles.append(&mut refusals);
+    let said = |wanted: &[Sign]| {
+        report(signs.iter().filter(|(sign, _)| wanted.contains(sign)).map(|(_, text)| *text))
+    };
+    Signs {
+        success: said(&[Sign::Success]),
+        refusal: said(&[Sign::Refusal]),
+        trouble: said(&[Sign::Doubt, Sign::Unease]),
     }
-    Signs { success: report(&successes), refusal: report(&refusals), trouble: report(&troubles) }
+}
+
+fn sign_of(node: &Node, words: &str, setting: &Setting) -> Option<Sign> {
+    let (looks_bad, form_remains) = (node.tone == Some(Tone::Error), setting.form != Form::Gone);
+    let stands_out = node.role != Role::Text || setting.is_bare || form_remains || looks_bad;
+    let is_certain = looks_bad || !says(words, HEDGES);
+    let refuses = says(words, REFUSALS) && stands_out && is_certain;
+    let objects = says(words, OBJECTIONS) && (form_remains || looks_bad) && is_certain
+        || looks_bad && form_remains
+        || node.kind == "alert"
+            && setting.form == Form::StillFilled
+            && !words.contains(|c: char| c.is_ascii_digit());
+    let affirms = affirms(words) || node.tone == Some(Tone::Success);
+    if affirms && !refuses && !looks_bad {
+        Some(Sign::Success)
+    } else if affirms || says(words, BREAKDOWNS) && stands_out {
+        Some(Sign::Doubt)
+    } else if refuses || objects {
+        let is_only_a_warning =
+            node.tone == Some(Tone::Warning) && setting.form != Form::StillFilled && !refuses;
+        Some(if is_only_a_warning { Sign::Unease } else { Sign::Refusal })
+    } else {
+        (looks_bad || stands_out && says(words, &["error", "failed", "sorry"])).then_some(Sign::Unease)
+    }
+}
+
+/// "Claim number: WC-9" tells of a new record, unless it is an error's number or an older record's.
+fn gives_a_reference(words: &str) -> bool {
+    const NAMES: [&str; 7] = ["number", "no", "reference", "ref", "id", "confirmation", "receipt"];
+    const OTHERS: &[&str] =
+        &["error", "request", "trace", "incident", "support", "serial", "phone", "account", "invalid"];
+    let list: Vec<&str> = words.split(' ').filter(|word| !matches!(*word, "" | "|" | "is")).collect();
+    let has_digit = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
+    let names_one = |at: usize| {
+        let code = &list[at + 1..list.len().min(at + 3)];
+        let is_code = code.first().is_some_and(has_digit)
+            || code.iter().any(has_digit)
+                && code[0].len() <= 4
+                && !says(&format!(" {} ", code[0]), OBJECTIONS);
+        NAMES.contains(&list[at]) && is_code && !list[..at].last().is_some_and(|owner| OTHERS.contains(owner))
+    };
+    !says(&format!("{words} "), &["already", "existing", "duplicate"]) && (0..list.len()).any(names_one)
+}
+
+/// All that the page has newly said, for an answer that is known to be a refusal.
+pub fn fresh_words(page: &Observation) -> Option<String> {
+    report(
+        page.nodes
+            .iter()
+            .filter(|node| node.fresh && is_statement(page, node))
+            .map(|node| node.name.as_str()),
+    )
 }
 
 /// Fresh words that say something failed.
 pub fn failure_message(page: &Observation) -> Option<String> {
-    let signs = read(page, page.nodes.iter().any(|node| node.role.is_field() && !node.fresh), &[]);
+    let form_remains = page.nodes.iter().any(|node| node.role.is_field() && !node.fresh);
+    let signs = read(page, if form_remains { Form::Blank } else { Form::Gone }, &[]);
     signs.refusal.or(signs.trouble)
 }
 
 /// Fresh words that say something worked.
 pub fn success_message(page: &Observation) -> Option<String> {
-    read(page, false, &[]).success
+    read(page, Form::Gone, &[]).success
 }
 
 /// A sentence addressed to the person, and not a record in a table or an entry in a menu.
@@ -250,7 +345,7 @@ fn affirms(words: &str) -> bool {
     })
 }
 
-fn report(texts: &[&str]) -> Option<String> {
+fn report<'a>(texts: impl Iterator<Item = &'a str>) -> Option<String> {
     let mut kept: Vec<&str> = Vec::new();
     for text in texts {
         if !kept.iter().any(|earlier| earlier.contains(text)) {
@@ -281,7 +376,11 @@ mod tests {
             ..Node::default()
         };
         let page = Observation { nodes: texts.iter().map(node).collect(), ..Observation::default() };
-        match read(&page, form_remains, &["Screen invalid, rejected by QA"]) {
+        match read(
+            &page,
+            if form_remains { Form::Blank } else { Form::Gone },
+            &["Screen invalid, rejected by QA"],
+        ) {
             Signs { refusal: Some(_), .. } => Reading::Refusal,
             Signs { success: Some(_), .. } => Reading::Success,
             Signs { trouble: Some(_), .. } => Reading::Trouble,
@@ -308,7 +407,14 @@ mod tests {
             (Role::Heading, None, "The claim you submitted was rejected", false, Reading::Refusal),
             (Role::Message, ERROR, "Claim saved but the photo is invalid", true, Reading::Trouble),
             (Role::Message, ERROR, "Something went wrong", true, Reading::Trouble),
-            (Role::Message, ERROR, "3 invoices are overdue", false, Reading::Trouble),
+            (Role::Message, ERROR, "This unit was sold by another dealer", false, Reading::Refusal),
+            (
+                Role::Message,
+                Some(Tone::Warning),
+                "The cover has expired, so it may be declined",
+                false,
+                Reading::Nothing,
+            ),
         ] {
             assert_eq!(reading(&[(role, tone, text)], form_remains), expected, "{text}");
         }
@@ -321,5 +427,16 @@ mod tests {
             (Role::Message, ERROR, "Your password is invalid soon"),
         ];
         assert_eq!(reading(&texts, false), Reading::Success);
+    }
+
+    #[test]
+    fn an_error_beside_a_new_reference_is_no_refusal() {
+        let beside = |text| {
+            reading(&[(Role::Text, None, text), (Role::Message, ERROR, "Your password has expired")], true)
+        };
+        assert_eq!(beside("Claim number: WC-9"), Reading::Trouble);
+        assert_eq!(beside("Your reference is 88231."), Reading::Trouble);
+        assert_eq!(beside("Error reference: 8f3a"), Reading::Refusal);
+        assert_eq!(beside("The number must have 8 digits"), Reading::Refusal);
     }
 }

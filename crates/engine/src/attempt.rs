@@ -106,8 +106,7 @@ impl<'a> Attempt<'a> {
                     waited_out = self.wait(&mut patience, patient || page.busy).await?
                 }
                 Decision::Restart => {
-                    let message =
-                        "The site keeps signing us out in the middle of the job. Try `steadyhand login`.";
+                    let message = "The site keeps signing us out in the middle of the job. Try `steadyhand login TOOL`.";
                     return Err(Halt::Redo(Problem::new(Code::AuthRequired, message)));
                 }
                 Decision::Finish => return self.finish(page, patience).await,

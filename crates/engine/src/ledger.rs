@@ -92,6 +92,8 @@ pub(crate) struct Commit {
     pub path: String,
     pub is_post: bool,
     pub is_listed: bool,
+    /// Its answer replaces the page.
+    pub is_page: bool,
     /// A person's yes released it.
     pub confirmed: bool,
     pub reply: Option<Reply>,
@@ -149,6 +151,17 @@ impl Commit {
 
     fn filed_nothing(&self) -> bool {
         self.void || matches!(self.fate(), Fate::NeverSent { .. } | Fate::SignedOut | Fate::Throttled(_))
+    }
+
+    /// A script's request, such as "drop the draft", that was cut off when a fuller form left the page.
+    fn was_left_behind_by(&self, form: &Self) -> bool {
+        let (own, all) = (&self.likeness.values, &form.likeness.values);
+        matches!(self.reply, Some(Reply::NeverSent { .. } | Reply::Lost { .. }))
+            && !self.is_page
+            && form.is_page
+            && form.fate() == Fate::Taken
+            && own.len() < all.len()
+            && own.iter().all(|value| all.contains(value))
     }
 
     /// Higher for the request most likely to be the filing itself, and not its telemetry.
@@ -260,6 +273,7 @@ impl Ledger {
             });
             principal.push(commit);
         }
+        principal.retain(|commit| !self.commits_of(cause).any(|form| commit.was_left_behind_by(form)));
         principal
     }
 

@@ -5,7 +5,7 @@ use crate::ledger::{Fate, Halt, Ledger};
 use crate::sight::Seen;
 use steadyhand_core::action::Purpose;
 use steadyhand_core::page::{Node, Observation, Role, Target, Tone};
-use steadyhand_core::signs::{self, Signs};
+use steadyhand_core::signs::{self, Form, Signs};
 use steadyhand_core::{Code, Problem};
 
 /// A submitting step, and the page as it was just before.
@@ -79,7 +79,7 @@ impl Proof {
             *self = Self { open: Some(open.clone()), filing: Some(open.clone()), ..Self::default() };
         }
         let form_remains = open.form_remains(page);
-        let signs = signs::read(page, form_remains, &ledger.values.iter().collect::<Vec<_>>());
+        let signs = signs::read(page, open.form(page), &ledger.values.iter().collect::<Vec<_>>());
         let still_working = page.busy && !waited_out;
         let said = signs.refusal.as_ref().or(signs.trouble.as_ref());
         match fate {
@@ -91,7 +91,7 @@ impl Proof {
             }
             Some(Fate::SignedOut) => Err(Halt::Redo(Problem::new(
                 Code::AuthRequired,
-                "The site keeps signing us out before it takes the row. Try `steadyhand login`, then run it again.",
+                "The site keeps signing us out before it takes the row. Try `steadyhand login TOOL`, then run it again.",
             ))),
             Some(Fate::Throttled(_)) => Err(Halt::Redo(rate_limited())),
             Some(Fate::NeverSent { reason, confirmed }) => {
@@ -104,7 +104,12 @@ impl Proof {
             }
             Some(Fate::Refused(status)) => {
                 ledger.void(open.cause);
-                Err(rejected(&said.cloned().unwrap_or_else(|| format!("error {status}"))))
+                Err(rejected(
+                    &said
+                        .cloned()
+                        .or_else(|| signs::fresh_words(page))
+                        .unwrap_or_else(|| format!("error {status}")),
+                ))
             }
             Some(Fate::Taken) => self.review_taken(&open, page, ledger, signs, still_working),
             None if is_asking(page) && !looks_bad(page) => Ok(Reaction::GoOn),
@@ -197,6 +202,15 @@ impl Submission {
         }
         // The list that follows a form often has a search box for one of its fields.
         self.fields.iter().filter(is_there).count() * 2 > self.fields.len()
+    }
+
+    fn form(&self, page: &Observation) -> Form {
+        let is_typed = |node: &Node| node.role == Role::Textbox && !node.value.is_empty();
+        match self.form_remains(page) {
+            false => Form::Gone,
+            true if self.fields.iter().any(|mark| mark.all_in(page).any(is_typed)) => Form::StillFilled,
+            true => Form::Blank,
+        }
     }
 
     fn is_gone(&self, page: &Observation) -> bool {

@@ -173,6 +173,7 @@ impl Warden {
             path: case.request.url.path().to_owned(),
             is_post: case.request.has_write_method(),
             is_listed: self.job.policy.read().lists(&case.request.url),
+            is_page: case.request.resource == Resource::Page,
             confirmed,
             reply: None,
             void: false,

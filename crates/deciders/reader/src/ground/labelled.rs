@@ -35,7 +35,8 @@ impl Sought<'_> {
         if label.len() > 80 {
             return 0.0;
         }
-        let label = terms(label);
+        // Alone, "No." is a word of its own only with its full stop.
+        let label = terms(if matches!(label, "No." | "#") { "number" } else { label });
         let alike = self.names.iter().map(|name| similarity(name, &label)).fold(0.0, f32::max);
         if self.is_id() && prose::is_only_id(&label) { alike.max(0.72) } else { alike }
     }

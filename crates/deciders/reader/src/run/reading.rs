@@ -170,7 +170,7 @@ impl Pass<'_> {
             let mut texts: Vec<usize> = view
                 .shown()
                 .filter(|&at| {
-                    matches!(view[at].role, Role::Message | Role::Heading | Role::Text)
+                    matches!(view[at].role, Role::Message | Role::Heading | Role::Text | Role::HeaderCell)
                         && !view.in_navigation(at)
                 })
                 .collect();

@@ -392,7 +392,7 @@ impl Pass<'_> {
 
     fn needs_a_person(&self, step: &Step, why: &str) -> Flow {
         let what = format!(
-            "{} {why}, so a person must sign in. Run `steadyhand login`, then run this again.",
+            "{} {why}, so a person must sign in. Run `steadyhand login TOOL`, then run this again.",
             self.view.whereabouts()
         );
         self.fail(step, Code::AuthRequired, what)

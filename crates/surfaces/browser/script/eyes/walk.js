@@ -210,6 +210,7 @@ class Walk {
     if (role === "message") {
       const notices = found.filter((seen) => seen.facts.role === "message");
       facts.tone = messageLook(element) || notices[0]?.facts.tone || toneInside(element);
+      if (element.getAttribute("role") === "alert") facts.kind = "alert";
       if (notices.length > 0 && !found.some((seen) => seen.facts.role === "text")) {
         for (const notice of notices) notice.facts.tone ||= facts.tone;
         return found;
