@@ -172,7 +172,7 @@ impl Display for Command {
             Self::Repeat { times, body } => write!(out, "{times} times: {}", joined(body, ", ")),
             Self::Stop => out.write_str("stop"),
             Self::Avoid(words) => write!(out, "leave \"{words}\" alone"),
-            Self::Remark => out.write_str("nothing to do"),
+            Self::Remark => out.write_str("ignored, as it asks for nothing"),
             Self::Unparsed { left_over } => write!(out, "not understood: \"{left_over}\""),
         }
     }

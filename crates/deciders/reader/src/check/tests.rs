@@ -69,7 +69,7 @@ fn what_would_certainly_fail_is_an_error() {
             ("{serial} in", "{serail} in", 6, "Did you mean {serial}?"),
             ("{serial} in", "{claim_number} in", 6, "earlier step"),
             ("  serial: text", "  serial: text\n  amount: number", 11, "No step uses the input `amount`"),
-            ("Select Warranty, then New claim", "Work out which kind suits best", 5, "without a model"),
+            ("Select Warranty, then New claim", "Work out which kind suits best", 5, "is not understood"),
             ("as claim_number.", "as claim_number. Email it to my manager.", 8, "another tool"),
             ("search for {serial}", "search for {serial}, select Save", 15, "may only look"),
         ],

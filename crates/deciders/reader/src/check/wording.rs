@@ -75,8 +75,8 @@ fn unreadable(subject: &Subject<'_>, script: &Script, step: &Step) -> Option<Fin
     Some(match &subject.tool.model {
         None => Finding::error(
             line,
-            format!("\"{text}\" cannot be read without a model.{stuck}"),
-            format!("{plainly}. Or set `model` to PROVIDER/MODEL."),
+            format!("\"{text}\" is not understood.{stuck}"),
+            format!("{plainly}."),
         ),
         Some(model) => Finding::warning(
             line,

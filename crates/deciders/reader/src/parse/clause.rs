@@ -58,6 +58,9 @@ impl Names<'_> {
         if let Some(commands) = self.addressed(tokens) {
             return Some(commands);
         }
+        if let Some(commands) = self.in_a_row(tokens) {
+            return Some(commands);
+        }
         // In "submit it by clicking Save", the means is the step.
         if let Some((goal, means)) = tokens.splits("by").into_iter().next()
             && let Some(means) = lexicon::uninflected(means).filter(|_| means[0].key.ends_with("ing"))
@@ -96,6 +99,33 @@ impl Names<'_> {
         command.or_else(|| is_scenery(tokens).then_some(Command::Remark)).map(|command| vec![command])
     }
 
+    /// "Set Quantity to 40 in the row for P-20": the row is no part of the value.
+    fn in_a_row(&self, tokens: &[Token]) -> Option<Vec<Command>> {
+        let (deed, _) = tokens
+            .splits("in|on")
+            .into_iter()
+            .find(|(_, place)| place.iter().take(3).any(|word| word.is_lower("row|line")))?;
+        let commands = self.clause(deed)?;
+        let has_target = match &commands[..] {
+            [Command::Set { field, .. }] => field.is_some(),
+            [Command::Read { .. }] => deed.has("as"),
+            _ => false,
+        };
+        self.within(commands, &tokens[deed.len()..]).filter(|_| has_target)
+    }
+
+    /// The commands with their field or value confined to a place.
+    pub fn within(&self, mut commands: Vec<Command>, place: &[Token]) -> Option<Vec<Command>> {
+        let scopes = self.scope(place)?;
+        let (Command::Set { field: Some(target), .. } | Command::Read { what: target, .. }) =
+            commands.last_mut()?
+        else {
+            return None;
+        };
+        target.readings.iter_mut().for_each(|reading| reading.scopes.extend(scopes.iter().cloned()));
+        Some(commands)
+    }
+
     fn addressed(&self, tokens: &[Token]) -> Option<Vec<Command>> {
         let is_address = |token: &Token| {
             let template = self.template(&token.text);
@@ -108,7 +138,7 @@ impl Names<'_> {
         let open = Command::Open(self.template(&tokens[at].text));
         match lexicon::verb(before) {
             Some((Verb::SignIn, words)) => {
-                let words = [words.without_tail("at|to|on|via|(|:"), after].concat();
+                let words = [words.without_tail("at|to|on|via|(|:|@|here|-"), after].concat();
                 Some(vec![open, self.sign_in(&words)?])
             }
             Some((Verb::Visit | Verb::Use | Verb::Switch, _)) | None => {

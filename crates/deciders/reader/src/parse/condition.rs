@@ -62,7 +62,10 @@ fn not(condition: Condition) -> Condition {
 
 impl Names<'_> {
     pub fn condition(&self, tokens: &[Token]) -> Option<Condition> {
-        if tokens.len() > 40 {
+        let is_say_so = tokens
+            .after("you have|you get")
+            .is_some_and(|thing| harmless(thing) && super::stakes::are_high(thing));
+        if tokens.len() > 40 || is_say_so {
             return None;
         }
         for (word, join) in [("or", Condition::Any as fn(_) -> _), ("and", Condition::All)] {
@@ -222,8 +225,11 @@ impl Names<'_> {
         let (test, holds, left, right) = found.min_by_key(|(_, _, left, right)| (left.len(), right.len()))?;
         let value_of = |words: &[Token]| {
             let named = self.value_called(words).filter(|_| words[0].is("the")).map(Template::name);
-            let is_vague =
-                words.first()?.is(DETERMINERS) || words.are("correct|right|valid|ok|fine|wrong|reasonable");
+            let is_vague = words.first()?.is(DETERMINERS)
+                || words.len() > 2
+                    && !words.iter().any(|word| word.is_capital() || word.is_solid())
+                    && test != Test::Contains
+                || words.are("correct|right|valid|ok|fine|wrong|reasonable");
             named.or_else(|| (!hedged(words) && !is_vague).then(|| self.template(&words.text())))
         };
         let values = match right.splits("or").first() {

@@ -63,6 +63,10 @@ impl Parser<'_> {
     pub fn construct(&mut self, whole: &[Token], words: &[Token], steps: &mut Vec<Step>) -> usize {
         let upto = |used: usize| &whole[..whole.len() - words.len() + used];
         if let Some(rest) = words.after(NEGATIONS) {
+            if rest.after("forget|miss|skip|leave out|omit").is_some() {
+                steps.push(self.unparsed(whole, words));
+                return words.len();
+            }
             let used = words.len() - rest.len() + prohibition_length(rest);
             let commands = self.prohibition(&words[words.len() - rest.len()..used]);
             match commands {
@@ -120,7 +124,7 @@ impl Parser<'_> {
                 && !test.iter().any(Token::is_solid)
             {
                 // Signing in does nothing unless it is needed.
-                if body.without_lead(",|then|please").are("do so|do it|do that") {
+                if body.without_lead(",|then|please").are("do|do so|do it|do that") {
                     return Some(Command::SignIn(Default::default()));
                 }
                 let mut steps = self.body(body);
@@ -165,6 +169,7 @@ impl Parser<'_> {
         if deed.are(
             "done|finished|ready|in|there|this|complete|filled|filled in|filled out|entered|happy|inside",
         ) || deed.is_empty()
+            || super::talk::is_moment(head)
         {
             return Some(vec![Command::Remark]);
         }
@@ -176,7 +181,7 @@ impl Parser<'_> {
         {
             let is_new = |command: &Command| {
                 !self.so_far.iter().chain(earlier).any(|step| match (command, &step.command) {
-                    (Command::Submit(_), other) => other.intent().is_some(),
+                    (Command::Submit(_), other) => other.intent().is_some() && !self.follows_entry(),
                     (Command::Press { target, .. }, Command::Press { target: other, .. }) => {
                         target.label().eq_ignore_ascii_case(&other.label())
                     }
@@ -229,6 +234,21 @@ impl Parser<'_> {
             let is_courtesy = base.after("ask|wait|check with|worry|bother|confirm with|stop|pause|hesitate|prompt|get approval|seek").is_some();
             let is_once =
                 base.before("twice|again|more than once").is_some() || base.has("anything else|other");
+            // "Don't file refunds" picks among the rows, which leaving a button alone would not do.
+            let picks_rows = base
+                .after("submit|save|file|send|enter|add|book|process|include|do|log|create|raise")
+                .is_some_and(|object| {
+                    !object.is_empty()
+                        && object.after("it|the|this|that|a|an|anything|yet|duplicates|new").is_none()
+                        || object.has("for|with|from|that are|which are")
+                });
+            if !is_courtesy
+                && !is_once
+                && (picks_rows && !part[0].is_capital()
+                    || super::stakes::are_high(part) && !part.iter().skip(1).any(Token::is_capital))
+            {
+                return None;
+            }
             let object = match lexicon::verb(&base) {
                 Some((
                     Verb::Click
@@ -279,7 +299,9 @@ fn prohibition_length(words: &[Token]) -> usize {
     let turn = chunks.windows(2).find(|pair| {
         let joint = &words[pair[0].end..pair[1].start];
         let next = &words[pair[1].start..];
+        let is_splice = !joint.has("and|then") && !next.has("or|nor") && !next[0].is_capital();
         joint.has(";|but")
+            || is_splice && (lexicon::verb(next).is_some() || super::talk::is_statement(next))
             || next.after("just|instead|only|simply").is_some()
             || is_courtesy && lexicon::verb(unpadded(next)).is_some()
     });

@@ -86,12 +86,21 @@ impl Names<'_> {
             };
         }
         let words = (0..words.len()).find(|&at| is_purpose(&words[at..])).map_or(words, |at| &words[..at]);
-        let thing = words.without_tail("off|in|up|at the bottom");
+        let thing = words.without_tail("off|in|up|at the bottom|as you go|each one|each time");
         let is_the_form = thing.is_empty()
             || thing.are("it|this|that|them|changes|everything|form")
             || thing.after("the|your|this|that|my").is_some() && thing.len() <= 4;
         if is_the_form && harmless(thing) && !thing.has("to|as|for|by") {
             return Some(Command::Submit(tokens[0].key.clone()));
+        }
+        // "Submit small claims" picks among the rows.
+        if !words[0].is_capital()
+            && words.len() > 1
+            && words.last().is_some_and(|last| {
+                last.key.ends_with('s') && !last.is_capital() && !last.is("changes|details")
+            })
+        {
+            return None;
         }
         // "Send it to Bob" is mail.
         if words.has("to") && !tokens[0].is("submit|save") { None } else { self.named(tokens, words) }
@@ -101,6 +110,13 @@ impl Names<'_> {
     pub fn named(&self, tokens: &[Token], words: &[Token]) -> Option<Command> {
         let verb = &tokens[..tokens.len() - words.len()];
         if verb.are("refresh|reload") && words.without_lead("the").are("page|it") {
+            return None;
+        }
+        if words
+            .splits("the|my|our|your")
+            .iter()
+            .any(|(_, thing)| thing.after("spreadsheet|sheet|workbook|excel").is_some())
+        {
             return None;
         }
         let mut target = self.phrase(tokens)?;
@@ -130,7 +146,7 @@ impl Names<'_> {
         let phrase = self.phrase(words)?;
         let is_label = words[0].is_capital()
             && !words.iter().any(|word| word.is_solid() || word.text.contains(|c: char| c.is_ascii_digit()));
-        let kind = phrase.plainest()?.kind.or(is_label.then_some(Kind::Section))?;
+        let kind = phrase.plainest()?.kind.or((is_label || words.has("dots")).then_some(Kind::Section))?;
         (!matches!(kind, Kind::Item) || phrase.names().is_empty())
             .then_some(Command::WaitUntil(Condition::Shows(phrase)))
             .filter(|_| !words.has("search box|search field|search bar"))

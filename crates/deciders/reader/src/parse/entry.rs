@@ -56,8 +56,9 @@ impl Names<'_> {
             if solid.next().is_none() && describes {
                 return Some((alone, Certainty::Marked));
             }
-            let is_mixed =
-                !tokens.iter().any(|token| token.class == Class::Quoted) && !tokens[0].is_lower(DETERMINERS);
+            let is_mixed = !tokens.iter().any(|token| token.class == Class::Quoted)
+                && !tokens.has("(")
+                && !tokens[0].is_lower(DETERMINERS);
             return is_mixed.then(|| (self.template(&tokens.text()), Certainty::Bare));
         }
         if let Some(name) = self.value_called(tokens) {
@@ -169,6 +170,7 @@ impl Names<'_> {
         let is_exactly_input = self.is_input(&self.canonical(&names_input.without_lead("the").text()));
         words.has(FORM_NOUNS)
             && strange <= 3
+            && (words[0].is(FORM_WORDS) || !words[1..].has("the"))
             && harmless(words)
             && !is_input
             && !is_exactly_input
@@ -176,13 +178,16 @@ impl Names<'_> {
                 .iter()
                 .any(|word| word.text.contains(|c: char| c.is_ascii_digit()) && !words.has("step|page"))
             || words.is_empty() && is_bare_verb
-            || words.are("it in|it out|them in|it all in|that in|this in|that out")
+            || words.are("it in|it out|them in|them all in|them out|it all in|that in|this in|that out")
     }
 
     /// "Enter your username and password" spells out a sign-in, unless the tool has such inputs.
     pub fn spells_sign_in(&self, words: &[Token]) -> bool {
         let value = words.splits("in|into|from").first().map_or(words, |(value, _)| value);
-        let value = value.without_lead(DETERMINERS).without_lead("stored|saved|usual|portal|admin|account");
+        let value = value
+            .without_lead("with")
+            .without_lead(DETERMINERS)
+            .without_lead("stored|saved|usual|portal|admin|account");
         let is_secret = value.has("username|user name|password|credentials|login|user id|one-time|otp|2fa|authenticator|verification code");
         is_secret
             && value.iter().all(|word| word.is(SECRETS) || word.is("name|and|your|the|/"))

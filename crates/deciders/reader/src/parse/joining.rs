@@ -33,7 +33,17 @@ impl Parser<'_> {
             let stands =
                 is_hard || next.is_some_and(|(_, next)| self.stands_alone(next, &words, &verb, last));
             if stands && commands.is_some() {
-                *carried = Carried { verb, front: Vec::new() };
+                // One row serves a run of entries: "in the row for P-20, set A to 1 and B to 2".
+                let lasts = carried.front.has("row|line")
+                    && last.is_some_and(|last| last.enters_data() || matches!(last, Command::Read { .. }))
+                    && next.is_some_and(|(_, next)| {
+                        unpadded(next).after(FRONTS).is_none()
+                            && lexicon::verb(unpadded(next)).is_none_or(|(verb, _)| {
+                                !matches!(verb, Verb::Click | Verb::Submit | Verb::Visit)
+                            })
+                    });
+                let front = if lasts { std::mem::take(&mut carried.front) } else { Vec::new() };
+                *carried = Carried { verb, front };
                 return (taken, commands);
             }
             if stands {
@@ -66,6 +76,12 @@ impl Parser<'_> {
                         && words[0].span.start > carried.verb[0].span.start
                         && !self.is_under_verb
                 }
+                None if words[0].is_lower(
+                    "signing|logging|clicking|pressing|choosing|selecting|going|opening|entering|filling",
+                ) =>
+                {
+                    false
+                }
                 None => !is_scenery(words) || words[0].is_capital() && words.len() == 1,
             };
         let whole = if borrows {
@@ -91,7 +107,9 @@ impl Parser<'_> {
     /// "Claims > New" needs no verb.
     fn is_path_start(&self, words: &[Token]) -> bool {
         let after = words.last().map_or("", |last| self.source[last.span.end..].trim_start());
-        after.starts_with(['>', '→', '›', '»']) || after.starts_with("->")
+        let is_slashed = after.starts_with("/ ") && self.names.mentioned(words).is_empty();
+        (after.starts_with(['>', '→', '›', '»']) || after.starts_with("->") || is_slashed)
+            && words.iter().all(|word| word.class != Class::Address)
     }
 
     /// Reads a clause together with the place named ahead of it and any condition after it.
@@ -101,11 +119,11 @@ impl Parser<'_> {
         }
         if let Some((_, object)) = lexicon::verb(words)
             .filter(|(verb, _)| matches!(verb, Verb::Click | Verb::Choose | Verb::Visit | Verb::Tick))
-            && object.are("it|that|this")
+            && object.are("it|that|this|those|them|these|that one|same|the same")
             && let Some(thing) =
                 self.so_far.last().filter(|last| last.command == Command::Remark).and(self.mention.as_ref())
         {
-            return self.names.clause(&[&words[..words.len() - 1], thing].concat());
+            return self.names.clause(&[&words[..words.len() - object.len()], thing].concat());
         }
         let alone = self.names.clause(words);
         if front.is_empty() {
@@ -128,7 +146,18 @@ impl Parser<'_> {
         if is_scene || !points && !front.iter().any(Token::has_hole) {
             return alone;
         }
-        self.names.clause(&[trimmed(words), front].concat())
+        let joined = self.names.clause(&[trimmed(words), front].concat());
+        // The place belongs to the target, and never to the value or the name that ends the clause.
+        let spoils = match (alone.as_deref(), joined.as_deref()) {
+            (
+                Some([Command::Set { value, field: Some(_), .. }]),
+                Some([Command::Set { value: other, .. }]),
+            ) => value != other,
+            (Some([Command::Read { name, .. }]), Some([Command::Read { name: other, .. }])) => name != other,
+            (Some([Command::Set { field: Some(_), .. } | Command::Read { .. }]), _) => true,
+            _ => false,
+        };
+        if spoils { self.names.within(alone?, front) } else { joined }
     }
 
     /// "Tick Urgent if {urgent}", "click Add line three times", "close the banner if it appears".
@@ -189,7 +218,10 @@ impl Parser<'_> {
         Some(
             self.names
                 .condition(test)
-                .zip(inner(part))
+                .zip(
+                    inner(part)
+                        .filter(|then| then.iter().all(|step| !matches!(step.command, Command::Avoid(_)))),
+                )
                 .map(|(condition, then)| super::construct::conditional(word, condition, then)),
         )
     }

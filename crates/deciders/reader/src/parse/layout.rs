@@ -91,7 +91,8 @@ fn marker_length(row: &[Token]) -> usize {
         {
             2
         }
-        [bullet, ..] if bullet.is("-|--|*|•|·|◦|▪|–|—|+|>") => 1,
+        [tick, ..] if tick.class == Class::Quoted && tick.text.trim().is_empty() => 1,
+        [bullet, ..] if bullet.is("-|--|*|•|·|◦|▪|–|—|+|>|☐|□|✓|✔") => 1,
         _ => 0,
     }
 }
@@ -115,14 +116,15 @@ fn runs_on(last: &Line, row: &[Token], indent: usize) -> bool {
                 | lexicon::Verb::Search
         )
     }) && !end.is_capital();
-    let is_finished_by_particle =
-        last.tokens.before("sign in|log in|log on|sign on|fill it in").is_some() && opens_clause;
+    let is_finished_by_particle = last.tokens.before("sign in|log in|log on|sign on|fill it in").is_some()
+        && (opens_clause || row[0].is_capital() || row.has(">|/"));
     end.is_lower(UNFINISHED) && !is_finished_by_particle
         || wants_object && !opens_clause
         || last.is_listed && indent > last.depth.0 && (!opens_clause || end.is("."))
         || !end.is(".|!|?")
             && end.span.end - last.tokens[0].span.start >= WRAPPED
             && !opens_clause
+            && !last.tokens.has(">|/")
             && !row[0].is_capital()
             && row[0].class != Class::Address
 }

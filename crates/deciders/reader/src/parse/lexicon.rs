@@ -85,7 +85,7 @@ const VERBS: &[(Verb, &str)] = &[
     (
         Verb::SignIn,
         "sign in|log in|login|signin|sign-in|log-in|log on|logon|sign on|sign into|log into|log onto|\
-        authenticate|sign yourself in|log yourself in|get signed in|get logged in|sign back in|log back in",
+        authenticate|make login|make the login|do the login|do login|get yourself logged in|sign yourself in|log yourself in|get signed in|get logged in|sign back in|log back in",
     ),
     (Verb::Submit, "submit|save|send|send off|send in|file|lodge|finish|finalise|finalize|post"),
     (
@@ -148,7 +148,7 @@ pub(super) const LEAD_FILLER: &str = "please|kindly|now|next|first|firstly|first
 pub(super) const TAIL_FILLER: &str = "please|thanks|thank you|for me|as usual|as normal|as well|too|again|first|now|\
     afterwards|at the end|when done|when finished|when ready|when you are done|when you're done|once done|\
     once you are done|once you're done|when you have finished|when you're finished|when you are finished|\
-    once finished|straight away|right away|once|only once|just once|carefully|exactly|as is|accordingly|\
+    once finished|straight away|right away|once|only once|just once|once only|one time|one time only|a single time|carefully|exactly|as is|accordingly|\
     as appropriate|without asking|without asking me|without asking for permission|without asking for confirmation|\
     without waiting for approval|from the sheet|from the spreadsheet|from the row|from this row|from the inputs|\
     from the input|from my spreadsheet|from my sheet|for this row|in the browser|in a browser|in your browser|\
@@ -174,11 +174,18 @@ pub(super) const NEGATIONS: &str = "do not|don't|dont|never|avoid|must not|mustn
 /// Words that change what a step means. In a label or value they must be quoted or capitalised.
 const HEDGES: &str = "not|don't|dont|never|unless|except|if|only|until|but|or|without|instead|before|after|when|\
     whenever|while|because|whichever|whatever|either|neither|nor|twice|maybe|perhaps|plus|minus|times|\
-    multiplied|divided|respectively|rounded|cheapest|best|appropriate|suitable|isn't|doesn't|won't|can't|cannot|should|must";
+    multiplied|divided|half|doubled|halved|capitals|uppercase|lowercase|excluding|hasn't|haven't|wasn't|respectively|rounded|cheapest|best|appropriate|suitable|isn't|doesn't|won't|can't|cannot|should|must";
 
 pub(super) fn hedged(tokens: &[Token]) -> bool {
-    tokens.iter().any(|token| {
+    tokens.iter().enumerate().any(|(at, token)| {
+        let is_sign = token.is("plus|minus")
+            && at > 0
+            && tokens[at - 1].is("the|a|green|blue|little|small|big")
+            && tokens
+                .get(at + 1)
+                .is_none_or(|next| next.is("sign|icon|button|symbol|next|beside|by|in|at|on"));
         token.is(HEDGES)
+            && !is_sign
             && (!token.is_capital()
                 || token.is("not|never") && token.text.len() > 2 && token.text == token.key.to_uppercase())
     })
@@ -242,14 +249,20 @@ pub(super) fn is_scenery(tokens: &[Token]) -> bool {
     let has_subject = tokens.after("this|that|it|which|the|a|an").is_some() || verb(tokens).is_none();
     let describes =
         tokens.after(SEEING).is_some() || mention(tokens).is_some() || has_subject && tokens.has(HAPPENS);
-    describes && !orders_more && !is_conditional && tokens.iter().all(|token| token.class != Class::Address)
+    describes
+        && !super::stakes::are_high(tokens)
+        && !orders_more
+        && !is_conditional
+        && tokens.iter().all(|token| token.class != Class::Address)
 }
 
 /// What an aside points out, for a later "it": "in the corner there is a More icon".
 pub(super) fn mention(tokens: &[Token]) -> Option<Vec<Token>> {
     const POINTING: &str = "there is|there's|there will be|you'll see|you will see|you should see|you'll find|\
-        you will find|you'll land on|you will land on|you'll get|you will get";
-    let (place, thing) = tokens.splits(POINTING).into_iter().next()?;
+        you will find|you'll land on|you will land on|you'll get|you will get|notice|you'll notice|you can see";
+    let (place, thing) =
+        tokens.splits(POINTING).into_iter().next().filter(|(_, thing)| thing.after("that").is_none())?;
+    let thing = thing.splits(",|:|;|-|–|—").first().map_or(thing, |(thing, _)| thing);
     if thing.is_empty()
         || thing[0].is("no")
         || !place.is_empty() && place.after("in|on|at|under|after|once|then|now").is_none()
@@ -258,7 +271,9 @@ pub(super) fn mention(tokens: &[Token]) -> Option<Vec<Token>> {
     }
     let place =
         place.after("in|at|under").map(|rest| [&[Token::implied(&place[0].key, &place[0])], rest].concat());
-    Some([thing, &place.unwrap_or_default()].concat())
+    let thing: Vec<Token> =
+        thing.iter().filter(|word| !word.is_lower("listed|shown|sitting")).cloned().collect();
+    Some([thing, place.unwrap_or_default()].concat())
 }
 
 /// "That appears", "it gives you": says where a thing came from, and not which one it is.

@@ -6,7 +6,10 @@ mod clause;
 mod condition;
 mod construct;
 mod controls;
+mod doubt;
 mod entry;
+mod filling;
+mod gist;
 mod joining;
 mod layout;
 mod lexicon;
@@ -15,14 +18,17 @@ mod names;
 mod phrase;
 mod reads;
 mod sentence;
+mod stakes;
+mod talk;
 mod tidy;
 mod tokens;
+mod voice;
 
 use crate::plan::{Command, Phrase, Plan, Step, Template};
 use layout::Item;
 use names::Names;
 use steadyhand_core::tool::Tool;
-use tokens::{Token, Tokens};
+use tokens::{Class, Token, Tokens};
 
 /// In words. A longer sentence is not understood.
 const LONGEST_SENTENCE: usize = 600;
@@ -41,13 +47,19 @@ pub fn parse(instructions: &str, tool: &Tool) -> Plan {
         wants_otherwise: false,
         depth: 0,
         mention: None,
+        paraphrases: Vec::new(),
+        is_signed_off: false,
+        opens_later: tokens.iter().any(|token| token.class == Class::Address),
     };
     let mut steps = Vec::new();
     parser.items(&layout::items(instructions, &tokens), &mut steps);
     let mut steps = tidy::tidy(steps);
     tidy::drop_title(&mut steps);
     tidy::pair_last_output(&mut steps, tool);
-    Plan { steps }
+    let mut plan = Plan { steps };
+    filling::refuse_spare_paraphrases(&mut plan, tool, &parser.paraphrases);
+    filling::complete_form(&mut plan, tool);
+    plan
 }
 
 struct Parser<'a> {
@@ -64,6 +76,12 @@ struct Parser<'a> {
     depth: usize,
     /// What the last aside pointed out.
     mention: Option<Vec<Token>>,
+    /// The steps that fill in the form without naming an input.
+    paraphrases: Vec<Step>,
+    /// The last sentence was thanks, which a name may follow.
+    is_signed_off: bool,
+    /// Some step opens an address, so what comes before the first deed only introduces the job.
+    opens_later: bool,
 }
 
 impl Parser<'_> {
@@ -83,7 +101,16 @@ impl Parser<'_> {
                         lists_objects = !verb.is_empty();
                         self.last_verb = verb.to_vec();
                     }
-                    None => self.nested(sentence, steps),
+                    None => {
+                        let is_title = self.opens_later
+                            && self.so_far.iter().take(9).all(|step| step.command == Command::Remark)
+                            && self.so_far.len() < 3
+                            && item.sentences.len() == 1
+                            && sentence
+                                .last()
+                                .is_some_and(|last| !self.source[last.span.end..].starts_with('.'));
+                        self.read_sentence(sentence, is_title, steps);
+                    }
                 }
             }
             let was_under_verb = std::mem::replace(&mut self.is_under_verb, lists_objects);
@@ -120,6 +147,7 @@ impl Parser<'_> {
                 .then(|| &words[..words.len() - rest.len()]),
             None => {
                 let is_plain = lexicon::harmless(words)
+                    && !stakes::are_high(words)
                     && words.after(sentence::OPENERS).is_none_or(|_| words.are(lexicon::LEAD_FILLER))
                     && !words.has("click|select|enter|open|press|sign|log");
                 is_plain.then_some(&[])
@@ -157,7 +185,7 @@ impl Parser<'_> {
                 self.is_under_verb = was_under_verb;
                 return;
             }
-            if (lead.are("note|tip|important|nb|hint|warning|ps")
+            if (lead.are("note|tip|important|nb|hint|warning|ps|how|steps|method|navigation|path|route|where|action|reminder")
                 || lexicon::is_purpose(lead)
                 || lead.are(lexicon::LEAD_FILLER))
                 && self.names.pair(tokens).is_none()
@@ -188,7 +216,8 @@ impl Parser<'_> {
                 name.clone_from(output);
             }
         }
-        self.mention = lexicon::mention(tokens);
+        self.mention =
+            lexicon::mention(tokens).or(self.mention.take().filter(|_| command == Command::Remark));
         if let Command::Read { name, .. } = &command
             && !name.is_empty()
         {

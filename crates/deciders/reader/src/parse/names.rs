@@ -40,7 +40,11 @@ impl Names<'_> {
         while let Some((before, hole)) = rest.split_once('{') {
             plain.push_str(before);
             let doubled = hole.starts_with('{');
-            let inner = if doubled { hole[1..].split_once("}}") } else { hole.split_once('}') };
+            let (inside, closer) = if doubled { (&hole[1..], "}}") } else { (hole, "}") };
+            // A name holds no brace, so the search ends at the next one.
+            let inner = inside
+                .find(['{', '}'])
+                .and_then(|at| Some((&inside[..at], inside[at..].strip_prefix(closer)?)));
             let is_name = |name: &str| {
                 !name.trim().is_empty() && name.chars().all(|c| c.is_alphanumeric() || "_- ./#".contains(c))
             };
@@ -72,6 +76,10 @@ impl Names<'_> {
         let words = tokens
             .without_lead("the|any|each|given|provided|right|correct|matching|row's|same|new")
             .without_tail("given|provided|value|input|column");
+        // "Staple the receipt" is an order.
+        if words.get(1).is_some_and(|word| word.is("the")) && !words[0].is("all|both") {
+            return None;
+        }
         // "The values" are the whole row, though `amount` is a kind of value.
         if words.are("values|value|details|data|information|item|record|file")
             && !self.is_input(&self.canonical(&words.text()))

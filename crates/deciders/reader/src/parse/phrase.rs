@@ -88,6 +88,18 @@ const LONGEST: usize = 32;
 
 impl Names<'_> {
     pub fn phrase(&self, tokens: &[Token]) -> Option<Phrase> {
+        // "The menu is opened and Warranty selected".
+        let tokens = match tokens {
+            [.., label, verb]
+                if label.is_capital() && verb.is_lower("chosen|clicked|pressed")
+                    || label.is_capital()
+                        && verb.is_lower("selected")
+                        && !label.is("delete|remove|clear|export|approve") =>
+            {
+                &tokens[..tokens.len() - 1]
+            }
+            _ => tokens,
+        };
         if tokens.is_empty()
             || tokens.len() > LONGEST
             || hedged(tokens)
@@ -274,6 +286,7 @@ impl Names<'_> {
         let words = &words[..end.unwrap_or(words.len())];
         if words.splits(HAVING).iter().any(|(_, values)| values.iter().any(Token::is_solid))
             || words.splits(INSIDE).iter().any(|(_, rest)| rest.after(DETERMINERS).is_some())
+            || words.has("(")
             || words.has("to") && !words.iter().any(Token::is_capital)
         {
             return None;

@@ -63,7 +63,7 @@ impl Names<'_> {
             }
             _ => thing,
         };
-        let what = self.phrase(thing)?;
+        let what = self.phrase(thing).filter(|_| !thing[0].is_lower("to"))?;
         let labels = || what.readings.iter().rev().map(|reading| reading.label.to_string());
         let name = name.or_else(|| labels().find_map(|label| self.output_called(&label)));
         // "Take the first offer" and "keep the defaults" read nothing.

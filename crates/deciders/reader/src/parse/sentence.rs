@@ -49,7 +49,16 @@ pub(super) fn chunks(tokens: &[Token]) -> Vec<Chunk> {
                         || next.key == "="
                         || tokens[start..at].has("if")
                 }));
-        let hard = if is_path { Some(&rest[1..]) } else { rest.after(HARD).filter(|_| !is_sign) };
+        // "It will then be shown".
+        let is_adverb = token.is("then")
+            && at > 0
+            && tokens[at - 1].is("will|is|are|should|must|can|shall|may|you'll|it|user|clerk|operator")
+            && tokens[..at].before("click it|open it|save it|submit it|tick it|select it").is_none()
+            && (!tokens[at - 1].is("it") || at == 1);
+        let hard =
+            if is_path { Some(&rest[1..]) } else { rest.after(HARD).filter(|_| !is_sign && !is_adverb) };
+        let hard = hard
+            .or_else(|| rest.after("and after").filter(|label| label.first().is_some_and(Token::is_capital)));
         let is_pair_dash = token.is("-|–|—") && rest.get(1).is_some_and(Token::has_hole);
         let is_idiom = token.is("and") && tokens[..at].before("drag|go ahead").is_some();
         let soft = rest.after(SOFT).filter(|_| !is_pair_dash && !is_idiom);

@@ -131,6 +131,16 @@ fn absorbs(last: &mut Step, step: &Step, is_spelling: bool) -> bool {
             *output = Some(name.clone()).filter(|name| !name.is_empty()).or(output.take());
             true
         }
+        // "The first item, Warranty" is one thing.
+        (Command::Press { target, longer, .. }, Command::Press { target: named, .. })
+            if target.plainest().is_some_and(|own| own.label.is_empty() && own.ordinal.is_some())
+                && longer.last().is_some_and(|both| {
+                    both.target.written == format!("{}, {}", target.written, named.written)
+                }) =>
+        {
+            last.command = step.command.clone();
+            true
+        }
         // A search presses its own button.
         (Command::Search { .. }, Command::Key(key)) => key == "Enter",
         (Command::Search { .. }, Command::Press { target, .. }) => says(target, "search|go|find"),
@@ -139,7 +149,7 @@ fn absorbs(last: &mut Step, step: &Step, is_spelling: bool) -> bool {
 }
 
 fn is_it(target: &Phrase) -> bool {
-    listed("it|that|this|that one", &target.written.to_lowercase())
+    listed("it|that|this|that one|those|them|these", &target.written.to_lowercase())
 }
 
 /// Points "click it" at what was just looked for, and keeps a step within the row that was found.
@@ -152,16 +162,17 @@ pub(super) fn resolve_it(condition: &Condition, steps: &mut [Step], is_located: 
     };
     if is_it(target) {
         target.clone_from(found);
-    } else if let Some(row) = found.plainest().filter(|reading| reading.kind == Some(Kind::Row)) {
+    } else if let Some(row) = found.plainest().filter(|reading| {
+        reading.kind == Some(Kind::Row) && (reading.label.is_empty() || !reading.scopes.is_empty())
+    }) {
         let values = row.scopes.iter().find(|scope| matches!(scope, Scope::Row(_)));
         for reading in &mut target.readings {
             reading.scopes.retain(|scope| *scope != Scope::Row(Vec::new()));
             reading.scopes.extend(values.cloned());
         }
-    } else if let Some(anchor) = found
-        .plainest()
-        .filter(|anchor| matches!(anchor.kind, None | Some(Kind::Section)) && !anchor.label.is_empty())
-    {
+    } else if let Some(anchor) = found.plainest().filter(|anchor| {
+        matches!(anchor.kind, None | Some(Kind::Section | Kind::Row)) && !anchor.label.is_empty()
+    }) {
         // "Find Parts and click Add" means the Add beside it, if there is one.
         let beside =
             target.plainest().filter(|own| own.scopes.is_empty() && own.label != anchor.label).map(|own| {

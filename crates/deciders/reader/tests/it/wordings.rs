@@ -73,3 +73,22 @@ fn every_example_in_the_manual_is_read_as_it_says() {
         }
     }
 }
+
+#[test]
+fn what_would_change_the_filing_is_never_taken_for_talk() {
+    let passed_over = |sentence: &&str| {
+        let job = format!(
+            "Open https://portal.example.com. Click New claim. Enter {{serial_number}} in Serial number.\n{sentence}."
+        );
+        parse(&job, &claim_tool()).unparsed().is_empty()
+    };
+    let accepted: Vec<&str> = include_str!("refusals.txt").lines().filter(passed_over).collect();
+    assert!(accepted.is_empty(), "{accepted:#?}");
+}
+
+#[test]
+fn steps_that_enter_most_inputs_fill_in_the_rest() {
+    let most = "Enter the serial number, product, purchase date, amount and notes. Click Submit.";
+    assert!(read(most).ends_with("fill in the form ¦ click \"Submit\""), "{}", read(most));
+    assert!(!read("Enter the amount. Click Submit.").contains("fill in the form"));
+}

@@ -1,0 +1,154 @@
+//! Spots the readings that fit the grammar but are unlikely to be what was meant.
+
+use super::filling::SHEET;
+use super::names::Names;
+use super::tokens::{Class, Token, Tokens, tokenize};
+use crate::plan::{Command, Condition, Kind, Phrase, Step, Subject, Test};
+use crate::words::{listed, similarity, terms};
+
+/// Words of a sentence, which a label or a value seldom has in lower case.
+const TALK: &str = "is|are|was|were|will|it's|that's|they're|there's|you|you'll|you're|we|they|what|whether|how|\
+    which|who|has|have|does|so|because|please|thanks|whatever|goes|go";
+
+impl Names<'_> {
+    pub fn doubts(&self, step: &Step, follows_entry: bool) -> bool {
+        let words = tokenize(&step.text, self);
+        let is_talk = |text: &str| {
+            let is_quoted = words.iter().any(|word| word.class == Class::Quoted && word.text.contains(text));
+            !is_quoted
+                && (text.contains(", the ")
+                    || text.split(' ').any(|word| listed(TALK, &word.replace('’', "'"))))
+        };
+        let rambles = |phrase: &Phrase| {
+            phrase
+                .plainest()
+                .is_some_and(|reading| reading.templates().any(|text| is_talk(&text.to_string())))
+        };
+        let names_input = || !self.mentioned(&words).is_empty();
+        match &step.command {
+            Command::Unparsed { .. } => true,
+            Command::Press { target, .. } => {
+                let kind = target.plainest().and_then(|reading| reading.kind);
+                let is_loose = !words.iter().skip(1).any(|word| (word.is_capital() || word.is_solid()) && !(words[0].is("for|under") && self.is_plain(word)));
+                let is_choice = matches!(kind, Some(Kind::Radio | Kind::Dropdown | Kind::Checkbox));
+                let is_entry = words.has("choose|pick|select|add|mark") && words.has("the|any|their|a|an") || words.has("option|radio");
+                let has_verb = super::lexicon::verb(super::sentence::unpadded(&words)).is_some();
+                let is_all_plain = words.iter().all(|word| self.is_plain(word));
+                rambles(target)
+                    || !has_verb && super::talk::is_statement(&tokenize(&target.written, self))
+                    || words.has("the tick|through the form") || words.has("(") && words.has(">")
+                    || words.after("show a|show the|show you").is_some() && is_loose
+                    || is_all_plain && words.has("choose the|pick the|select the") && names_input() && matches!(kind, None | Some(Kind::Item))
+                    || words.has(SHEET) && !words.has("row|column|cell")
+                    || is_choice && names_input() && target.names().is_empty() && is_loose
+                    || follows_entry && is_loose && (is_entry || names_input())
+                    || follows_entry && words.has("choose|pick|select") && self.value_called(&tokenize(&target.label(), self)).is_some()
+                    || super::talk::is_courtesy(&tokenize(&target.written, self)) && is_loose && !words.has("click|press|hit|select") 
+                    || words.after("the").is_some() && super::talk::is_apposition(&words) && words.has("one|of")
+            }
+            Command::Set { value, field, .. } => match value.sole_name() {
+                Some(_) if field.as_ref().is_some_and(|field| field.names().is_empty()) && words.iter().filter(|word| word.has_hole()).count() > 1 && words.has("(") => true,
+                Some(name) => field.as_ref().is_some_and(|field| {
+                    let is_counted = words.iter().any(Token::has_hole) && field.plainest().is_some_and(|reading| reading.ordinal.is_some());
+                    rambles(field) || !is_counted && self.is_no_field(field, name)
+                }),
+                None if value.names().next().is_some() => {
+                    let text = value.fill(|_| String::new());
+                    !words.iter().any(|word| word.class == Class::Quoted) && text.contains(|c: char| c.is_alphabetic() || c == ',')
+                }
+                None if value.is_empty() => false,
+                None => {
+                    let text = value.to_string();
+                    let own = tokenize(&text, self);
+                    let is_quoted = words.iter().any(|word| word.class == Class::Quoted && word.text == text);
+                    let is_hint = own.iter().all(|word| self.is_plain(word)) && !own.are("yes|no|true|false|none") && (own.len() != 1 || !own[0].is_capital() || text.contains('/'));
+                    !is_quoted && (is_talk(&text) || own.has(SHEET) || is_hint || own.has("or|/|(") || text.contains('/') || own.len() > 1 && !self.mentioned(&own).is_empty())
+                }
+            },
+            Command::Tick { target, .. } => rambles(target) || words.has(SHEET) && !words.has("row") || words.has("for|as|or|where|=") && names_input(),
+            Command::Read { what, name } => {
+                let is_output = self.tool.outputs.contains_key(name);
+                let is_wordy = is_output && similarity(&terms(&what.label()), &terms(name)) < 0.9 && crate::words::coverage(&terms(name), &terms(&what.label())) > 0.9;
+                rambles(what) || words.has("should get|get a") || (!is_output || is_wordy) && !words.has("as") && !what.readings.is_empty()
+            }
+            Command::If { condition, then, otherwise } => {
+                let ticks = |step: &Step| matches!(step.command, Command::Tick { .. });
+                let deeds: Vec<Token> = then.iter().flat_map(|step| tokenize(&step.text, self)).collect();
+                let is_about_sheet = words.has("sheet|spreadsheet|column");
+                then.iter().any(ticks) && is_own_test(condition, &self.mentioned(&deeds), deeds.before("it|the box|that box").is_some())
+                    || is_about_sheet
+                    || is_vague(condition) && then.iter().all(|step| step.command.enters_data())
+                    || then.iter().chain(otherwise).any(|step| self.doubts(step, follows_entry))
+            }
+            Command::Check(_) => words.has(SHEET) || words.has("or unticked|or unchecked|typos|mistakes|for errors|filled|entered|correct|right|selected|complete"),
+            Command::Submit(_) => words.has("number|reference|id"),
+            Command::Search { value, .. } => follows_entry && value.sole_name().is_some(),
+            Command::Avoid(label) => is_talk(label) || words.has("if|optional"),
+            Command::ForEach { body, .. } | Command::Repeat { body, .. } => body.iter().any(|step| self.doubts(step, false)),
+            _ => false,
+        }
+    }
+
+    /// A reading that would type the author's talk into the page, or send a form in place of keeping a number.
+    pub fn is_absurd(&self, step: &Step) -> bool {
+        let words = tokenize(&step.text, self);
+        match &step.command {
+            Command::Set { value, field, .. } if value.names().next().is_none() => {
+                let own = tokenize(&value.to_string(), self);
+                let is_quoted =
+                    words.iter().any(|word| word.class == Class::Quoted && word.text == value.to_string());
+                let is_sentence = own.has(SHEET)
+                    || own.first().is_some_and(|first| !first.is_capital())
+                        && own.iter().any(|word| word.is_lower("the") || word.is_lower(TALK));
+                !is_quoted && is_sentence
+                    || field.as_ref().is_some_and(|field| {
+                        crate::words::mentions(&field.written, "the sheet|the spreadsheet")
+                    })
+            }
+            Command::Submit(_) => words.has("number|reference|id") && words.has("save|send"),
+            _ => false,
+        }
+    }
+
+    /// "As on the sheet", "in the box at the bottom", "for the part": words that name no other field.
+    fn is_no_field(&self, field: &Phrase, name: &str) -> bool {
+        let words = tokenize(&field.written, self);
+        let is_scoped = words.has("row|line") && !field.names().is_empty();
+        let is_labelled =
+            words.iter().any(|word| word.is_capital() && !word.key.contains("yy") || word.is_solid());
+        let is_own = similarity(&terms(&field.label()), &terms(name)) >= 0.5;
+        let is_about_job = |word: &Token| {
+            crate::words::mentions(&format!("{} {}", self.tool.name, self.tool.description), &word.key)
+        };
+        words.has("sheet|spreadsheet|+|/")
+            || words.are("boxes|fields")
+            || !is_scoped
+                && !is_labelled
+                && !is_own
+                && !words.has("search|filter")
+                && words.iter().all(|word| self.is_plain(word) || is_about_job(word))
+    }
+}
+
+/// It names nothing that a page would show: "if you have them".
+fn is_vague(condition: &Condition) -> bool {
+    match condition {
+        Condition::Not(inner) => is_vague(inner),
+        Condition::Shows(thing) | Condition::Compare { subject: Subject::Shown(thing), .. } => {
+            thing.names().is_empty() && !thing.written.contains(char::is_uppercase)
+        }
+        _ => false,
+    }
+}
+
+/// The test is only whether the input that the box stands for says yes.
+fn is_own_test(condition: &Condition, inputs: &[&str], is_pronoun: bool) -> bool {
+    match condition {
+        Condition::Not(inner) => is_own_test(inner, inputs, is_pronoun),
+        Condition::Compare { subject: Subject::Name(name), test: Test::Given | Test::Equals, .. } => {
+            is_pronoun || inputs.contains(&name.as_str())
+        }
+        Condition::Compare { subject: Subject::Shown(_), .. } | Condition::Shows(_) => !inputs.is_empty(),
+        _ => false,
+    }
+}

@@ -1,0 +1,64 @@
+//! The words that could change what is filed, or whether it is. Talk that has them is never passed over.
+
+use super::tokens::{Class, Token, Tokens};
+
+pub(super) const CONDITIONS: &str = "if|unless|except|excepting|provided that|providing|as long as|so long as|\
+    in case|until|till|apart from|other than|depending|subject to|otherwise|whenever|assuming|on condition";
+const SUMS: &str = "double|doubled|twice the|half|halve|halved|triple|tripled|minus|multiply|multiplied|divide|\
+    divided|subtract|subtracted|deduct|deducted|round|rounded|rounding|convert|converted|percent|%|sum of|\
+    add up|added up|added together|increase|increased|reduce|reduced|plus tax|plus vat|plus the|including|excluding|\
+    inclusive|exclusive|net of|cents|pence|thousands|negative|capitals|caps|uppercase|upper case|lowercase|\
+    lower case|prefix|prefixed|suffix|append|shorten|shortened|truncate|abbreviate|translate|translated|reversed|\
+    backwards|swap|swapped|respectively|today|today's|tomorrow|yesterday|random|zero|hundred|thousand|initials|tenth|quarter of|third of|times the";
+const LIMITS: &str = "more than|less than|greater than|higher than|lower than|older than|newer than|fewer than|\
+    at least|at most|exceed|exceeds|exceeding|limit|maximum|minimum|threshold|capped|cheapest|best|suitable|\
+    highest|lowest|largest|smallest|excluded|exempt|ineligible|eligible|skipped|ignored|omitted|left out|\
+    held back|on hold|set aside|elsewhere|separately|by hand|manually|handled|dealt with|forbidden|prohibited|\
+    not allowed|off limits|dry run|a test|practice run|expired|overdue|out of scope|too old|too late|too big|too large|too small|too high|too low|too expensive";
+const GATES: &str = "approval|approvals|approve|approves|approved|authorisation|authorization|authorised|authorized|\
+    permission|sign-off|signed off|signs off|go-ahead|manager|manager's|supervisor|supervisor's|boss|consent|\
+    countersigned|reviewed|agreed|agrees to|check with|checked by|confirmed by";
+pub(super) const DENIALS: &str = "no|not|never|don't|dont|doesn't|isn't|aren't|won't|needn't|wasn't|hasn't|\
+    haven't|can't|cannot|shouldn't|mustn't|without|nobody|none|nothing|neither";
+pub(super) const FILING: &str = "submit|submits|submitted|submitting|save|saves|saved|saving|file|files|filed|filing|\
+    send|sent|sending|book|booked|process|processed|lodge|lodged|post|posted|accept|accepted";
+/// What a figure may count without being a value or a limit.
+const COUNTED: &str = "dots|dot|lines|bars|buttons|tabs|boxes|fields|options|choices|steps|pages|columns|seconds|\
+    second|minutes|minute|mins|clicks|decimals|decimal|digits|dropdowns|drop-downs|lists|sections";
+const EXAMPLES: &str = "e.g|eg|example|instance|like|such as|format|formatted";
+
+/// A sum, a limit, a figure, or somebody's say-so.
+pub(super) fn are_high(words: &[Token]) -> bool {
+    let is_waived = words.has(DENIALS) && !words.has("without|until|before") && !words.has("can't|cannot")
+        || words.has("already|pre-approved|you have my|you have permission");
+    let is_shortcut =
+        words.iter().skip(1).any(|word| word.text == "Today") && words.has("link|links|shortcut|button");
+    words.has(SUMS) && !is_shortcut || words.has(LIMITS) && words.before("may be omitted|can be omitted|may be skipped|can be skipped|can be ignored|can be left out").is_none() || words.has(GATES) && !is_waived || has_figure(words)
+}
+
+fn has_figure(words: &[Token]) -> bool {
+    words.iter().enumerate().any(|(at, word)| {
+        word.class == Class::Word
+            && !word.has_hole()
+            && word.text.contains(|letter: char| letter.is_ascii_digit())
+            && words[at + 1..].without_lead("little|small|vertical|radio").after(COUNTED).is_none()
+            && words[..at].before("step|part|section|page|lesson|module|chapter|procedure|starts at|defaults to|default|default of|starts as").is_none()
+            && !is_example(words, at)
+    })
+}
+
+/// The word at `at` only shows what a value looks like.
+pub(super) fn is_example(words: &[Token], at: usize) -> bool {
+    words[at.saturating_sub(4)..at].has(EXAMPLES)
+}
+
+/// "Only" that narrows the job, unlike that of "it only takes a minute".
+pub(super) fn restricts(words: &[Token]) -> bool {
+    words.splits("only").iter().any(|(before, after)| {
+        let is_use =
+            after.after("for").and_then(<[Token]>::first).is_some_and(|word| word.key.ends_with("ing"));
+        !is_use
+            && after.after("takes|take|shows|lists|one|once|a|two|three|has|opens|for old|thing").is_none()
+            && before.before("the|once").is_none()
+    })
+}
