@@ -16,7 +16,7 @@ impl Names<'_> {
         let is_talk = |text: &str| {
             let is_quoted = words.iter().any(|word| word.class == Class::Quoted && word.text.contains(text));
             !is_quoted
-                && (text.contains(", the ")
+                && ([", the ", "- the ", "– the ", "— the "].iter().any(|joint| text.contains(joint))
                     || text.split(' ').any(|word| listed(TALK, &word.replace('’', "'"))))
         };
         let rambles = |phrase: &Phrase| {

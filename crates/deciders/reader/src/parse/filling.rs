@@ -128,7 +128,7 @@ impl Names<'_> {
                 matches!(lexicon::verb(kept.without_lead(LEAD_FILLER)), Some((Verb::Type | Verb::Set, _)));
             return (follows_entry && !self.gives_value(&kept) || is_typing).then_some(Filling::Sure);
         }
-        let is_soft_verb = kept.after("find|search|look|do|keep|take|check|make sure|ensure|log|use|update|clear|need|needs|leave|skip|drop|add a|add an|remember").is_some();
+        let is_soft_verb = kept.after("copy|record|note|capture|find|search|look|do|keep|take|check|make sure|ensure|log|use|update|clear|need|needs|leave|skip|drop|add a|add an|remember").is_some();
         (has_order && !is_soft_verb || follows_entry && !has_order).then_some(Filling::Paraphrase)
     }
 
@@ -145,6 +145,7 @@ impl Names<'_> {
         let is_option = |at: usize| {
             at > 0
                 && (words[at].is_capital()
+                    || words[at].is("replace")
                     || words[at].class == Class::Quoted
                     || !self.is_plain(&words[at])
                         && lexicon::verb(&words[at..]).is_none_or(|_| words[at].is("replace")))
@@ -234,8 +235,9 @@ impl Names<'_> {
             let leads_to_input = part.get(at + 1).is_some_and(|next| {
                 self.is_input_word(next) && !next.is(PLAIN_WORDS) || next.is("details|information|data")
             });
+            let is_opposite = is_tested && word.key.starts_with("un");
             let is_bare = is_linked
-                && !(is_tested && word.key.starts_with("un"))
+                && !is_opposite
                 && word.class == Class::Word
                 && !self.is_plain(word)
                 && !leads_to_input

@@ -151,7 +151,7 @@ pub(super) const TAIL_FILLER: &str = "please|thanks|thank you|for me|as usual|as
     once finished|straight away|right away|once|only once|just once|once only|one time|one time only|a single time|carefully|exactly|as is|accordingly|\
     as appropriate|without asking|without asking me|without asking for permission|without asking for confirmation|\
     without waiting for approval|from the sheet|from the spreadsheet|from the row|from this row|from the inputs|\
-    from the input|from my spreadsheet|from my sheet|for this row|in the browser|in a browser|in your browser|\
+    from the input|from my spreadsheet|from my sheet|for this row|for our records|for your records|for the record|in the browser|in a browser|in your browser|\
     in chrome|in edge|when it appears|once it appears|when it loads|once it loads|when prompted|when asked";
 
 /// "If need be": the step is done only where the page has its target.

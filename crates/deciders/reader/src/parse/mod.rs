@@ -2,6 +2,7 @@
 //!
 //! Invariant: parsing is total. Words that fit nowhere make their step `Unparsed`.
 
+mod asides;
 mod clause;
 mod condition;
 mod construct;

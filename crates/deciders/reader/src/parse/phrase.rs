@@ -268,7 +268,7 @@ impl Names<'_> {
         if let Some(place) = place(words) {
             return Some(vec![place]);
         }
-        if words.are("it|there|that|them") {
+        if words.are("it|there|that|them|the corner") {
             return Some(Vec::new());
         }
         if words.without_lead("the|that|this|its|same|matching|each").are("row|line|record|result") {

@@ -5,7 +5,7 @@ use super::tokens::{Class, Token, Tokens};
 pub(super) const CONDITIONS: &str = "if|unless|except|excepting|provided that|providing|as long as|so long as|\
     in case|until|till|apart from|other than|depending|subject to|otherwise|whenever|assuming|on condition";
 const SUMS: &str = "double|doubled|twice the|half|halve|halved|triple|tripled|minus|multiply|multiplied|divide|\
-    divided|subtract|subtracted|deduct|deducted|round|rounded|rounding|convert|converted|percent|%|sum of|\
+    divided|subtract|subtracted|deduct|deducted|round it|round the|round up|round down|round to|round off|rounded|rounding|convert|converted|percent|%|sum of|\
     add up|added up|added together|increase|increased|reduce|reduced|plus tax|plus vat|plus the|including|excluding|\
     inclusive|exclusive|net of|cents|pence|thousands|negative|capitals|caps|uppercase|upper case|lowercase|\
     lower case|prefix|prefixed|suffix|append|shorten|shortened|truncate|abbreviate|translate|translated|reversed|\

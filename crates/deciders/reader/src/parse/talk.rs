@@ -153,7 +153,7 @@ pub(super) fn is_statement(words: &[Token]) -> bool {
 
 /// "The blue one at the bottom": more about the thing just named.
 pub(super) fn is_apposition(words: &[Token]) -> bool {
-    const LOOKS: &str = "top|bottom|left|right|corner|one|first|second|third|last|blue|green|grey|gray|red|big|little|\
+    const LOOKS: &str = "ordinary|plain|normal|top|bottom|left|right|corner|one|first|second|third|last|blue|green|grey|gray|red|big|little|\
         small|dots|next to|beside|under|underneath|below|above|top-right|right-hand|left-hand|bold|menu|sidebar";
     if let Some(thing) = words.after("with a|with an") {
         return is_inert(thing);

@@ -151,7 +151,7 @@ impl Token {
     }
 
     pub fn is(&self, list: &str) -> bool {
-        !self.key.is_empty() && listed(list, &self.key)
+        !self.key.is_empty() && list.contains(self.key.as_str()) && listed(list, &self.key)
     }
 
     /// In the list, and not capitalised as a label would be.
@@ -188,6 +188,10 @@ pub(super) trait Tokens {
 
 fn matched(tokens: &[Token], list: &str, from_end: bool) -> Option<usize> {
     let edge = &if from_end { tokens.last() } else { tokens.first() }?.key;
+    // Most words are in no list, which one search shows.
+    if !list.contains(edge.as_str()) {
+        return None;
+    }
     let phrases = list.split('|').filter(|phrase| {
         !edge.is_empty() && if from_end { phrase.ends_with(edge) } else { phrase.starts_with(edge) }
     });

@@ -28,6 +28,11 @@ pub(super) fn imperative(words: &[Token]) -> Option<(Vec<Token>, bool)> {
     if super::stakes::are_high(words) {
         return None;
     }
+    if let Some((deed, test)) = words.after("don't|do not|never").and_then(|rest| rest.splits("unless").pop())
+        && deed.after("tick").is_some()
+    {
+        return Some(([deed, &[Token::implied("if", &deed[0])], test].concat(), true));
+    }
     // "In the form you must put…".
     if let Some((place, _)) = words.splits("you|we").first().filter(|_| words.after(FRONTS).is_some())
         && let Some((order, is_urged)) = imperative(&words[place.len()..])

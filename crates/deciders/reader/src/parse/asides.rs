@@ -1,0 +1,150 @@
+//! Reads the pieces around the steps: what introduces the job, advice, and a wish for an output.
+
+use super::Parser;
+use super::filling::SHEET;
+use super::gist::{LONGEST, cuts};
+use super::lexicon::{self, LEAD_FILLER, NEGATIONS, Verb};
+use super::sentence::Chunk;
+use super::stakes::{self, CONDITIONS, FILING};
+use super::talk;
+use super::tokens::{Class, Token, Tokens};
+use crate::plan::{Command, Phrase, Template};
+use crate::words::{coverage, terms};
+
+impl Parser<'_> {
+    /// Ahead of the site's address, words that set no rule only say what the job is.
+    pub fn introduces(&self, words: &[Token]) -> bool {
+        let is_about_job = |cut: &Chunk| {
+            let part = &words[cut.start..cut.end];
+            let bare = part.without_lead(LEAD_FILLER);
+            talk::is_courtesy(part)
+                || talk::is_statement(part)
+                    && (self.names.is_idle_statement(part, true) || !part.has(talk::OBLIGATIONS))
+                || matches!(
+                    lexicon::verb(bare),
+                    Some((Verb::Named | Verb::Submit | Verb::Type | Verb::Use | Verb::Read, _))
+                )
+                || bare
+                    .after(
+                        "to|in this|follow|how to|purpose|scope|subject|re|goal|task|while|for|help|each|one",
+                    )
+                    .is_some()
+                || self.names.value_called(part).is_some()
+                || part.len() <= 3 && lexicon::verb(part).is_none() && !part.has(lexicon::DETERMINERS)
+        };
+        self.opens_later
+            && self.last_deed().is_none()
+            && words.len() <= LONGEST
+            && talk::is_inert(words)
+            && !talk::sets_rule(words)
+            && !self.names.gives_value(words)
+            && cuts(words).iter().all(is_about_job)
+    }
+
+    /// The last resorts for one clause.
+    pub fn single(&self, words: &[Token], is_preamble: bool) -> Option<Command> {
+        if let Some(at) = words.iter().position(|word| word.class == Class::Address) {
+            let rest = [&words[..at], &words[at + 1..]].concat();
+            let is_start = is_preamble
+                && talk::is_inert(&rest)
+                && !rest.has(stakes::DENIALS)
+                && !rest.has("sign in|log in|login|click|enter");
+            return is_start.then(|| Command::Open(self.names.template(&words[at].text)));
+        }
+        let bare = words.without_lead(LEAD_FILLER);
+        let is_calming =
+            words.after("don't worry|do not worry|no worries|it doesn't matter|never mind").is_some()
+                || words.after(NEGATIONS).is_some() && words.has("again even if|twice even if");
+        let is_alternative = words.after("rather than|instead of").is_some()
+            && !words.has(FILING)
+            && self.last_deed().is_some();
+        if is_alternative && !words.has(CONDITIONS) || is_calming && !stakes::are_high(words) {
+            return Some(Command::Remark);
+        }
+        if !talk::is_inert(words) {
+            return None;
+        }
+        if let Some(rest) = bare.after(NEGATIONS).or_else(|| words.after(NEGATIONS)) {
+            let is_once = rest.has("twice|again|more than once|double-click")
+                || rest.after("ask|check with|wait for me|run it past|bother").is_some();
+            return (is_once || !rest.has(FILING) && !rest.has("enter|add|include|before|without|when|do"))
+                .then_some(Command::Remark);
+        }
+        let is_review = bare.after("check|double-check|double check|review|look over|read over|read through|have a look|have a quick look|give it|glance|proofread|verify|make sure|take your time|take care|be careful|be patient|cast an eye|look it over").is_some_and(|rest| {
+            !rest.has(FILING) && !rest.has("already") && rest.iter().all(|word| self.names.is_plain(word) || word.is("once-over|quick|look|looks|once|carefully|typos|mistakes|errors|entries|work|again|against|second|moment|good|through|more|you've|accuracy|correctly|glance|complete"))
+        });
+        let is_advice = bare
+            .after("watch out|look out|be careful|careful|beware|mind|notice|pay attention|heads up")
+            .is_some_and(|rest| !rest.has("to|not") && !talk::sets_rule(rest));
+        let explains = words.after("so|so that").is_some() && lexicon::verb(bare).is_none()
+            || lexicon::is_purpose(words);
+        (is_review
+            || is_advice
+            || self.introduces(words)
+            || explains
+            || self.names.is_idle_statement(words, is_preamble)
+                && super::voice::imperative(words).is_none_or(|(_, is_urged)| !is_urged)
+                && !words.has("clicked|pressed|then selected|then chosen|then opened"))
+        .then_some(Command::Remark)
+    }
+
+    /// "The claim number is in bold, that's what I need back", "kindly retain it".
+    pub fn wanted_output(&self, words: &[Token]) -> Option<Command> {
+        const WANTING: &str = "need|want|note|noted|copy|copied|record|recorded|retain|retained|keep|kept|write|written|\
+            jot|grab|get|read|report|reported|return|returned|give me|send me|tell me|let me know|let me have|save|\
+            capture|captured|back to me|paste|put|pop|stick|add|log|share|bring|pass|take|store|after|i'd like|hang on to|hold on to";
+        const OTHER_DEEDS: &str = "click|press|hit|submit|select|choose|tick|open|go|email|e-mail|print|search|field|box|enter|type";
+        let said = terms(&words.text());
+        let outputs = || self.names.tool.outputs.keys();
+        let mut named = outputs().filter(|name| coverage(&terms(name), &said) > 0.9);
+        let is_after_filing = self.has_just_filed()
+            || matches!(self.last_deed(), Some(Command::WaitUntil(_)))
+                && self.so_far.iter().any(|step| step.command.enters_data());
+        let is_pronoun = (words.has("save the number|save the reference")
+            || words.has("it|that|that's|this|which")
+                && lexicon::verb(words.without_lead(LEAD_FILLER))
+                    .is_none_or(|(_, object)| object.after("the").is_none()))
+            && outputs().len() == 1
+            && is_after_filing;
+        let name = named
+            .next()
+            .or_else(|| outputs().next().filter(|_| is_pronoun))
+            .filter(|_| named.next().is_none())?;
+        let has_recipient = words.splits("to|with").iter().any(|(_, whom)| whom.after("me|us|the sheet|the spreadsheet|the row|be|it|you|note|write|copy|keep|record|know|make|have").is_none() && !whom.has(SHEET));
+        let is_labelled = words.iter().skip(1).any(|word| {
+            (word.is_capital() && !word.is("i|i'd|i'll") || word.is_solid())
+                && coverage(&terms(&word.text), &terms(name)) < 0.9
+        });
+        let unbraced: Vec<Token> = words.iter().filter(|word| !word.has_hole()).cloned().collect();
+        let opens_well = |part: &Chunk| {
+            let part = words[part.start..part.end].without_lead(LEAD_FILLER);
+            part.after(WANTING).is_some()
+                || talk::is_statement(part)
+                || part.has("back to me")
+                || part.after("make|which|the|don't forget|like|for|in").is_some()
+                || part.is_empty()
+        };
+        let is_wanted = words.has(WANTING)
+            && !words.has(OTHER_DEEDS)
+            && !words.has("not|never|no")
+            && !has_recipient
+            && !is_labelled
+            && !words
+                .splits("as")
+                .iter()
+                .any(|(thing, own)| own.len() == 1 && coverage(&terms(name), &terms(&thing.text())) < 0.9)
+            && !words.has("row for|next to|beside|under")
+            && !words.are("save it")
+            && talk::is_inert(&unbraced)
+            && cuts(words).iter().all(opens_well);
+        let is_read = self.names.read.contains(name)
+            || !is_after_filing && self.last_deed().is_none() && self.opens_later;
+        is_wanted.then(|| match is_read {
+            true => Command::Remark,
+            false => Command::Read {
+                what: Phrase::labelled(Template::text(name.replace('_', " "))),
+                name: name.clone(),
+            },
+        })
+    }
+}
