@@ -15,7 +15,7 @@ test: lint
 # Adds the long suites, a real Vault and the Windows cross-build.
 test-full: lint
 	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --features full -- -D warnings
-	@scripts/with $(TEST_NEEDS) vault -- scripts/test --features full
+	@scripts/with $(TEST_NEEDS) vault php_apps -- scripts/test --features full
 	@$(MAKE) --no-print-directory windows
 
 # Times the demo's rows beside a Playwright script.

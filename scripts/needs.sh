@@ -141,3 +141,32 @@ build_windows_library() (
         rustc --target $WINDOWS --emit=obj "$source/rtstartup/$object.rs" -o "$built/$object.o"
     done
 )
+
+# Adminer and DokuWiki, unpacked and not installed, since their packages would set up a web server.
+need_php_apps() {
+    php -r 'exit((int) !(extension_loaded("sqlite3") && extension_loaded("xml")));' 2>/dev/null ||
+        apt_install "PHP, with SQLite and XML" php-cli php-sqlite3 php-xml
+    export PHP_APPS=$TOOLS/php-apps
+    [[ -f $PHP_APPS/unpacked ]] || unpack_php_apps
+}
+
+unpack_php_apps() (
+    only_on_debian "Debian's adminer and dokuwiki packages"
+    say "unpacking Adminer and DokuWiki in $PHP_APPS"
+    rm -rf "$PHP_APPS"
+    mkdir -p "$PHP_APPS"
+    cd "$PHP_APPS" || exit
+    apt-get -qq download adminer dokuwiki libjs-jquery{,-cookie,-ui} libphp-simplepie php-{geshi,phpseclib,random-compat}
+    for package in *.deb; do
+        dpkg --extract "$package" .
+        rm "$package"
+    done
+    # Debian writes its own folders into DokuWiki's code and links.
+    grep -rlZE "'/usr/share/(php|javascript)" usr/share/dokuwiki |
+        xargs -0 sed -i -E "s#'(/usr/share/(php|javascript))#'$PHP_APPS\1#"
+    for folder in plugins tpl; do
+        rm "usr/share/dokuwiki/lib/$folder"
+        mv "var/lib/dokuwiki/lib/$folder" usr/share/dokuwiki/lib
+    done
+    touch unpacked
+)

@@ -56,7 +56,12 @@ impl<'a> Candidate<'a> {
             words
         };
         let is_aside = slot.is_search(view) || view.in_navigation(slot.first());
-        let weights = [(is_aside, 0.5), (node.read_only || node.disabled, 0.94), (node.concealed, 0.94)];
+        let weights = [
+            (is_aside, 0.5),
+            (node.read_only || node.disabled, 0.94),
+            (node.concealed, 0.94),
+            (slot.lacks(view, self.value), 0.94),
+        ];
         weights.into_iter().filter(|(applies, _)| *applies).fold(evident, |score, (_, weight)| score * weight)
     }
 }

@@ -7,7 +7,7 @@ pub(crate) mod find;
 pub(crate) mod labelled;
 pub(crate) mod prose;
 pub(crate) mod records;
-mod scope;
+pub(crate) mod scope;
 mod score;
 pub(crate) mod slots;
 pub(crate) mod view;

@@ -10,7 +10,7 @@ use std::ops::Range;
 use steadyhand_core::page::{Rect, Role};
 
 /// Keeps those that pass, unless none does.
-pub(super) fn prefer(nodes: &mut Vec<usize>, passes: impl Fn(usize) -> bool) {
+pub(crate) fn prefer(nodes: &mut Vec<usize>, passes: impl Fn(usize) -> bool) {
     if nodes.iter().any(|&at| passes(at)) {
         nodes.retain(|&at| passes(at));
     }

@@ -2,7 +2,7 @@
 
 use super::pass::{Flow, Pass};
 use crate::ground::banner;
-use crate::ground::find::{EXACT, Found, Use, find};
+use crate::ground::find::{EXACT, Found, Use, find, settle};
 use crate::ground::wanted::Wanted;
 use crate::intent::{self, Intent};
 use crate::plan::{Command, Kind, Longer, Manner, Phrase, Step};
@@ -30,7 +30,8 @@ impl Pass<'_> {
         }
         let readings = self.wanted(target);
         let is_record = readings.last().is_some_and(|wanted| wanted.is_value);
-        let found = find(self.view, &readings, Use::Press, &context);
+        let found =
+            self.without_tick_boxes(step, find(self.view, &readings, Use::Press, &context), &readings);
         let is_sure = matches!(found, Found::One { at, score: EXACT.. } if self.view[at].role.is_pressable());
         if !is_sure && let Some(flow) = self.choose_option(step, &readings) {
             return flow;
@@ -66,6 +67,20 @@ impl Pass<'_> {
                     .flatten()
                     .unwrap_or_else(|| self.seek(step, &readings, Role::is_pressable))
             }
+        }
+    }
+
+    /// A row's tick box often bears the name of its link. Only "select" and the like may mean the box.
+    fn without_tick_boxes(&self, step: &Step, found: Found, readings: &[Wanted]) -> Found {
+        let (Found::Several(nodes), Some(wanted)) = (&found, readings.last()) else { return found };
+        let others = nodes.iter().copied().filter(|&at| self.view[at].role != Role::Checkbox).collect();
+        match settle(self.view, others, wanted, &self.context())[..] {
+            [at] if self.view[at].role == Role::Link
+                && !mentions(&step.text, "select|choose|pick|box|checkbox") =>
+            {
+                Found::One { at, score: EXACT }
+            }
+            _ => found,
         }
     }
 
@@ -247,7 +262,7 @@ impl Pass<'_> {
         {
             return flow;
         }
-        match crate::ground::find::settle(view, nodes, &Wanted::labelled(verb), &context).as_slice() {
+        match settle(view, nodes, &Wanted::labelled(verb), &context).as_slice() {
             [] => self.seek(step, &[Wanted::labelled(verb)], Role::is_pressable),
             [at] => self.press_node(step, *at, Manner::Click, false, 0),
             several => self.ambiguous(step, several),

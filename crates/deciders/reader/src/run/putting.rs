@@ -131,7 +131,7 @@ impl Pass<'_> {
             {
                 vec![(slot.first(), derived(Value::Many(several())))]
             }
-            (Shape::Single, _) => vec![(slot.first(), whole())],
+            (Shape::Single, _) => slot.nodes.iter().map(|&at| (at, whole())).collect(),
             (Shape::Choices, Role::Checkbox) => {
                 let chosen = pick(&value)
                     .map(|only| vec![only])

@@ -20,6 +20,8 @@ pub(super) struct Session {
     has_signed_in: bool,
     /// The run is starting again because the sign-in lapsed.
     has_lapsed: bool,
+    /// Steps that were done on the sign-in page, which those who are signed in do not see.
+    preparations: Vec<Step>,
 }
 
 /// How far this run's sign-in has come.
@@ -70,6 +72,8 @@ impl Pass<'_> {
 
     pub fn sign_in_step(&mut self, step: &Step, account: &Account) -> Flow {
         self.progress.entrance.account = account.clone();
+        // What was entered on the sign-in page goes with the sign-in, and not with the next press.
+        self.progress.has_entries &= !entrance::form(self.view).is_some_and(|form| form.is_all);
         if let Some(flow) = self.sign_in(step) {
             return flow;
         }
@@ -105,7 +109,13 @@ impl Pass<'_> {
 
     /// Before any step: finishes a sign-in under way, and keeps row data out of a sign-in page.
     pub fn sign_in_if_in_the_way(&mut self, step: &Step) -> Option<Flow> {
-        if self.is_outdated || matches!(step.command, Command::SignIn(_)) {
+        if matches!(step.command, Command::SignIn(_)) {
+            return None;
+        }
+        if !self.progress.entrance.is_under_way && self.leads_up_to_sign_in() {
+            return self.prepare_sign_in(step);
+        }
+        if self.is_outdated {
             return None;
         }
         if self.progress.entrance.is_under_way {
@@ -125,23 +135,43 @@ impl Pass<'_> {
             Command::Stop => self.progress.has_submitted || self.job.verifying,
             _ => false,
         };
-        let signs_in_later = matches!(
-            step.command,
-            Command::If { .. }
-                | Command::WaitUntil(_)
-                | Command::Check(_)
-                | Command::Tick { .. }
-                | Command::Press { .. }
-                | Command::Set { .. }
-        ) && !self.progress.has_acted
-            && self
-                .later()
-                .find(|step| step.command != Command::Remark)
-                .is_some_and(|next| matches!(next.command, Command::SignIn(_)))
-            && step.command.names().is_empty();
-        entrance::form(self.view)
-            .filter(|form| is_at_risk && !signs_in_later && form.is_all)
-            .and_then(|_| self.sign_in_if_shown(step))
+        entrance::form(self.view).filter(|form| is_at_risk && form.is_all)?;
+        self.sign_in_if_shown(step)
+    }
+
+    /// Notes an entry on the sign-in page, or skips it once that page no longer shows.
+    fn prepare_sign_in(&mut self, step: &Step) -> Option<Flow> {
+        let is_known = self.session.preparations.contains(step);
+        // A link on that page may be needed by those who are signed in too.
+        let is_entry = matches!(step.command, Command::Set { .. } | Command::Tick { .. })
+            || mentions(&step.text, "choose|pick");
+        match entrance::form(self.view) {
+            Some(form) if form.is_all && is_entry && !is_known => {
+                self.session.preparations.push(step.clone())
+            }
+            None if is_known && entrance::is_signed_in(self.view) => return Some(self.done()),
+            _ => {}
+        }
+        None
+    }
+
+    /// From the step in hand to a "sign in", the steps are the same for every row: "Choose Staff in Realm".
+    fn leads_up_to_sign_in(&self) -> bool {
+        let prepares = |step: &Step| {
+            let is_light = matches!(
+                step.command,
+                Command::If { .. }
+                    | Command::WaitUntil(_)
+                    | Command::Check(_)
+                    | Command::Tick { .. }
+                    | Command::Press { .. }
+                    | Command::Set { .. }
+                    | Command::Remark
+            );
+            is_light && step.command.names().is_empty()
+        };
+        let next = self.progress.queue.iter().find(|step| !prepares(step));
+        !self.progress.has_submitted && next.is_some_and(|next| matches!(next.command, Command::SignIn(_)))
     }
 
     /// Signs in unasked, where the page has a form for it.
@@ -150,6 +180,8 @@ impl Pass<'_> {
             return None;
         }
         entrance::form(self.view)?;
+        // What this step needs is behind the sign-in, and not on its page.
+        self.session.preparations.retain(|other| other != step);
         let was_signed_in = self.session.has_signed_in && !self.session.has_lapsed;
         if self.progress.has_acted
             && (was_signed_in || !self.progress.filled.is_empty() || self.progress.has_submitted)
@@ -242,6 +274,8 @@ impl Pass<'_> {
         if entrance.has_tried_landing
             || entrance.is_under_way
             || !is_opening
+            // The last sign-in was made with another row's values.
+            || !self.progress.placed.is_empty()
             || *landing == self.view.page.url
         {
             return None;

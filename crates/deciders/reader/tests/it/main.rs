@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod filing;
+mod namesakes;
 mod properties;
 mod signing_in;
 mod stage;

@@ -18,13 +18,13 @@ fn project() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../tests/sites/django")
 }
 
-/// A Python that has the site's requirements, installed on first use.
-fn python() -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("django");
+/// A Python that has a site's requirements, installed on first use.
+pub fn python(project: &Path) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(project.file_name().unwrap());
     let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
     let lock = File::create(folder.with_extension("lock")).unwrap();
     lock.lock().unwrap();
-    let (wanted, installed) = (project().join("requirements.txt"), folder.join("requirements.txt"));
+    let (wanted, installed) = (project.join("requirements.txt"), folder.join("requirements.txt"));
     if std::fs::read(&installed).ok() != std::fs::read(&wanted).ok() {
         let system = if cfg!(windows) { "python" } else { "python3" };
         assert!(Command::new(system).args(["-m", "venv"]).arg(&folder).status().unwrap().success());
@@ -36,7 +36,7 @@ fn python() -> PathBuf {
 }
 
 fn manage(task: &str, desk: &Desk) -> Command {
-    let mut command = Command::new(python());
+    let mut command = Command::new(python(&project()));
     command.arg("-B").arg(project().join("manage.py")).arg(task).arg(desk.path("stock.db"));
     command
 }

@@ -1,6 +1,10 @@
 //! The real binary and a real browser, judged by what each site recorded.
 #![allow(clippy::unwrap_used)]
 
+#[cfg(feature = "full")]
+mod apps;
+#[cfg(feature = "full")]
+mod apps_site;
 mod authoring;
 mod credentials;
 mod evidence;

@@ -47,6 +47,14 @@ function wordsBeside(start, way, pastFields) {
         if (pastFields) continue;
         return null;
       }
+      // A button that ends in a colon, such as "Go to page:", is the label of the box after it.
+      if (
+        !found &&
+        way === "previousSibling" &&
+        node.matches(ANY_BUTTON) &&
+        pressableText(node).endsWith(":")
+      )
+        return pressableText(node);
       if (node.matches(ANY_BUTTON) || (messageLook(node) && HAS_LETTER.test(node.textContent ?? "")))
         continue;
       const labelled = /** @type {HTMLLabelElement} */ (node).control;
@@ -122,6 +130,8 @@ function sharedCaption(element) {
   if (!parent) return "";
   return (
     wordsBeside(element, "previousSibling", true) ||
-    (parent.matches("form,body") ? "" : captionBefore(parent))
+    (parent.matches("form,body") ? "" : captionBefore(parent)) ||
+    (parent.localName === "td" && wordsBeside(parent, "previousSibling", true)) ||
+    ""
   );
 }
