@@ -43,19 +43,28 @@ const steadyhand = {
   },
 };
 
-/** @type {Driver} */
-const playwright = {
-  name: "Playwright script",
+/**
+ * @param {string} name
+ * @param {string[]} flags
+ * @returns {Driver}
+ */
+const script = (name, flags) => ({
+  name,
   seconds: [],
   prepare({ url, sample }, place) {
     Object.assign(place.env, { PORTAL_USERNAME: sample.username, PORTAL_PASSWORD: sample.password });
-    return [process.execPath, fileURLToPath(new URL("playwright.mjs", import.meta.url)), url, SHEET];
+    return [process.execPath, fileURLToPath(new URL("playwright.mjs", import.meta.url)), url, SHEET, ...flags];
   },
-};
+});
+const drivers = [
+  steadyhand,
+  script("Playwright script, the same steps", []),
+  script("Playwright script, not reopening the portal", ["--stay"]),
+];
 
 const loadBefore = loadavg()[0];
 for (let round = 0; round <= rounds; round++) {
-  for (const driver of round % 2 ? [steadyhand, playwright] : [playwright, steadyhand]) {
+  for (const driver of round % 2 ? drivers : drivers.toReversed()) {
     const seconds = await time(driver);
     console.error(`${round ? `round ${round}` : "warm-up"}: ${driver.name}, ${seconds.toFixed(2)} s`);
     if (round) driver.seconds.push(seconds);
@@ -119,13 +128,13 @@ async function judge(portal, output) {
 }
 
 function report() {
-  console.log("\n| Driver | Median | Fastest | Slowest |\n|---|---|---|---|");
-  for (const { name, seconds } of [steadyhand, playwright]) {
+  console.log("\n| Driver | Median | Fastest | Slowest | Against Steadyhand |\n|---|---|---|---|---|");
+  for (const { name, seconds } of drivers) {
     const figures = [median(seconds), Math.min(...seconds), Math.max(...seconds)];
-    console.log(`| ${name} | ${figures.map((figure) => `${figure.toFixed(2)} s`).join(" | ")} |`);
+    const ratio = (median(seconds) / median(steadyhand.seconds)).toFixed(2);
+    console.log(`| ${name} | ${figures.map((figure) => `${figure.toFixed(2)} s`).join(" | ")} | ${ratio}x |`);
   }
-  const ratio = median(playwright.seconds) / median(steadyhand.seconds);
-  console.log(`\nThe script takes ${ratio.toFixed(2)} times as long as Steadyhand. Runs of each: ${rounds}.`);
+  console.log(`\nRuns of each: ${rounds}.`);
   console.log("The portal's record was right after every run.");
   console.log(`${execFileSync(browser, ["--version"], { stdio: "pipe" }).toString().trim()} (${browser})`);
   console.log(

@@ -1,11 +1,12 @@
 // The demo's job as a developer would script it: the tool file's steps, with no evidence kept.
-// Usage: node playwright.mjs PORTAL_URL SHEET. Prints a line for each row, as `steadyhand run --json` does.
+// Usage: node playwright.mjs PORTAL_URL SHEET [--stay]. Prints a line for each row, as `steadyhand run --json` does.
+// More is on every page, so with --stay a row takes the short cut of not opening the portal first.
 
 import { readFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { chromium } from "playwright-core";
 
-const [url, sheet] = process.argv.slice(2);
+const [url, sheet, stay] = process.argv.slice(2);
 const { STEADYHAND_BROWSER, PORTAL_USERNAME = "", PORTAL_PASSWORD = "" } = process.env;
 const rows = /** @type {Record<string, string>[]} */ (parse(readFileSync(sheet), { columns: true }));
 
@@ -26,11 +27,9 @@ for (const row of rows) {
 }
 await browser.close();
 
-/**
- * More is on every page, so no row needs to open the portal again.
- * @param {Record<string, string>} row
- */
+/** @param {Record<string, string>} row */
 async function file(row) {
+  if (!stay && row !== rows[0]) await page.goto(url, { waitUntil: "domcontentloaded" });
   await page.getByRole("button", { name: "More" }).click();
   await page.getByRole("link", { name: "Warranty" }).click();
   await page.getByRole("link", { name: "New claim" }).click();

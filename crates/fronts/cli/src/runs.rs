@@ -8,7 +8,7 @@ use std::{env, iter};
 use crate::output::{inert_json, json_lines, plain, print, table};
 use clap::{ArgGroup, Subcommand};
 use jiff::Timestamp;
-use serde::Serialize;
+
 use serde_json::{Value, json};
 use steadyhand_core::evidence::{Outputs, Status};
 use steadyhand_core::{Code, Problem, Result};

@@ -86,7 +86,9 @@ pub fn flags(options: &Options, ports: Ports) -> Vec<String> {
     flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
     flags.push(format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1));
     if !options.headed {
-        flags.extend(["--headless", "--disable-gpu", "--hide-scrollbars"].map(String::from));
+        // Even unseen, a toolbar is drawn again for every page. A kiosk has none.
+        flags.extend(["--headless", "--kiosk", "--disable-gpu", "--hide-scrollbars"].map(String::from));
+        flags.push(format!("--screen-info={{{}x{}}}", VIEWPORT.0, VIEWPORT.1));
     }
     if let Some(language) = &options.language {
         flags.extend([format!("--lang={language}"), format!("--accept-lang={language}")]);
