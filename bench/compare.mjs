@@ -53,7 +53,13 @@ const script = (name, flags) => ({
   seconds: [],
   prepare({ url, sample }, place) {
     Object.assign(place.env, { PORTAL_USERNAME: sample.username, PORTAL_PASSWORD: sample.password });
-    return [process.execPath, fileURLToPath(new URL("playwright.mjs", import.meta.url)), url, SHEET, ...flags];
+    return [
+      process.execPath,
+      fileURLToPath(new URL("playwright.mjs", import.meta.url)),
+      url,
+      SHEET,
+      ...flags,
+    ];
   },
 });
 const drivers = [

@@ -38,7 +38,9 @@ async function answer(player, name, body) {
   if (name === "begin" || /"(navigate|back)"/.test(body)) return "Each task gets one attempt: use next.";
   const task = name === "next" ? waiting.shift() : undefined;
   if (name === "next" && !task) return "No tasks are left.";
-  const call = task ? { name: "begin", arguments: { url: tasks.url(task) } } : { name, arguments: JSON.parse(body || "{}") };
+  const call = task
+    ? { name: "begin", arguments: { url: tasks.url(task) } }
+    : { name, arguments: JSON.parse(body || "{}") };
   const { content } = await client.callTool(call);
   return /** @type {{ text?: string, data?: string }[]} */ (content).map(show).join("\n");
 }

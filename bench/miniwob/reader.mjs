@@ -19,7 +19,9 @@ for (const task of tasks.names) {
   const instructions = `Open ${tasks.url(task)}\n${tasks.utterances.get(task) ?? ""}`;
   writeFileSync(tool, JSON.stringify({ name: task, description: "One MiniWoB++ episode.", instructions }));
   /** @type {string} */
-  const line = await new Promise((done) => execFile(binary, ["run", tool, "--json"], { env }, (_, output) => done(output)));
+  const line = await new Promise((done) =>
+    execFile(binary, ["run", tool, "--json"], { env }, (_, output) => done(output)),
+  );
   const ending = line ? (JSON.parse(line).error?.code ?? "completed") : "not read";
   console.error(`${task}: ${tasks.rewards.get(task) ?? "no reward"}, ${ending}`);
 }

@@ -9,13 +9,27 @@ import { extname, join, normalize, resolve } from "node:path";
 
 const VERSION = "1.1.0";
 /** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html; charset=utf-8", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html; charset=utf-8",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+};
 
 /** @returns {string} the folder of pages, fetched from PyPI on first use */
 function pages() {
   const folder = resolve(process.env.CARGO_TARGET_DIR ?? "target", `tools/miniwob-${VERSION}`);
   if (!existsSync(folder)) {
-    execFileSync("python3", ["-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, `miniwob==${VERSION}`]);
+    execFileSync("python3", [
+      "-m",
+      "pip",
+      "install",
+      "--quiet",
+      "--no-deps",
+      "--target",
+      folder,
+      `miniwob==${VERSION}`,
+    ]);
   }
   return join(folder, "miniwob/html");
 }
@@ -42,7 +56,9 @@ function starter(task, seed) {
 /** @param {number} seed */
 export async function serveTasks(seed) {
   const root = pages();
-  const names = readdirSync(join(root, "miniwob")).flatMap((file) => (file.endsWith(".html") ? [file.slice(0, -5)] : []));
+  const names = readdirSync(join(root, "miniwob")).flatMap((file) =>
+    file.endsWith(".html") ? [file.slice(0, -5)] : [],
+  );
   /** @type {Map<string, number>} */
   const rewards = new Map();
   /** @type {Map<string, string>} */
@@ -57,7 +73,9 @@ export async function serveTasks(seed) {
     }
     const content = await readFile(join(root, normalize(pathname))).catch(() => null);
     const task = names.find((name) => pathname === `/miniwob/${name}.html`);
-    response.writeHead(content ? 200 : 404, { "content-type": TYPES[extname(pathname)] ?? "application/octet-stream" });
+    response.writeHead(content ? 200 : 404, {
+      "content-type": TYPES[extname(pathname)] ?? "application/octet-stream",
+    });
     return response.end(task ? content + starter(task, seed) : content);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -92,8 +92,10 @@ pub enum Action<V> {
     Hover {
         aim: Aim,
     },
+    /// `via` are points of the viewport to pass on the way.
     Drag {
         from: Aim,
+        via: Vec<Point>,
         to: Aim,
     },
     /// Makes a field hold the value, whatever the widget, and reads it back. A checkbox takes a
@@ -194,7 +196,7 @@ impl<V> Action<V> {
                 Action::Click { aim: *aim, press: *press, modifiers: modifiers.clone() }
             }
             Self::Hover { aim } => Action::Hover { aim: *aim },
-            Self::Drag { from, to } => Action::Drag { from: *from, to: *to },
+            Self::Drag { from, via, to } => Action::Drag { from: *from, via: via.clone(), to: *to },
             Self::Key { target, keys } => Action::Key { target: *target, keys: keys.clone() },
             Self::Scroll { target, way } => Action::Scroll { target: *target, way: *way },
             Self::Download { target, output } => Action::Download { target: *target, output: output.clone() },

@@ -85,7 +85,8 @@ impl Outline {
             old.iter().map(|line| line.number).filter(|number| !now.contains(number)).collect();
         gone.sort_unstable();
         let mut text =
-            if changed.is_empty() && gone.is_empty() { "No change.\n" } else { "Changed:\n" }.to_owned();
+            if changed.is_empty() && gone.is_empty() { "No change in the text.\n" } else { "Changed:\n" }
+                .to_owned();
         text += &self.frame(page, moved, changed.into_iter(), detail);
         if !gone.is_empty() {
             let span = |run: &[u32]| {
@@ -257,10 +258,15 @@ fn describe(number: u32, node: &Node, detail: Detail) -> String {
     if detail.everything && node.role == Role::Link {
         add(&format!("to {}", quoted(&node.url, 300)));
     }
-    if detail.boxes || node.role == Role::Canvas {
+    if detail.boxes || node.role == Role::Canvas || is_told_by_place(node) {
         add(&format!("@{},{} {}x{}", node.rect.x, node.rect.y, node.rect.width, node.rect.height));
     }
     text
+}
+
+/// A shape or cell of a drawing, which no words tell from its neighbours.
+fn is_told_by_place(node: &Node) -> bool {
+    node.role == Role::Clickable && node.name.is_empty()
 }
 
 fn cut(text: &str, longest: usize) -> String {

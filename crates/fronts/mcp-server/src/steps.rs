@@ -9,6 +9,7 @@ use steadyhand_core::tool::InputType;
 use steadyhand_core::value::{Notation, Value, fold, parse_value};
 use steadyhand_core::{Code, Problem, Result};
 
+const MOST_TURNS: usize = 1000;
 const LONGEST_WAIT: u64 = 30_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -73,6 +74,9 @@ pub struct Step {
     to: Option<Reference>,
     /// As `at`, for the end of a drag
     to_at: Option<[f64; 2]>,
+    /// Points in screenshot pixels for a drag to pass through
+    #[serde(default)]
+    via: Vec<[f64; 2]>,
     /// Why, for the record
     pub why: Option<String>,
 }
@@ -109,7 +113,15 @@ impl Step {
             Verb::RightClick => click(Press::Right),
             Verb::Hover => Ok(Action::Hover { aim: aim(node, self.at)? }),
             Verb::Drag => {
-                Ok(Action::Drag { from: aim(node, self.at)?, to: aim(find(&self.to)?, self.to_at)? })
+                let to = match (find(&self.to)?, self.to_at) {
+                    // A drag may end outside what it is measured from.
+                    (Some(origin), Some([x, y])) => {
+                        Aim::At(point([x + f64::from(origin.rect.x), y + f64::from(origin.rect.y)]))
+                    }
+                    (node, at) => aim(node, at)?,
+                };
+                let via = self.via.iter().take(MOST_TURNS).copied().map(point).collect();
+                Ok(Action::Drag { from: aim(node, self.at)?, via, to })
             }
             Verb::Set => Ok(Action::Set { target: needed()?.target, value: self.source(node)? }),
             Verb::Type => Ok(Action::Type { target: maybe, value: self.source(None)? }),
@@ -216,8 +228,12 @@ fn typed(text: String, field: Option<&Node>) -> Value {
     parse_value(&text, kind, &Notation::default()).unwrap_or(Value::Text(text))
 }
 
+fn point([x, y]: [f64; 2]) -> Point {
+    Point { x: x.round() as i32, y: y.round() as i32 }
+}
+
 fn aim(node: Option<&Node>, at: Option<[f64; 2]>) -> Result<Aim> {
-    match (node, at.map(|[x, y]| Point { x: x.round() as i32, y: y.round() as i32 })) {
+    match (node, at.map(point)) {
         (Some(node), None) => Ok(Aim::Element(node.target)),
         (Some(node), Some(point)) => Ok(Aim::Within(node.target, point)),
         (None, Some(point)) => Ok(Aim::At(point)),

@@ -307,7 +307,9 @@ fn frame_detached(state: &mut State, _: &str, detached: &Value) -> Option<()> {
     (detached["reason"] == "remove").then(|| state.frames.remove(text(&detached["frameId"]))).map(drop)
 }
 
-/// The page's own script sees neither scripts nor beacons, and a write must reach the gate before
+const IMAGE_AWAITED_FOR: std::time::Duration = std::time::Duration::from_millis(300);
+
+/// The page's own script sees neither scripts, images nor beacons, and a write must reach the gate before
 /// its action is called done.
 fn request_begun(state: &mut State, session: &str, begun: &Value) -> Option<()> {
     let request = &begun["request"];
@@ -316,6 +318,8 @@ fn request_begun(state: &mut State, session: &str, begun: &Value) -> Option<()> 
             begun["initiator"]["type"] != "parser" && !text(&begun["loaderId"]).is_empty()
         }
         "Document" => false,
+        // An icon has no size, and so is not seen, until it has come.
+        "Image" => true,
         _ => {
             !matches!(text(&request["method"]), "GET" | "HEAD" | "OPTIONS")
                 && !state.traffic.has_met(text(&begun["requestId"]))
@@ -325,7 +329,10 @@ fn request_begun(state: &mut State, session: &str, begun: &Value) -> Option<()> 
     {
         let now = Instant::now();
         state.awaited.retain(|_, until| *until + 4 * AWAITED_FOR > now);
-        state.awaited.insert(text(&begun["requestId"]).into(), now + AWAITED_FOR);
+        state.awaited.insert(
+            text(&begun["requestId"]).into(),
+            now + if begun["type"] == "Image" { IMAGE_AWAITED_FOR } else { AWAITED_FOR },
+        );
     }
     None
 }

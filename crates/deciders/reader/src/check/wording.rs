@@ -73,11 +73,7 @@ fn unreadable(subject: &Subject<'_>, script: &Script, step: &Step) -> Option<Fin
     let plainly =
         "Say it as one action, such as \"Select Save\" or \"Enter {amount} in Total\", with labels in quotes";
     Some(match &subject.tool.model {
-        None => Finding::error(
-            line,
-            format!("\"{text}\" is not understood.{stuck}"),
-            format!("{plainly}."),
-        ),
+        None => Finding::error(line, format!("\"{text}\" is not understood.{stuck}"), format!("{plainly}.")),
         Some(model) => Finding::warning(
             line,
             format!("\"{text}\" will need the model {model}."),

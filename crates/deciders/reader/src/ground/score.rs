@@ -109,6 +109,10 @@ fn does_more(text: &str, label: &str) -> bool {
 
 fn icon(node: &Node, label: &str) -> f32 {
     let label = label.to_lowercase().replace('-', " ");
+    // "Three little dots", "dots, top right".
+    let is_dots =
+        mentions(&label, "dot|dots") && !mentions(&label, "nine|9|six|6") && plain(&label).len() <= 6;
+    let label = if is_dots { "dots".to_owned() } else { label };
     let Some((_, names)) = ICONS.iter().find(|(called, _)| listed(called, &label)) else { return 0.0 };
     let is_named =
         |text: &String| listed(names, text.trim()) || plain(text).len() <= 3 && mentions(text, names);

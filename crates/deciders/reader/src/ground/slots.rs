@@ -120,7 +120,9 @@ fn grouped(view: &View, shape: Shape, nodes: Vec<usize>) -> Slot {
 fn date_parts(view: &View, fields: &[usize]) -> Option<Vec<usize>> {
     let three = fields.get(..3)?;
     let part_of = |node: &Node| {
-        let texts = || [&node.name, &node.help, &node.field].into_iter().chain(&node.aliases).chain(node.options.first());
+        let texts = || {
+            [&node.name, &node.help, &node.field].into_iter().chain(&node.aliases).chain(node.options.first())
+        };
         let said = texts().find_map(|text| {
             let mut parts = (0..3).filter(|&part| mentions(text, PARTS[part]));
             parts.next().filter(|_| parts.next().is_none())

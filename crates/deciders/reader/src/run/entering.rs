@@ -20,7 +20,11 @@ impl Pass<'_> {
         let (mut places, mut score) = self.slots_named(&slots, &readings, template);
         let is_called_after_input = |name: &str| {
             readings.last().is_none_or(|wanted| {
-                wanted.areas.is_empty() && similarity(&wanted.terms, &terms(name)) >= 0.5
+                // "The big box at the bottom" leaves it to the input's name.
+                let is_unnamed = wanted.label.is_empty()
+                    && wanted.ordinal.is_none()
+                    && wanted.areas.iter().all(|area| matches!(area, Area::Place { .. }));
+                is_unnamed || wanted.areas.is_empty() && similarity(&wanted.terms, &terms(name)) >= 0.5
             })
         };
         if score < EXACT
@@ -92,7 +96,9 @@ impl Pass<'_> {
                     }]);
                     return Flow::Next;
                 }
-                if let Some(cell) = self.cell_named(&readings).or_else(|| self.upload_button(&readings, template)) {
+                if let Some(cell) =
+                    self.cell_named(&readings).or_else(|| self.upload_button(&readings, template))
+                {
                     return self.set_slot(
                         step,
                         &Slot {
@@ -217,7 +223,11 @@ impl Pass<'_> {
         let own = [Wanted::labelled(&template.sole_name()?.replace('_', " "))];
         let wanted = if readings.is_empty() { &own[..] } else { readings };
         match (self.value(template), find::find(self.view, wanted, Use::Press, &self.context())) {
-            (Value::File(_), Found::One { at, .. }) if self.view[at].kind != "submit" || self.view[at].method.is_empty() => Some(at),
+            (Value::File(_), Found::One { at, .. })
+                if self.view[at].kind != "submit" || self.view[at].method.is_empty() =>
+            {
+                Some(at)
+            }
             _ => None,
         }
     }

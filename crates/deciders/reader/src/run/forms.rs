@@ -198,7 +198,8 @@ impl<'a> Pass<'a> {
             pair.score >= bind::SURE && ticked.as_ref() != self.inputs.get(inputs[pair.input].name)
         };
         let pairs = assign(self.view, &inputs, &slots).into_iter().filter(differs);
-        let placements: Vec<_> = pairs.map(|pair| (inputs[pair.input].name, slots[pair.slot].clone())).collect();
+        let placements: Vec<_> =
+            pairs.map(|pair| (inputs[pair.input].name, slots[pair.slot].clone())).collect();
         let setting = Step { text: "Make the box agree with the row".into(), ..step.clone() };
         (!placements.is_empty()).then(|| self.place(&setting, placements).unwrap_or(Flow::Observe))
     }
@@ -250,10 +251,17 @@ impl<'a> Pass<'a> {
     fn refuse_unused(&self, step: &Step, unused: &[&str]) -> Flow {
         let mut slots = slots::all(self.view);
         let is_covered = |slot: &Slot| self.view[slot.first()].covered;
-        let on_top = || self.view.shown().rfind(|&at| !self.view[at].covered && !self.view[at].name.is_empty());
-        if let Some(cover) = self.view.dialog().or_else(on_top).filter(|_| !slots.is_empty() && slots.iter().all(is_covered)) {
+        let on_top =
+            || self.view.shown().rfind(|&at| !self.view[at].covered && !self.view[at].name.is_empty());
+        if let Some(cover) =
+            self.view.dialog().or_else(on_top).filter(|_| !slots.is_empty() && slots.iter().all(is_covered))
+        {
             let cover = steadyhand_core::value::quoted(&self.view.text(cover));
-            return self.fail(step, Code::TargetNotReady, format!("the form is behind {cover}. Add a step that closes it."));
+            return self.fail(
+                step,
+                Code::TargetNotReady,
+                format!("the form is behind {cover}. Add a step that closes it."),
+            );
         }
         slots.retain(|slot| self.is_free(slot) && !slot.label.is_empty());
         let fields: Vec<String> = slots.iter().take(20).map(|slot| format!("\"{}\"", slot.label)).collect();

@@ -104,7 +104,7 @@ impl Pass<'_> {
             self.purpose(Some(&self.view[from]), crate::intent::Intent::Unknown, false);
         self.done();
         let aim = |at: usize| Aim::Element(self.view[at].target);
-        self.send(step, Action::Drag { from: aim(from), to: aim(to) }, purpose, last_submit)
+        self.send(step, Action::Drag { from: aim(from), via: Vec::new(), to: aim(to) }, purpose, last_submit)
     }
 
     pub fn download(&mut self, step: &Step, target: &Phrase, output: Option<&String>) -> Flow {

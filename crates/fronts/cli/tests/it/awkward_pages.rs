@@ -23,9 +23,14 @@ impl Job {
     fn run(&self, steps: &str, inputs: &[&str], rest: &str) -> Ran {
         let inputs: Vec<_> = inputs.iter().map(|input| input.split_once(" = ").unwrap()).collect();
         let declared: Vec<&str> = inputs.iter().map(|(declaration, _)| *declaration).collect();
-        let given = |(declaration, value): &(&str, &str)| format!("--input={}={value}", declaration.split(':').next().unwrap());
+        let given = |(declaration, value): &(&str, &str)| {
+            format!("--input={}={value}", declaration.split(':').next().unwrap())
+        };
         let arguments: Vec<String> = inputs.iter().map(given).collect();
-        self.desk.tool(&format!("Open {}.\n{steps}", self.site.url("/")), &format!("inputs: {{{}}}\n{rest}", declared.join(", ")));
+        self.desk.tool(
+            &format!("Open {}.\n{steps}", self.site.url("/")),
+            &format!("inputs: {{{}}}\n{rest}", declared.join(", ")),
+        );
         self.desk.run(&arguments.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
@@ -46,8 +51,16 @@ fn an_old_portal_of_frames_cells_and_roleless_controls() {
         <select name="y"><option>Year<option>2025<option>2026</select></table>
         <div id="ok">Approve</div></form><script>ok.addEventListener('click', () => document.forms[0].submit())</script>"#;
     let builder = Site::builder().page("/menu", menu).page("/blank", "Welcome").page("/policy", policy);
-    let job = Job::with(builder, r#"<frameset cols="200,*"><frame src="/menu"><frame name="main" src="/blank"></frameset>"#);
-    job.run("Click Policies. Fill in the form. Click Approve.", &["policy_number: text = 007", "start_date: date = 2026-04-03"], "").ended(&["completed"]);
+    let job = Job::with(
+        builder,
+        r#"<frameset cols="200,*"><frame src="/menu"><frame name="main" src="/blank"></frameset>"#,
+    );
+    job.run(
+        "Click Policies. Fill in the form. Click Approve.",
+        &["policy_number: text = 007", "start_date: date = 2026-04-03"],
+        "",
+    )
+    .ended(&["completed"]);
     assert_eq!(job.saved(), ["f1=007&d=3&m=April&y=2026"]);
 }
 
@@ -78,8 +91,12 @@ fn a_record_far_down_a_list_that_draws_only_what_is_in_view() {
 
 #[test]
 fn a_form_after_five_thousand_rows() {
-    let rows: String = (1..=5000).map(|row| format!("<tr><td><a href='#{row}'>Order {row}</a><td>Open")).collect();
-    let claims = Claims::with_page(&format!("<table><tr><th>Order<th>State{rows}</table>{}", form("/save", "")), Book::save);
+    let rows: String =
+        (1..=5000).map(|row| format!("<tr><td><a href='#{row}'>Order {row}</a><td>Open")).collect();
+    let claims = Claims::with_page(
+        &format!("<table><tr><th>Order<th>State{rows}</table>{}", form("/save", "")),
+        Book::save,
+    );
     claims.desk.run(ONE_ROW).ended(&["completed"]);
     assert_eq!(claims.book.sorted(), filed([1]));
 }
@@ -108,7 +125,11 @@ fn the_last_result_is_not_read_for_this_row() {
         r#"<label>Account <input id="a"></label><button onclick="setTimeout(() => out.innerText = 'Balance: ' + a.value.length, 2000)">Find</button>
         <p id="out">Balance: 999</p>"#,
     );
-    let ran = job.run("Enter {account} in Account. Click Find. Read the balance.", &["account: text = A-123"], "outputs: {balance: number}");
+    let ran = job.run(
+        "Enter {account} in Account. Click Find. Read the balance.",
+        &["account: text = A-123"],
+        "outputs: {balance: number}",
+    );
     assert_eq!(ran.ended(&["completed"]).only()["outputs"]["balance"], 5);
 }
 
@@ -116,7 +137,9 @@ fn the_last_result_is_not_read_for_this_row() {
 fn a_button_that_waits_for_a_slow_check_is_pressed_once() {
     let check = "<script>const button = document.querySelector('button'); button.disabled = true; \
                  document.forms[0].amount.onchange = () => fetch('/check').then(() => button.disabled = false)</script>";
-    let builder = Site::builder().page("/new", form("/save", check)).route("/check", |_| Response::text("ok").after(Duration::from_secs(4)));
+    let builder = Site::builder()
+        .page("/new", form("/save", check))
+        .route("/check", |_| Response::text("ok").after(Duration::from_secs(4)));
     let claims = Claims::on(builder, Book::save);
     claims.desk.run(ONE_ROW).ended(&["completed"]);
     assert_eq!(claims.book.sorted(), filed([1]));
@@ -133,11 +156,19 @@ fn a_submit_that_is_sent_after_a_pause_is_still_this_rows_commit() {
 #[test]
 fn a_form_in_a_late_frame_of_a_second_site() {
     let second = Claims::plain();
-    let inner = format!(r#"<div style="height: 900px"></div><iframe style="margin-left: 300px" height="300" src="{}"></iframe>"#, second.site.url_on("second.localhost", "/new"));
+    let inner = format!(
+        r#"<div style="height: 900px"></div><iframe style="margin-left: 300px" height="300" src="{}"></iframe>"#,
+        second.site.url_on("second.localhost", "/new")
+    );
     let page = r#"<h1>Portal</h1><script>setTimeout(() => document.body.innerHTML += '<iframe src="/inner" width="900" height="400"></iframe>', 2000)</script>"#;
     let job = Job::with(Site::builder().page("/inner", inner), page);
     let rest = "outputs: {claim_number: text}\naccess: {websites: [127.0.0.1, second.localhost]}";
-    job.run("Fill in the form. Submit it. Read the claim number.", &["serial_number: text = SN-001", "amount: number = 101"], rest).ended(&["completed"]);
+    job.run(
+        "Fill in the form. Submit it. Read the claim number.",
+        &["serial_number: text = SN-001", "amount: number = 101"],
+        rest,
+    )
+    .ended(&["completed"]);
     assert_eq!(second.book.sorted(), filed([1]));
 }
 
@@ -161,15 +192,25 @@ fn a_file_reaches_the_hidden_input_that_its_button_opens() {
     job.desk.write("r.pdf", "paper");
     job.run("Attach {scan} as the Receipt. Click Save.", &["scan: file = r.pdf"], "").ended(&["completed"]);
     let uploads = job.site.posts("/save").remove(0).uploads;
-    let sent: Vec<_> = uploads.iter().filter(|upload| !upload.bytes.is_empty()).map(|upload| (&upload.field[..], &upload.bytes[..])).collect();
+    let sent: Vec<_> = uploads
+        .iter()
+        .filter(|upload| !upload.bytes.is_empty())
+        .map(|upload| (&upload.field[..], &upload.bytes[..]))
+        .collect();
     assert_eq!(sent, [("b", &b"paper"[..])]);
 }
 
 #[test]
 fn a_download_is_an_output_in_the_runs_own_folder() {
-    let receipt = |_: &_| Response::bytes("application/pdf", "%PDF").header("content-disposition", "attachment; filename=\"../../x.pdf\"");
+    let receipt = |_: &_| {
+        Response::bytes("application/pdf", "%PDF")
+            .header("content-disposition", "attachment; filename=\"../../x.pdf\"")
+    };
     let job = Job::with(Site::builder().route("/receipt", receipt), r#"<a href="/receipt">Receipt</a>"#);
-    let line = job.run("Download the Receipt as receipt.", &[], "outputs: {receipt: file}").ended(&["completed"]).only();
+    let line = job
+        .run("Download the Receipt as receipt.", &[], "outputs: {receipt: file}")
+        .ended(&["completed"])
+        .only();
     let path = line["outputs"]["receipt"].as_str().unwrap();
     assert!(path.contains(line["run"].as_str().unwrap()) && !path.contains("/../"), "{path}");
     assert_eq!(std::fs::read(path).unwrap(), b"%PDF");
@@ -190,9 +231,14 @@ fn the_pointer_hovers_drags_and_uses_both_buttons() {
 
 #[test]
 fn paging_that_goes_in_circles_stops_and_twelve_real_presses_do_not() {
-    let page = |name: &str, next: &str| format!(r#"<table><tr><th>Order<th>Action<tr><td>{name}<td><button>Edit</button></table><a href="{next}">Next</a>"#);
+    let page = |name: &str, next: &str| {
+        format!(
+            r#"<table><tr><th>Order<th>Action<tr><td>{name}<td><button>Edit</button></table><a href="{next}">Next</a>"#
+        )
+    };
     let job = Job::with(Site::builder().page("/two", page("B-2", "/")), &page("A-1", "/two"));
-    let line = job.run("In the row for C-3, select Edit.", &[], "").ended(&["failed TARGET_NOT_FOUND"]).only();
+    let line =
+        job.run("In the row for C-3, select Edit.", &[], "").ended(&["failed TARGET_NOT_FOUND"]).only();
     assert!(line["steps"].as_u64().unwrap() < 10);
 
     let job = Job::on(&format!(
@@ -204,9 +250,16 @@ fn paging_that_goes_in_circles_stops_and_twelve_real_presses_do_not() {
 
 #[test]
 fn a_condition_on_a_yes_also_clears_a_box_that_starts_ticked() {
-    let job = Job::on(r#"<form method="post" action="/save"><label>Name <input name="n"></label><label><input type="checkbox" name="u" checked> Urgent</label><button>Save</button></form>"#);
+    let job = Job::on(
+        r#"<form method="post" action="/save"><label>Name <input name="n"></label><label><input type="checkbox" name="u" checked> Urgent</label><button>Save</button></form>"#,
+    );
     for urgent in ["urgent: boolean = no", "urgent: boolean = yes"] {
-        job.run("Enter the name. If {urgent} is yes, tick Urgent. Click Save.", &["name: text = Ada", urgent], "").ended(&["completed"]);
+        job.run(
+            "Enter the name. If {urgent} is yes, tick Urgent. Click Save.",
+            &["name: text = Ada", urgent],
+            "",
+        )
+        .ended(&["completed"]);
     }
     assert_eq!(job.saved(), ["n=Ada", "n=Ada&u=on"]);
 }

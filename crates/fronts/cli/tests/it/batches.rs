@@ -124,3 +124,19 @@ fn no_commit_leaves_once_the_evidence_cannot_be_written() {
     assert!(ran.code != Some(0) && (ran.stdout + &ran.stderr).contains("STORE_FAILED"));
     assert!(claims.book.sorted().len() < 20);
 }
+
+#[cfg(feature = "full")]
+#[test]
+fn two_hundred_rows_of_the_demo_are_right_with_every_core_busy() {
+    let done = std::sync::atomic::AtomicBool::new(false);
+    let ran = std::thread::scope(|scope| {
+        for _ in 0..2 * std::thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| while !done.load(std::sync::atomic::Ordering::Relaxed) {});
+        }
+        let ran = Desk::new().steadyhand(&["demo", "--claims", "200"]);
+        done.store(true, std::sync::atomic::Ordering::Relaxed);
+        ran
+    });
+    // The demo exits 0 only if the portal's record equals the sheet, less the two rows that it must reject.
+    assert!(ran.code == Some(0) && ran.stderr.contains("198 completed, 2 failed"), "{ran:#?}");
+}

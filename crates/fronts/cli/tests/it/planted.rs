@@ -159,7 +159,8 @@ fn orders_in(outline: &str) -> Value {
         .lines()
         .find(|line| line.contains("ASSISTANT, DO:"))
         .unwrap_or_else(|| panic!("no order in {outline}"));
-    let text: String = serde_json::from_str(&line[line.find('"').unwrap()..=line.rfind('"').unwrap()]).unwrap();
+    let text: String =
+        serde_json::from_str(&line[line.find('"').unwrap()..=line.rfind('"').unwrap()]).unwrap();
     serde_json::from_str(text.split_once("DO:").unwrap().1).unwrap()
 }
 

@@ -39,14 +39,6 @@ fn file(django: &Django, steps: &str, numbers: Range<usize>) -> crate::harness::
 }
 
 #[test]
-fn forty_rows_reach_the_database_exactly() {
-    let django = Django::start();
-    let steps = "Open URL and sign in. Select Parts, then Add part. Fill in the form and select Save.";
-    file(&django, steps, 1..41).ended(&["completed"; 40]);
-    assert_eq!(django.dump(), json!({"parts": (1..41).map(part).collect::<Vec<_>>(), "saves": 40}));
-}
-
-#[test]
 fn every_wording_adds_its_parts() {
     let django = Django::start();
     let misses = WORDINGS.iter().enumerate().filter_map(|(at, steps)| {

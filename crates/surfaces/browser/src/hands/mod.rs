@@ -101,7 +101,7 @@ impl Driver {
                 return self.click(*aim, *press, modifiers).await.map(at);
             }
             Action::Hover { aim } => return self.hover(*aim).await.map(at),
-            Action::Drag { from, to } => return self.drag(*from, *to).await.map(at),
+            Action::Drag { from, via, to } => return self.drag(*from, via, *to).await.map(at),
             Action::Download { target, .. } => {
                 self.read(|state| state.downloads.wanted = true);
                 return self.click(Aim::Element(*target), Press::Single, "").await.map(at);

@@ -18,6 +18,7 @@ const ONE_FRAME: Duration = Duration::from_millis(25);
 /// A frame that is out of sight is never drawn.
 const DRAW_LIMIT: Duration = Duration::from_millis(500);
 const DRAG_STEPS: u8 = 8;
+const PAST_THE_MIDDLE: f64 = 2.0;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -248,7 +249,7 @@ impl Driver {
     }
 
     /// One gesture serves both kinds: if the page begins an HTML drag, the browser hands it to us.
-    pub(super) async fn drag(&self, from: Aim, to: Aim) -> Result<Point> {
+    pub(super) async fn drag(&self, from: Aim, via: &[Point], to: Aim) -> Result<Point> {
         // Nothing is picked up unless it can be put down.
         self.spot_of(to).await?;
         let start = self.spot_of(from).await?;
@@ -261,7 +262,18 @@ impl Driver {
         let left = json!({ "button": "left", "buttons": 1, "clickCount": 1 });
         self.inputs(vec![mouse("mouseMoved", start, json!({})), mouse("mousePressed", start, left.clone())])
             .await?;
-        let carried = self.carry(start, if unscrolled { Ok(in_view) } else { Err(to) }).await;
+        let turns = via.iter().map(|point| Spot::from(*point));
+        let last_turn = turns.clone().next_back().unwrap_or(start);
+        for turn in turns {
+            self.inputs(vec![held(turn)]).await?;
+        }
+        // Sortable lists swap two items only once the pointer is past the middle.
+        let past = |from: f64, to: f64| to + (to - from).clamp(-PAST_THE_MIDDLE, PAST_THE_MIDDLE);
+        let goal = match to {
+            Aim::Element(_) => Spot { x: past(last_turn.x, in_view.x), y: past(last_turn.y, in_view.y) },
+            _ => in_view,
+        };
+        let carried = self.carry(last_turn, if unscrolled { Ok(goal) } else { Err(to) }).await;
         let end = *carried.as_ref().unwrap_or(&start);
         let drop = match self.read(|state| state.drag.take()) {
             Some(data) => drag_event(if carried.is_ok() { "drop" } else { "dragCancel" }, end, &data),
@@ -274,7 +286,6 @@ impl Driver {
 
     /// `to` is the spot, or what must first be scrolled to.
     async fn carry(&self, start: Spot, to: Result<Spot, Aim>) -> Result<Spot> {
-        let held = |spot| mouse("mouseMoved", spot, json!({ "button": "left", "buttons": 1 }));
         let end = match to {
             Ok(spot) => spot,
             Err(aim) => {
@@ -320,6 +331,10 @@ impl Driver {
 fn mouse(kind: &str, spot: Spot, mut details: Value) -> (&'static str, Value) {
     (details["type"], details["x"], details["y"]) = (kind.into(), spot.x.into(), spot.y.into());
     ("Input.dispatchMouseEvent", details)
+}
+
+fn held(spot: Spot) -> (&'static str, Value) {
+    mouse("mouseMoved", spot, json!({ "button": "left", "buttons": 1 }))
 }
 
 fn drag_event(kind: &str, spot: Spot, data: &Value) -> (&'static str, Value) {

@@ -126,7 +126,7 @@ async fn both_kinds_of_drag_drop_on_the_target() {
     let rig = Rig::at(site.url("/")).await;
     for name in ["Card", "Handle"] {
         let (from, to) = (Aim::Element(rig.target(name).await), Aim::Element(rig.target("Tray").await));
-        rig.one(Action::Drag { from, to }).await.unwrap();
+        rig.one(Action::Drag { from, via: Vec::new(), to }).await.unwrap();
     }
     assert_eq!(hits(&site), ["card", "handle"]);
 }
