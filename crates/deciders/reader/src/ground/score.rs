@@ -25,6 +25,7 @@ const ICONS: &[(&str, &str)] = &[
     ("house|home", "home|house|🏠"),
     ("basket|cart|trolley", "cart|basket|bag|🛒"),
     ("paperclip|paper clip", "attach|attachment|paperclip|📎"),
+    ("question mark|help|?", "help|support|?"),
     ("eye", "view|show|eye|👁"),
     ("star", "star|favourite|favorite|★|☆"),
     ("waffle|nine dots|grid", "apps|launcher|grid"),

@@ -65,12 +65,13 @@ impl Parser<'_> {
             return None;
         }
         if let Some(rest) = bare.after(NEGATIONS).or_else(|| words.after(NEGATIONS)) {
-            let is_once = rest.has("twice|again|more than once|double-click")
+            let is_once = rest.has("twice|again|more than once|double-click|a new one|new ones")
                 || rest.after("ask|check with|wait for me|run it past|bother").is_some();
             return (is_once || !rest.has(FILING) && !rest.has("enter|add|include|before|without|when|do"))
                 .then_some(Command::Remark);
         }
         let is_review = bare.after("check|double-check|double check|review|look over|read over|read through|have a look|have a quick look|give it|glance|proofread|verify|make sure|take your time|take care|be careful|be patient|cast an eye|look it over").is_some_and(|rest| {
+            let rest = rest.before(super::gist::BEFORE_FILING).unwrap_or(rest);
             !rest.has(FILING) && !rest.has("already") && rest.iter().all(|word| self.names.is_plain(word) || word.is("once-over|quick|look|looks|once|carefully|typos|mistakes|errors|entries|work|again|against|second|moment|good|through|more|you've|accuracy|correctly|glance|complete"))
         });
         let is_advice = bare

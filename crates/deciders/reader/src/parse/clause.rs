@@ -68,6 +68,12 @@ impl Names<'_> {
         {
             return self.clause(&means);
         }
+        if let Some([hole]) = tokens.after("call it|name it|title it|label it")
+            && let value = self.template(&hole.text)
+            && value.sole_name().is_some_and(|name| self.is_input(name))
+        {
+            return Some(vec![Command::Set { value, field: None, way: Way::Type }]);
+        }
         if let Some(command) = self.loose_read(tokens) {
             return Some(vec![command]);
         }
@@ -138,8 +144,8 @@ impl Names<'_> {
         let open = Command::Open(self.template(&tokens[at].text));
         match lexicon::verb(before) {
             Some((Verb::SignIn, words)) => {
-                let words = [words.without_tail("at|to|on|via|(|:|@|here|-"), after].concat();
-                Some(vec![open, self.sign_in(&words)?])
+                let bare = [words.without_tail("at|to|on|via|(|:|@|here|-"), after].concat();
+                Some(vec![open, self.sign_in(&bare).or_else(|| self.sign_in(&[words, after].concat()))?])
             }
             Some((Verb::Visit | Verb::Use | Verb::Switch, _)) | None => {
                 let is_described = lexicon::verb(before).is_some()
@@ -331,7 +337,7 @@ impl Names<'_> {
                 matches!(reading.kind, Some(Kind::Button | Kind::Link | Kind::Icon | Kind::Menu | Kind::Tab))
             })
         });
-        if is_control { self.click(words) } else { self.entry(Verb::Type, words) }
+        if is_control || words.has("dots") { self.click(words) } else { self.entry(Verb::Type, words) }
     }
 
     fn leave(&self, tokens: &[Token], words: &[Token]) -> Option<Command> {

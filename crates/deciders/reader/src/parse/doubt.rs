@@ -3,8 +3,9 @@
 use super::filling::SHEET;
 use super::names::Names;
 use super::tokens::{Class, Token, Tokens, tokenize};
-use crate::plan::{Command, Condition, Kind, Phrase, Step, Subject, Test};
+use crate::plan::{Command, Condition, Kind, Phrase, Step, Subject, Template, Test};
 use crate::words::{listed, similarity, terms};
+use steadyhand_core::tool::InputType;
 
 /// Words of a sentence, which a label or a value seldom has in lower case.
 const TALK: &str = "is|are|was|were|will|it's|that's|they're|there's|you|you'll|you're|we|they|what|whether|how|\
@@ -34,7 +35,12 @@ impl Names<'_> {
                 let is_entry = words.has("choose|pick|select|add|mark") && words.has("the|any|their|a|an") || words.has("option|radio");
                 let has_verb = super::lexicon::verb(super::sentence::unpadded(&words)).is_some();
                 let is_all_plain = words.iter().all(|word| self.is_plain(word));
+                let is_for_input = kind == Some(Kind::Radio) && target.label().is_empty() && !target.names().is_empty() && !words.has("row");
                 rambles(target)
+                    || is_for_input
+                    || words.iter().any(|word| word.class == Class::Address)
+                    || words.has("rather than|instead of")
+                    || words.has("move on|go on|carry on|continue|on to") && words.has("next row|next line|next one|next record")
                     || !has_verb && super::talk::is_statement(&tokenize(&target.written, self))
                     || words.has("the tick|through the form") || words.has("(") && words.has(">")
                     || words.after("show a|show the|show you").is_some() && is_loose
@@ -62,9 +68,17 @@ impl Names<'_> {
                     let own = tokenize(&text, self);
                     let is_quoted = words.iter().any(|word| word.class == Class::Quoted && word.text == text);
                     let is_hint = own.iter().all(|word| self.is_plain(word)) && !own.are("yes|no|true|false|none") && (own.len() != 1 || !own[0].is_capital() || text.contains('/'));
-                    !is_quoted && (is_talk(&text) || own.has(SHEET) || is_hint || own.has("or|/|(") || text.contains('/') || own.len() > 1 && !self.mentioned(&own).is_empty())
+                    let follows_sheet = words.has("according to|based on|to match|depending on|as per");
+                    follows_sheet || !is_quoted && (is_talk(&text) || own.has(SHEET) || is_hint || own.has("or|/|(") || text.contains('/') || own.len() > 1 && !self.mentioned(&own).is_empty())
                 }
             },
+            // A row's box is picked out by a value, and is no input's own.
+            Command::Tick { target, .. }
+                if words.has("row|line|checkbox for|box for")
+                    && target.names().iter().any(|name| self.kind_of(&Template::name(*name)) != Some(InputType::Boolean)) =>
+            {
+                rambles(target)
+            }
             Command::Tick { target, .. } => rambles(target) || words.has(SHEET) && !words.has("row") || words.has("for|as|or|where|=") && names_input(),
             Command::Read { what, name } => {
                 let is_output = self.tool.outputs.contains_key(name);
@@ -77,6 +91,7 @@ impl Names<'_> {
                 let is_about_sheet = words.has("sheet|spreadsheet|column");
                 then.iter().any(ticks) && is_own_test(condition, &self.mentioned(&deeds), deeds.before("it|the box|that box").is_some())
                     || is_about_sheet
+                    || matches!(condition, Condition::Compare { value, .. } if value.to_string().contains('(') && words.has("("))
                     || is_vague(condition) && then.iter().all(|step| step.command.enters_data())
                     || then.iter().chain(otherwise).any(|step| self.doubts(step, follows_entry))
             }
@@ -105,6 +120,7 @@ impl Names<'_> {
                         crate::words::mentions(&field.written, "the sheet|the spreadsheet")
                     })
             }
+            Command::WaitUntil(_) => words.has("sheet|spreadsheet|the row says|the row has|column says"),
             Command::Submit(_) => words.has("number|reference|id") && words.has("save|send"),
             _ => false,
         }

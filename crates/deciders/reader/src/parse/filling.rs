@@ -28,9 +28,11 @@ pub(super) const PLAIN_WORDS: &str = "the|a|an|any|all|each|every|both|its|their
     agrees|reflect|reflects|according|accordingly|depending|based|same|exactly|appropriate|relevant|correct|right|\
     corresponding|respective|proper|euros|euro|dollars|pounds|eur|usd|gbp|currency|symbol|sign|decimal|decimals|\
     everything|anything|something|some|rest|out|off|up|over|across|here|top|bottom|next|last|first|order|turn|default|\
-    already|fine|ok|usual|normal|case|is|alone|straight|directly|full|etc|day|month|year|goes|go|exist|exists|whole|informations|info|overwrite|replace|change|put|fill|figures|real|actual|plain|short|brief|line|menus|table|obligatory|whatever's|what's|time|leaving|copying|using|through|accordance|point|comma|them|ten|nine|reach|called";
+    already|fine|ok|usual|normal|case|is|alone|straight|directly|full|etc|day|month|year|goes|go|exist|exists|whole|informations|info|overwrite|replace|change|put|fill|figures|real|actual|plain|short|brief|line|menus|table|obligatory|whatever's|what's|time|leaving|copying|using|through|accordance|point|comma|them|ten|nine|reach|called|\
+    rows|cells|way|big|large|little|area|textarea|comes|come|gets|get|stays|stay|starts|ticks|pre-ticked|pre-checked|state|\
+    labels|label|headings|headers|named|contains|holds|indicates|calls|asks|need|needs|whenever|filling|other|remaining";
 const ENTERING: &str = "indicate|add|copy|transfer|transcribe|record|mark|say|note|use|make sure|ensure|check|leave|\
-    skip|clear|do|work through|work down|go through|go down|tell it|update|stick|bung|drop|plug|log|capture|carry|\
+    skip|clear|do|work through|work down|work your way|make your way|run through|run down|filling|selecting|adding|putting|switch|toggle|bring over|move|map|port|feed|load|go through|go down|tell it|update|stick|bung|drop|plug|log|capture|carry|\
     match|keep|find|search|look|start typing|finish with|don't forget|do not forget|remember|remove the tick|take|need|needs|it needs|it wants|it asks for|it will ask for|you'll need|followed by|call it|charge it|code it|leaving|copying|using|making sure|taking|choosing|picking|ticking|typing|entering";
 const OPENING: &str =
     "the|a|an|any|all|each|every|their|its|his|her|what|whether|how|who|which|when|where|everything";
@@ -165,10 +167,15 @@ impl Names<'_> {
             }
             let is_slashed = words[at].text.contains('/') && !words[at].text.contains(char::is_numeric);
             let is_sample = stakes::is_example(words, at) && !self.is_plain(&words[at]);
+            let is_count = words[at].is("two|three|four|five")
+                && words[at + 1..]
+                    .after("options|choices|radio|buttons|boxes|fields|dropdowns|lists")
+                    .is_some();
             let is_place = words[at - 1].is("column|col") && words[at].text.len() == 1
                 || words[at + 1..].after("page|form|screen|section").is_some() && !self.is_plain(&words[at]);
             is_dropped[at] |= is_slashed && !self.is_plain(&words[at]) && words[at].class == Class::Word
                 || is_sample
+                || is_count
                 || is_place
                 || words[at].is("e.g|eg");
         }
@@ -199,8 +206,9 @@ impl Names<'_> {
         }
         match lexicon::verb(words) {
             Some((Verb::Click | Verb::Visit, object)) => {
-                let is_control = object
-                    .has("radio|option|box|checkbox|dropdown|drop-down|list|field|circle|matching|matches");
+                let is_control = object.has(
+                    "radio|option|options|box|checkbox|dropdown|drop-down|list|field|circle|matching|matches",
+                );
                 is_control && (names_input || is_listed)
                     || object.after("the|whichever").is_some()
                         && names_input

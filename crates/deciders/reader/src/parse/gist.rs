@@ -15,7 +15,7 @@ use crate::plan::{Command, Step, Way};
 /// In tokens. It bounds the ways to cut a sentence up.
 pub(super) const LONGEST: usize = 120;
 const MOST_PIECES: usize = 24;
-const BEFORE_FILING: &str = "before submitting|before saving|before you submit|before you save|before submission|before submitting it|before you submit it|before saving it|before you send it";
+pub(super) const BEFORE_FILING: &str = "before submitting|before saving|before you submit|before you save|before submission|before submitting it|before you submit it|before saving it|before you send it";
 const EXPLAINING: &str = "because|since|rather than|instead of|which|as it|as it's|as they|as they're|as this|as that|as we|as there|so that|so we|so i|so it|so you|so they|:";
 
 /// What to go back to when a reading is given up.
@@ -31,6 +31,9 @@ struct Mark {
 
 impl Parser<'_> {
     pub fn read_sentence(&mut self, tokens: &[Token], is_title: bool, steps: &mut Vec<Step>) {
+        if tokens.len() <= LONGEST && self.in_other_words(tokens, steps) {
+            return;
+        }
         let mark = self.mark(steps);
         let is_heading = talk::is_heading(tokens, is_title) && (is_title || lexicon::verb(tokens).is_none());
         let is_signature = self.is_signed_off
@@ -76,6 +79,49 @@ impl Parser<'_> {
                 step.command = Command::Unparsed { left_over: step.text.clone() };
             }
         }
+    }
+
+    /// Reads the sentences whose shape would mislead the grammar.
+    fn in_other_words(&mut self, tokens: &[Token], steps: &mut Vec<Step>) -> bool {
+        const SIGHTS: &str = "there is|there's|there are|there'll be|there will be|you'll see|you will see|you see|\
+            you should see|you'll find|you will find|you can see|you'll get|you get|you'll notice";
+        let is_outline = self.last_deed().is_none()
+            && self.opens_later
+            && !tokens.iter().any(|word| word.class == Class::Address);
+        if let Some(order) = super::restate::restated(tokens).filter(|_| !is_outline && !self.is_under_verb) {
+            let mark = self.mark(steps);
+            if self.by_grammar(&order, true, steps) || self.piece_by_piece(&order, steps) {
+                return true;
+            }
+            self.go_back(&mark, steps);
+        }
+        // "Go to Parts, where there's an Add button" picks no row.
+        if let Some((deed, sight)) = tokens.splits("where").into_iter().find(|(deed, sight)| {
+            !deed.without_tail(",").is_empty()
+                && sight.after(SIGHTS).is_some()
+                && !deed.has(CONDITIONS)
+                && !deed.has(NEGATIONS)
+                && (deed.before(",").is_some() || !deed.has("row|line|one") && sight.has("button|link|form"))
+        }) {
+            self.read_sentence(deed.without_tail(","), false, steps);
+            self.read_sentence(sight, false, steps);
+            return true;
+        }
+        let only_shows = tokens.after(SIGHTS).is_some()
+            && tokens.has("links|buttons|tabs")
+            && self.names.is_idle_statement(tokens, false)
+            && cuts(tokens).iter().skip(1).all(|cut| {
+                let part = &tokens[cut.start..cut.end];
+                part[0].is_capital() && part.after("click|press|select|choose|hit").is_none()
+            });
+        let is_other_case = tokens.after(super::construct::OTHERWISE).is_some_and(|rest| {
+            rest.iter().all(|word| word.is(",|just|don't|do|not|leave|skip|it|that|the|box|alone|as|is|be|blank|empty|bother|nothing"))
+                && !rest.without_lead(",").is_empty()
+        }) && matches!(self.last_deed(), Some(Command::FillForm | Command::Set { field: None, .. }));
+        if only_shows || is_other_case {
+            self.push(tokens, Command::Remark, steps);
+        }
+        only_shows || is_other_case
     }
 
     fn mark(&self, steps: &[Step]) -> Mark {
@@ -134,7 +180,14 @@ impl Parser<'_> {
     }
 
     pub fn has_just_filed(&self) -> bool {
-        self.last_deed().is_some_and(|deed| match deed.intent() {
+        let recent = self.so_far.iter().rev().take(MOST_PIECES).map(|step| &step.command);
+        let mut deeds = recent.filter(|command| {
+            !matches!(
+                command,
+                Command::Remark | Command::Avoid(_) | Command::WaitUntil(_) | Command::Check(_)
+            )
+        });
+        deeds.next().is_some_and(|deed| match deed.intent() {
             Some(Intent::File) => {
                 self.so_far.iter().rev().take(MOST_PIECES).any(|step| step.command.enters_data())
             }
@@ -226,7 +279,9 @@ impl Parser<'_> {
                 && !joint.has("and|then|>")
                 && talk::is_apposition(words)
                 && !words.has("click|press|select|choose")
-                && (words[0].is("with") || self.last_deed().is_some_and(|deed| deed.intent().is_some()))
+                && (words[0].is("with")
+                    || self.so_far.last().is_some_and(|last| last.command == Command::Remark)
+                    || self.last_deed().is_some_and(|deed| deed.intent().is_some()))
             || talk::is_courtesy(words)
                 && !words
                     .iter()
@@ -271,7 +326,9 @@ impl Parser<'_> {
                 return true;
             }
         }
-        let is_told = order.is_none() && !words.has("go in|goes in|go into|goes into|come from|comes from");
+        let is_told = order.is_none()
+            && !words.has("go in|goes in|go into|goes into|come from|comes from")
+            && (is_preamble || !words.has("from the row|from the sheet|from the spreadsheet"));
         if is_single
             && (is_told || is_preamble && self.opens_later)
             && self.names.is_idle_statement(words, is_preamble)
@@ -330,7 +387,14 @@ impl Parser<'_> {
                 && lexicon::verb(part).is_none()
                 && part.len() <= 3
                 && !rest.has(FILING);
+            let is_overwriting = !self.names.mentioned(&rest).is_empty()
+                && part
+                    .after("replace|replacing|overwrite|overwriting|clear|delete|remove|type over")
+                    .is_some()
+                && part.has("default|there|already|existing|first|pre-filled|prefilled")
+                && !part.has("with|by|if");
             talk::is_courtesy(part)
+                || is_overwriting
                 || talk::is_apposition(part)
                 || is_label
                 || self.single(part, false).is_some()

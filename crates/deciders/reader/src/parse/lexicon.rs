@@ -143,9 +143,9 @@ pub(super) const LEAD_FILLER: &str = "please|kindly|now|next|first|firstly|first
     i'd like you to|i would like you to|can you|could you|would you|will you|let's|make sure to|make sure you|\
     be sure to|remember to|don't forget to|do not forget to|always|carefully|again|instead|only|hi|hello|hey|\
     ok so|right|well|as usual|as before|when done|once done|when finished|once finished|when ready|\
-    that done|each time";
+    that done|each time|last thing|one last thing|one more thing|next up|to wrap up|to finish off|last but not least";
 
-pub(super) const TAIL_FILLER: &str = "please|thanks|thank you|for me|as usual|as normal|as well|too|again|first|now|\
+pub(super) const TAIL_FILLER: &str = "please|thanks|thank you|for me|as usual|as normal|as always|like normal|like usual|like always|the usual way|in the usual way|instead|as well|too|again|first|now|\
     afterwards|at the end|when done|when finished|when ready|when you are done|when you're done|once done|\
     once you are done|once you're done|when you have finished|when you're finished|when you are finished|\
     once finished|straight away|right away|once|only once|just once|once only|one time|one time only|a single time|carefully|exactly|as is|accordingly|\

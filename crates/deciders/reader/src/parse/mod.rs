@@ -17,7 +17,9 @@ mod lexicon;
 mod motion;
 mod names;
 mod phrase;
+mod pointing;
 mod reads;
+mod restate;
 mod sentence;
 mod stakes;
 mod talk;
@@ -56,6 +58,7 @@ pub fn parse(instructions: &str, tool: &Tool) -> Plan {
     parser.items(&layout::items(instructions, &tokens), &mut steps);
     let mut steps = tidy::tidy(steps);
     tidy::drop_title(&mut steps);
+    pointing::resolve(&mut steps, &parser.names);
     tidy::pair_last_output(&mut steps, tool);
     let mut plan = Plan { steps };
     filling::refuse_spare_paraphrases(&mut plan, tool, &parser.paraphrases);
@@ -194,6 +197,17 @@ impl Parser<'_> {
                 steps.push(self.step(lead, Command::Remark));
                 return self.sentence(rest, steps);
             }
+        }
+        if let Some((lead, rest)) = tokens.splits(":|-|–|—").into_iter().next()
+            && talk::is_caption(lead)
+            && self.names.mentioned(lead).is_empty()
+            && lexicon::verb(sentence::unpadded(rest)).is_some_and(|(verb, object)| {
+                !object.is_empty() && !rest[0].is_capital()
+                    || matches!(verb, lexicon::Verb::SignIn | lexicon::Verb::Click | lexicon::Verb::Visit)
+            })
+        {
+            steps.push(self.step(lead, Command::Remark));
+            return self.sentence(rest, steps);
         }
         self.sentence(tokens, steps);
     }

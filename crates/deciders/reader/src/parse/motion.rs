@@ -2,7 +2,7 @@
 
 use super::lexicon::{DETERMINERS, harmless, hedged, is_purpose};
 use super::names::Names;
-use super::tokens::{Token, Tokens};
+use super::tokens::{Class, Token, Tokens};
 use crate::plan::{Account, Command, Condition};
 use steadyhand_core::action::Scroll;
 
@@ -130,7 +130,7 @@ impl Names<'_> {
     pub fn sign_in(&self, words: &[Token]) -> Option<Command> {
         const GENERIC: &str = "the|a|your|my|our|stored|saved|usual|normal|provided|given|credential|credentials|\
             account|login|details|username|user|name|password|and|email|called|named|for|(|)|,|/";
-        if hedged(words) || words.iter().any(Token::has_hole) {
+        if hedged(words) || words.iter().any(|word| word.has_hole() || word.class == Class::Address) {
             return None;
         }
         if words.first().is_some_and(|word| {

@@ -81,7 +81,7 @@ const NAMING: &str = "called|named|labelled|labeled|marked|titled|that says|whic
 const PLACE_WORDS: &str = "the|very|far|top|upper|bottom|lower|left|right|hand|corner|side|edge|end|foot|of|page|\
     screen|window|form|top-right|top-left|bottom-right|bottom-left|upper-right|upper-left|lower-right|\
     lower-left|right-hand|left-hand";
-const LOOKS: &str = "little|small|big|large|blue|green|red|orange|grey|gray|black|yellow|main|relevant|\
+const LOOKS: &str = "plain|regular|ordinary|normal|tiny|dark|white|little|small|big|large|blue|green|red|orange|grey|gray|black|yellow|main|relevant|\
     corresponding|matching|right|correct|resulting|newly created";
 /// More words than any label has. It also bounds the ways to take them apart.
 const LONGEST: usize = 32;
@@ -156,6 +156,13 @@ impl Names<'_> {
                 scoped(head, Vec::new());
             }
         }
+        // "Top right menu".
+        if let Some((Kind::Menu | Kind::Icon, corner)) = kind_at_end(tokens)
+            && let Some(corner @ Scope::Place { x: -1 | 1, y: -1 | 1 }) = place(corner)
+        {
+            let kind = &tokens[tokens.len() - 1];
+            scoped(&[Token::implied(&kind.key, kind)], vec![corner]);
+        }
         let looks = tokens
             .splits("with|that looks like|shaped like|showing|for")
             .into_iter()
@@ -209,7 +216,8 @@ impl Names<'_> {
             readings.push(reading(rest, None, nth));
             if let Some((kind, label)) = kind_at_end(rest).or_else(|| kind_at_start(rest)) {
                 // "Price List" is a name, and "Price list" may be one.
-                let is_name = label.is_empty() && rest[0].is_capital();
+                let is_name = label.is_empty() && rest[0].is_capital()
+                    || kind == Kind::Section && label.are("add|new|add a|add a new|add new|create|edit");
                 if !is_name {
                     let may_be_label = !CONTROLS.contains(&kind)
                         && words.len() == tokens.len()

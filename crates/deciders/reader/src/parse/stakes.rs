@@ -42,7 +42,7 @@ fn has_figure(words: &[Token]) -> bool {
             && !word.has_hole()
             && word.text.contains(|letter: char| letter.is_ascii_digit())
             && words[at + 1..].without_lead("little|small|vertical|radio").after(COUNTED).is_none()
-            && words[..at].before("step|part|section|page|lesson|module|chapter|procedure|starts at|defaults to|default|default of|starts as").is_none()
+            && words[..at].before("step|part|section|page|lesson|module|chapter|procedure|starts at|starts out at|starts out as|starts off at|starts with|pre-filled with|prefilled with|already says|already shows|already has|already has a|preset to|defaults to|default|default of|starts as").is_none()
             && !is_example(words, at)
     })
 }

@@ -9,7 +9,7 @@ const GREETINGS: &str = "hi|hello|hey|hiya|dear|good morning|good afternoon|good
     welcome|thanks|thank you|many thanks|thx|ta|cheers|regards|kind regards|best regards|warm regards|best wishes|\
     all the best|yours|sincerely|sorry|apologies|good luck|hope|i hope|much appreciated|appreciate|have a good|\
     have a nice|have a great|have a lovely|with thanks|happy to|enjoy|congratulations|well done";
-const SMALL_TALK: &str = "ok|okay|right|so|well|alright|now|and|all|done|easy|simple|peasy|really|very|pretty|quite|\
+const SMALL_TALK: &str = "ok|okay|right|so|well|alright|now|and|all|done|easy|thing|things|simple|peasy|really|very|pretty|quite|\
     dead|nice|great|good|perfect|lovely|fine|honestly|promise|that's|it|that|voila|job|finished|end|the|of|\
     procedure|process|no|worries|problem|rush|hurry|nothing|more|else|to|do|tricky|special|fancy|a|quick|one|\
     bit|form|fun|main|fiddly|helpful|useful|handy|slow|for|you|team|there|again|basically|anyway|oh|by|way|btw|fyi|please|as|usual|always|mentioned|\
@@ -34,7 +34,7 @@ pub(super) const OBLIGATIONS: &str = "must|should|shall|ought|need|needs|needed|
     want|wants|require|requires|required|supposed to|make sure|ensure|i'd like|would like|mustn't|shouldn't|\
     expected to|necessary|essential|important|better|mandatory|compulsory";
 /// What may follow "should" when it foretells, and does not order.
-const FORETOLD: &str = "see|get|land|appear|open|load|show|say|pop|come|take|find|have|work|look|match|tell|\
+const FORETOLD: &str = "see|exist|be in there|be set up|be ticked already|get|land|appear|open|load|show|say|pop|come|take|find|have|work|look|match|tell|\
     confirm|display|go back|return|do it|be it|be all|be shown|be displayed|be taken|be returned|be on|be at|\
     be back|be there|be fine|be easy|be able|be in the|be listed|be visible|be a|be straightforward|be quick|\
     be logged in|be signed in|be obvious|be self-explanatory|line up|bring|notice|end up|receive";
@@ -65,7 +65,8 @@ pub(super) fn is_courtesy(words: &[Token]) -> bool {
     let is_small = !is_label
         && words.iter().all(|word| word.is(SMALL_TALK))
         && !matches!(lexicon::verb(words.without_lead("then|and|just|now|please")), Some((Verb::Click, rest)) if !rest.has("once"));
-    !words.iter().any(Token::is_solid) && (greets || is_small || waives_asking(words) || offers_help(words))
+    !words.iter().any(Token::is_solid)
+        && (greets || is_small || wants_nothing(words) || waives_asking(words) || offers_help(words))
 }
 
 /// "It is not necessary to ask me", "nobody needs to approve it".
@@ -187,6 +188,33 @@ pub(super) fn is_heading(words: &[Token], is_first: bool) -> bool {
         && is_safe
         && !words.has(DENIALS)
         && !words.has(OBLIGATIONS)
+}
+
+/// "Getting there", "Wrap up": the name of a stage of the job, ahead of its steps.
+pub(super) fn is_caption(words: &[Token]) -> bool {
+    const WORDS: &str = "getting|get|there|in|started|start|starting|to|the|a|finish|finishing|up|wrap|wrapping|end|\
+        ending|last|final|first|next|step|bit|part|thing|things|form|access|login|logging|signing|sign-in|setup|\
+        begin|beginning|closing|done|when|after|afterwards|then|finally|how|where|go|what|do|back|output|filling|\
+        it|off|submitting|saving|sending|finding|opening|data|at|lastly|now";
+    !words.is_empty()
+        && words.len() <= 5
+        && words.iter().all(|word| word.is(WORDS) || word.is(HEADING_NOUNS))
+        && words.after("go|do|get in").is_none()
+}
+
+/// "There is nothing to copy back", "you don't need my OK".
+fn wants_nothing(words: &[Token]) -> bool {
+    const WORDS: &str = "there|there's|is|are|i|we|you|do|don't|not|no|nothing|anything|else|need|needs|needed|to|be|\
+        have|has|want|copy|copied|report|reported|return|returned|write|written|note|noted|read|bring|give|tell|get|\
+        comes|come|back|down|me|us|from|for|this|one|it|output|outputs|result|reference|number|a|any|required|\
+        afterwards|here|time|my|ok|okay|go-ahead|say-so|further|more|won't";
+    words.has("nothing|no|don't|not|won't")
+        && words.has(
+            "back|down|output|outputs|report|return|my ok|my okay|my go-ahead|my say-so|nothing to|anything",
+        )
+        && words.has("nothing|need|needs|needed|want|no|have to")
+        && !words.has("go|do anything|do nothing")
+        && words.iter().all(|word| word.is(WORDS))
 }
 
 /// A title may bear its procedure's number: "SOP-14".

@@ -133,10 +133,12 @@ fn absorbs(last: &mut Step, step: &Step, is_spelling: bool) -> bool {
         }
         // "The first item, Warranty" is one thing.
         (Command::Press { target, longer, .. }, Command::Press { target: named, .. })
-            if target.plainest().is_some_and(|own| own.label.is_empty() && own.ordinal.is_some())
-                && longer.last().is_some_and(|both| {
-                    both.target.written == format!("{}, {}", target.written, named.written)
-                }) =>
+            if target.plainest().is_some_and(|own| {
+                own.label.is_empty()
+                    && (own.ordinal.is_some() || matches!(own.kind, Some(Kind::Button | Kind::Link)))
+            }) && longer.last().is_some_and(|both| {
+                both.target.written == format!("{}, {}", target.written, named.written)
+            }) =>
         {
             last.command = step.command.clone();
             true
@@ -148,7 +150,7 @@ fn absorbs(last: &mut Step, step: &Step, is_spelling: bool) -> bool {
     }
 }
 
-fn is_it(target: &Phrase) -> bool {
+pub(super) fn is_it(target: &Phrase) -> bool {
     listed("it|that|this|that one|those|them|these", &target.written.to_lowercase())
 }
 
@@ -184,7 +186,8 @@ pub(super) fn resolve_it(condition: &Condition, steps: &mut [Step], is_located: 
 
 /// "File a warranty claim", ahead of the step that opens the site, is the job's title.
 pub(super) fn drop_title(steps: &mut [Step]) {
-    if let [first, second, ..] = steps
+    let mut deeds = steps.iter_mut().filter(|step| step.command != Command::Remark);
+    if let (Some(first), Some(second)) = (deeds.next(), deeds.next())
         && matches!(first.command, Command::Press { .. } | Command::Submit(_))
         && matches!(second.command, Command::Open(_))
         && first.command.names().is_empty()

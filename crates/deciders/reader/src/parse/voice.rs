@@ -10,8 +10,8 @@ const MODALS: &str = "should be|must be|shall be|is to be|are to be|is then to b
 const FORBIDDING: &str =
     "must not be|should not be|shall not be|is not to be|are not to be|must never be|shouldn't be|mustn't be";
 const BEING: &str = "is|are|is then|are then|gets|get|is now|is next";
-const AGENTS: &str = "the user|the clerk|the operator|the employee|the administrator|the agent|the assistant|\
-    the officer|the trainee|users|staff|clerks|operators|one|you|we|you'll|you'd|i|he|she";
+pub(super) const AGENTS: &str = "the user|the clerk|the operator|the employee|the administrator|the agent|the assistant|\
+    the officer|the trainee|users|staff|clerks|operators|one|you|we|you'll|you'd|i|he|she|the person|the member of staff|the staff member|the admin|the bot|the tool";
 const URGING: &str = "shall|must|should|will|then|now|next|also|first|just|is to|are to|needs to|need to|has to|have to|\
     want to|can|may|need|is required to|are required to|to|finally|simply|usually|normally|always";
 const LEADS: &str = "do|kindly do|is necessary to|is necessary|it is necessary to|it is important to|it's important to|all you need to do is|all you do is|\
@@ -79,7 +79,7 @@ fn irregular(word: &Token) -> Option<&'static str> {
 }
 
 /// The words with their opening "clicks", "clicked" or "chosen" as a bare verb.
-fn base_form(words: &[Token]) -> Option<Vec<Token>> {
+pub(super) fn base_form(words: &[Token]) -> Option<Vec<Token>> {
     let (first, rest) = words.split_first()?;
     let bases = [
         Some(first.key.as_str()),
@@ -87,6 +87,11 @@ fn base_form(words: &[Token]) -> Option<Vec<Token>> {
         first.key.strip_suffix('s'),
         first.key.strip_suffix("es"),
     ];
-    let mut forms = bases.into_iter().flatten().map(|base| [&[Token::implied(base, first)], rest].concat());
+    let softened = first.key.strip_suffix("ies").map(|root| format!("{root}y"));
+    let mut forms = bases
+        .into_iter()
+        .flatten()
+        .chain(softened.as_deref())
+        .map(|base| [&[Token::implied(base, first)], rest].concat());
     forms.find(|form| lexicon::verb(form).is_some()).or_else(|| lexicon::uninflected(words))
 }

@@ -1,0 +1,104 @@
+//! Lets a click lean on the talk before it: "Parts has an Add link beside it. Click that."
+
+use super::names::Names;
+use super::tidy::is_it;
+use super::tokens::{Class, Token, Tokens, tokenize};
+use crate::plan::{Command, Condition, Manner, Phrase, Reading, Scope, Step, Template};
+use crate::words::{mentions, same_text};
+
+const BESIDE: &str = "next to|beside|alongside|to the right of|to its right|by|opposite|against";
+const OPENING: &str = "a|an|the|there|there's|you|you'll|it|it's|that|this|in|on|under|at|next|beside|each|i|look|\
+    find|then|now|to|we|they|both";
+/// How many remarks back a step may look.
+const REACH: usize = 4;
+
+pub(super) fn resolve(steps: &mut [Step], names: &Names) {
+    for at in 0..steps.len() {
+        let (before, rest) = steps.split_at_mut(at);
+        let Some((step, later)) = rest.split_first_mut() else { return };
+        if let Command::WaitUntil(Condition::Shows(thing)) = &step.command
+            && mentions(&step.text, "find|locate|look for")
+            && is_in_closed_menu(thing)
+        {
+            // What lies in a closed menu never shows by waiting.
+            let is_pressed_next = later.first().is_some_and(
+                |next| matches!(&next.command, Command::Press { target, .. } if target.label() == thing.label()),
+            );
+            step.command = match is_pressed_next {
+                true => Command::Remark,
+                false => super::clause::press(thing.clone(), Manner::Click),
+            };
+        }
+        let Command::Press { target, .. } = &mut step.command else { continue };
+        let is_talk = |step: &&Step| matches!(step.command, Command::Remark | Command::WaitUntil(_));
+        let talk = before.iter().rev().take(REACH).take_while(is_talk).count();
+        let said: Vec<&str> = before[at - talk..].iter().map(|step| step.text.as_str()).collect();
+        let words = tokenize(&said.join(" , "), names);
+        if (is_it(target) || target.written == "there")
+            && let Some(control) = control(&words).and_then(|control| names.phrase(control))
+        {
+            *target = control;
+        }
+        anchor(target, &words, names);
+    }
+}
+
+fn is_in_closed_menu(thing: &Phrase) -> bool {
+    let is_dots =
+        |scope: &Scope| matches!(scope, Scope::Under(name) if mentions(&name.to_string(), "dot|dots|kebab"));
+    thing.plainest().is_some_and(|reading| reading.scopes.iter().any(is_dots))
+}
+
+fn is_label(word: &Token) -> bool {
+    word.class == Class::Quoted || word.is_capital() && !word.is(OPENING)
+}
+
+/// The last control that the words name, or else what they say lies in a menu.
+fn control(words: &[Token]) -> Option<&[Token]> {
+    let named =
+        (1..words.len()).rev().filter(|&at| words[at].is("button|link|tab|option")).find_map(|kind| {
+            let near = (kind.saturating_sub(3)..kind).rev().find(|&at| is_label(&words[at]))?;
+            let start = (0..=near).rev().take_while(|&at| is_label(&words[at])).last()?;
+            let label = &words[start..=kind];
+            (!label.has("a|an|the|,|is")).then_some(label)
+        });
+    named.or_else(|| {
+        let (subject, _) = words.splits("is|lives|sits|hides").into_iter().next()?;
+        (subject.len() <= 3 && subject.first().is_some_and(is_label)).then_some(subject)
+    })
+}
+
+/// Keeps the click beside whatever the words put it beside.
+fn anchor(target: &mut Phrase, words: &[Token], names: &Names) {
+    let is_vague =
+        |scope: &Scope| matches!(scope, Scope::Beside(name) if mentions(&name.to_string(), "it|that"));
+    let Some(own) = target.plainest().filter(|own| own.scopes.iter().all(is_vague)).cloned() else { return };
+    let label = own.label.to_string();
+    let is_own = |word: &Token| label.split(' ').any(|part| same_text(part, &word.text));
+    let run = |words: &[Token]| {
+        let label: Vec<Token> =
+            words.iter().take_while(|word| is_label(word) || word.has_hole()).cloned().collect();
+        (!label.is_empty() && !label.iter().any(is_own)).then(|| names.template(&label.text()))
+    };
+    let subject = |words: &[Token]| {
+        (0..words.len())
+            .filter(|&at| {
+                words[..at].without_tail("the").before("under|in|of").is_none()
+                    && (at == 0 || !is_label(&words[at - 1]) || words[at - 1].is("locate"))
+            })
+            .find_map(|at| run(&words[at..]))
+    };
+    let neighbour: Option<Template> = if !own.scopes.is_empty() {
+        subject(words)
+    } else if words.iter().any(|word| is_label(word) && is_own(word)) {
+        words.splits(BESIDE).into_iter().find_map(|(before, after)| match after.after("it|that") {
+            Some(_) => subject(before),
+            None => run(after.without_lead("the")),
+        })
+    } else {
+        None
+    };
+    if let Some(neighbour) = neighbour {
+        target.readings = vec![Reading { scopes: vec![Scope::Beside(neighbour)], ..own }];
+    }
+}
