@@ -2,10 +2,12 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use steadyhand_core::journal::{Identity, digest};
 use steadyhand_core::tool::{self, Finding, MAX_BYTES, Tool};
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_engine::Job;
+use steadyhand_reader::Reader;
 
 #[derive(Debug, Clone)]
 pub struct ToolFile {
@@ -41,8 +43,18 @@ impl ToolFile {
         Ok(detector.guess(None, chardetng::Utf8Detection::Allow).decode(&bytes).0.into_owned())
     }
 
-    pub fn problem(&self, findings: &[Finding]) -> Problem {
-        faulty(findings, &self.path, &self.source)
+    /// Refuses steps that could not run on any page. What the gate would refuse is left to the gate.
+    pub fn ensure_readable(&self) -> Result<()> {
+        let tool = Arc::new(self.tool.clone());
+        let verifier = tool.verify.as_ref().map(|_| Reader::verifying(tool.clone()));
+        let Some(fault) =
+            [Reader::new(tool)].into_iter().chain(verifier).find_map(|reader| reader.fault().cloned())
+        else {
+            return Ok(());
+        };
+        let mut findings = steadyhand_reader::check(&self.tool, &self.source);
+        findings.retain(Finding::is_error);
+        Err(if findings.is_empty() { fault } else { faulty(&findings, &self.path, &self.source) })
     }
 
     /// Saves a person's answer, with one of `tool::edit`, into the file as it is on disk now.

@@ -87,6 +87,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let mut tools = Vec::new();
     for path in &args.tools {
         let file = ToolFile::load(path)?;
+        file.ensure_readable()?;
         crate::run::register(&file, &home, None).await?;
         tools.push(TypedTool::new(file, &runner, settings.clone()).await?);
     }

@@ -43,6 +43,12 @@ pub(crate) struct Context {
     pub topic: String,
 }
 
+impl Context {
+    fn is_new(&self, view: &View, at: usize) -> bool {
+        self.seen.as_ref().is_some_and(|seen| !seen.contains(&view[at].target) && !view[at].concealed)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Found {
     One { at: usize, score: f32 },
@@ -56,11 +62,15 @@ pub(crate) fn find(view: &View, readings: &[Wanted], usage: Use, context: &Conte
     let mut best: (f32, Found) = (0.0, Found::Nothing);
     for wanted in readings.iter().filter(|wanted| !wanted.is_value || !wanted.label.is_empty()) {
         let fit = |at: usize| {
-            let words = if wanted.label.is_empty() {
-                unnamed(view, at, wanted)
-            } else {
-                score::label(view, at, wanted, &topic)
-            };
+            let words =
+                if wanted.label.is_empty() && wanted.kind == Some(Kind::Item) && is_new(view, at, context) {
+                    // What a press has just shown is a menu, however it is marked up.
+                    if view[at].role.is_pressable() { 0.9 } else { unnamed(view, at, wanted) }
+                } else if wanted.label.is_empty() {
+                    unnamed(view, at, wanted)
+                } else {
+                    score::label(view, at, wanted, &topic)
+                };
             let fit = if words < LEAST { 0.0 } else { words * role_fit(view, at, wanted, usage, words) };
             fit * standing(view, at, banner.as_ref())
         };
@@ -99,6 +109,10 @@ pub(crate) fn confine(view: &View, nodes: &mut Vec<usize>, wanted: &Wanted, cont
             view.row_of(at).is_none_or(|own| own == row || view[own].parent != view[row].parent)
         });
     }
+}
+
+fn is_new(view: &View, at: usize, context: &Context) -> bool {
+    context.seen.as_ref().is_some_and(|seen| !seen.contains(&view[at].target) && !view[at].concealed)
 }
 
 fn unnamed(view: &View, at: usize, wanted: &Wanted) -> f32 {
@@ -159,9 +173,7 @@ fn standing(view: &View, at: usize, banner: Option<&banner::Banner>) -> f32 {
 
 /// Narrows equally good nodes by everything else that is known.
 pub(crate) fn settle(view: &View, mut nodes: Vec<usize>, wanted: &Wanted, context: &Context) -> Vec<usize> {
-    let is_new = |at: usize| {
-        context.seen.as_ref().is_some_and(|seen| !seen.contains(&view[at].target) && !view[at].concealed)
-    };
+    let is_new = |at: usize| is_new(view, at, context);
     let outer: HashSet<usize> = nodes.iter().flat_map(|&at| view.ancestors(at)).collect();
     nodes.retain(|at| !outer.contains(at));
     if wanted.label.is_empty() && matches!(wanted.kind, Some(Kind::Item | Kind::Row)) {

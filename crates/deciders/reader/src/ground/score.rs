@@ -20,6 +20,8 @@ const ICONS: &[(&str, &str)] = &[
     ("trash|bin|trash can|rubbish bin|garbage|delete", "delete|remove|trash|🗑|🗑️"),
     ("plus|+|add|plus sign", "add|new|plus|create|+|＋"),
     ("x|cross|close|×", "close|dismiss|×|✕|✖|x"),
+    ("question mark|question|help|?", "help|support|question|?"),
+    ("info|information|little i", "info|information|about|ⓘ"),
     ("bell", "notifications|alerts|bell|🔔"),
     ("profile|avatar|person|user|account", "account|profile|user|avatar"),
     ("house|home", "home|house|🏠"),
@@ -84,7 +86,11 @@ fn against(text: &str, terms_of: impl FnOnce() -> Vec<String>, wanted: &Wanted, 
     // "Submit claim" is the "Submit" on a page about a claim.
     let is_understood =
         missing.iter().all(|term| is_among(term, topic)) && missing.len() < wanted.terms.len();
+    // But "New claim" is not "Claims".
+    let lacks_its_deed =
+        missing.first().is_some_and(|term| **term == wanted.terms[0] && listed(SAME_DEED[0], term));
     if is_understood
+        && !lacks_its_deed
         && offered.iter().all(|term| is_among(term, &wanted.terms))
         && intent::of(text) == intent::of(&wanted.label)
     {

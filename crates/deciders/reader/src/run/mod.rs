@@ -71,6 +71,11 @@ impl Reader {
         Self::of(crate::parse(tool.verify.as_deref().unwrap_or_default(), &tool), tool, true)
     }
 
+    /// Why its steps could not run on any page.
+    pub fn fault(&self) -> Option<&Problem> {
+        self.job.fault.as_ref()
+    }
+
     fn of(plan: Plan, tool: Arc<Tool>, verifying: bool) -> Self {
         let avoided = plan.all_steps().into_iter().filter_map(|step| match &step.command {
             Command::Avoid(words) => Some(words.clone()),

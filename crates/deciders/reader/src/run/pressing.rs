@@ -167,7 +167,7 @@ impl Pass<'_> {
     ) -> Option<Flow> {
         if let Some(at) = at {
             if let Some(words) =
-                self.forbidding(self.view[at].label()).filter(|_| self.view.page.prompt.is_none())
+                self.forbidding_press(self.view[at].label()).filter(|_| self.view.page.prompt.is_none())
             {
                 let what = format!(
                     "this would press {}, and the steps also say not to (\"{words}\"). Take one of the two out.",
@@ -192,11 +192,20 @@ impl Pass<'_> {
         if last_submit { self.account_for_inputs(step) } else { None }
     }
 
+    /// "Do not submit" covers "Submit claim", but "don't use Claims" does not cover "New claim".
+    fn forbidding_press(&self, label: &str) -> Option<&str> {
+        let files = |words: &str| matches!(intent::of(words), Intent::Decide | Intent::File);
+        self.forbidding(label).filter(|words| files(words) || coverage(&terms(label), &terms(words)) > 0.9)
+    }
+
     /// The prohibition that covers a label.
     pub fn forbidding(&self, label: &str) -> Option<&str> {
+        self.prohibitions(label).next()
+    }
+
+    fn prohibitions(&self, label: &str) -> impl Iterator<Item = &str> + use<'_> {
         let label = terms(label);
-        let covers = |words: &&String| coverage(&terms(words), &label) > 0.9;
-        self.job.avoided.iter().find(covers).map(String::as_str)
+        self.job.avoided.iter().map(String::as_str).filter(move |words| coverage(&terms(words), &label) > 0.9)
     }
 
     pub fn submit(&mut self, step: &Step, verb: &str) -> Flow {

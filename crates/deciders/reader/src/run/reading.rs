@@ -72,6 +72,19 @@ pub(super) fn typed(text: &str, kind: OutputType, notation: &Notation) -> Result
     Ok((value, json))
 }
 
+/// "The value next to Claim number" is the claim number.
+fn by_its_caption(wanted: Wanted) -> Wanted {
+    let is_nameless = crate::words::plain(&wanted.label)
+        .iter()
+        .all(|word| listed("value|text|figure|number|code|whatever", word));
+    match &wanted.areas[..] {
+        [Area::Beside(caption) | Area::Under(caption)] if is_nameless && !caption.is_value => {
+            Wanted::clone(caption)
+        }
+        _ => wanted,
+    }
+}
+
 impl Pass<'_> {
     pub fn read(&mut self, step: &Step, what: &Phrase, name: &str) -> Flow {
         if let Some(flow) = self.verdict_before_reading(step).or_else(|| self.wait_if_busy()).or_else(|| {
@@ -272,7 +285,7 @@ impl Pass<'_> {
         kind: OutputType,
     ) -> Result<Sighting, Vec<Sighting>> {
         let (view, context) = (self.view, self.context());
-        let readings = self.wanted(what);
+        let readings: Vec<Wanted> = self.wanted(what).into_iter().map(by_its_caption).collect();
         let wanted = readings.last().cloned().unwrap_or_default();
         let description = name.and_then(|name| self.job.tool.outputs.get(name)?.description.as_deref());
         let written: Vec<Vec<String>> = readings

@@ -32,10 +32,8 @@ impl Work {
         let mut file = ToolFile::load(&args.tool)?;
         let plan = reader::parse(&file.tool.instructions, &file.tool);
         let is_builtin = args.adjust(&file.tool).model.as_deref().is_none_or(|model| model == "builtin");
-        if is_builtin && !plan.unparsed().is_empty() {
-            let mut findings = reader::check(&file.tool, &file.source);
-            findings.retain(|finding| finding.is_error());
-            return Err(file.problem(&findings));
+        if is_builtin {
+            file.ensure_readable()?;
         }
         if let Some(out) = &args.out {
             sheets::check_out(out, args.rows.as_deref())?;

@@ -58,6 +58,18 @@ fn the_whole_sheet_is_checked_before_the_first_row() {
 }
 
 #[test]
+fn steps_that_could_never_run_are_refused_before_the_browser_starts() {
+    let claims = Claims::plain();
+    for (step, words) in
+        [("Enter {colour} in Colour.", "colour"), ("Double the amount.", "Double the amount")]
+    {
+        let steps = claims.steps().replace("Select Submit.", &format!("{step} Select Submit."));
+        claims.desk.tool(&steps, crate::claims_site::DECLARATIONS).run(ONE_ROW).refused(words);
+    }
+    assert_eq!(claims.site.connections(), 0);
+}
+
+#[test]
 fn like_failures_in_a_row_stop_the_batch() {
     let claims = Claims::answering(|_, _| Response::html("Down for maintenance").status(503));
     let ran = claims.desk.write("rows.csv", sheet(1..=30)).run_rows(&[]);
