@@ -39,7 +39,12 @@ impl Lane {
     /// What the journal knows of a row that will not be run now, if that is worth telling.
     pub(crate) async fn recall(&self, row: &Row) -> Option<Report> {
         let claim = self.claim_for(row)?;
-        let record = self.job.parts.journal.lookup(&self.job.scope, &claim.key).await.ok()??;
+        let record = loop {
+            let record = self.job.parts.journal.lookup(&self.job.scope, &claim.key).await.ok()??;
+            if record.state != State::InFlight || self.pause(POLL).await.is_err() {
+                break record;
+            }
+        };
         match &record.state {
             State::Filed(outputs) if self.changed(&record, &claim).is_empty() => {
                 Some(skipped(row, &record, outputs.clone()))

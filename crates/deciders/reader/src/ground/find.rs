@@ -43,12 +43,6 @@ pub(crate) struct Context {
     pub topic: String,
 }
 
-impl Context {
-    fn is_new(&self, view: &View, at: usize) -> bool {
-        self.seen.as_ref().is_some_and(|seen| !seen.contains(&view[at].target) && !view[at].concealed)
-    }
-}
-
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Found {
     One { at: usize, score: f32 },

@@ -41,6 +41,16 @@ impl Parser<'_> {
             && cuts(words).iter().all(is_about_job)
     }
 
+    /// "Using our partner login", "usual account", just after the site is opened.
+    pub fn account_named(&self, words: &[Token]) -> Option<Command> {
+        let who = words.without_lead("using|with|use");
+        let is_account = who.len() <= 4
+            && who.before("login|account|credentials|log-in|sign-in|login details").is_some()
+            && who.after("the|our|your|my|usual|saved|stored|same|normal|shared").is_some()
+            && matches!(self.last_deed(), Some(Command::Open(_) | Command::SignIn(_)));
+        is_account.then(|| self.names.sign_in(&[&[Token::implied("with", &words[0])], who].concat()))?
+    }
+
     /// The last resorts for one clause.
     pub fn single(&self, words: &[Token], is_preamble: bool) -> Option<Command> {
         if let Some(at) = words.iter().position(|word| word.class == Class::Address) {
@@ -59,6 +69,14 @@ impl Parser<'_> {
             && !words.has(FILING)
             && self.last_deed().is_some();
         if is_alternative && !words.has(CONDITIONS) || is_calming && !stakes::are_high(words) {
+            return Some(Command::Remark);
+        }
+        let is_arrival = words
+            .after("after|once|when|on|upon|if")
+            .map(|event| event.without_lead("you|you're|you've|are|have"))
+            .and_then(|event| event.after("signing in|logging in|signed in|logged in|sign in|log in|login|it worked|it works|that worked|all goes well|all went well|it goes through|it went through|successful"))
+            .is_some_and(|sight| self.names.is_idle_statement(sight, false));
+        if is_arrival {
             return Some(Command::Remark);
         }
         if !talk::is_inert(words) {

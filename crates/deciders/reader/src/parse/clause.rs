@@ -11,6 +11,8 @@ use steadyhand_core::tool::InputType;
 
 const BROWSERS: &str = "browser|web browser|new tab|new browser tab|new window|chrome|google chrome|edge|\
     microsoft edge|firefox|browser window";
+const WAIVER: &str = "asking|checking|with|waiting|for|needing|bothering|my|me|us|to|confirm|approve|approval|\
+    confirmation|permission|ok|go-ahead|first|it|each|every|time|one|a|any";
 
 /// Takes off what ends a clause and asks for nothing.
 pub(super) fn trimmed(mut tokens: &[Token]) -> &[Token] {
@@ -32,7 +34,12 @@ pub(super) fn trimmed(mut tokens: &[Token]) -> &[Token] {
             }) || rest.before("the").is_some();
             !rest.is_empty() && !tokens[rest.len()].is_capital() && !is_object
         });
-        match aside.map(|(rest, _)| rest).or(filler).or_else(|| tokens.before(",|:|!|?")) {
+        let unasked = tokens.splits("without").pop().filter(|(rest, waiver)| {
+            !rest.is_empty()
+                && waiver.after("asking|checking with|waiting for|needing|bothering|my").is_some()
+                && waiver.iter().all(|word| word.is(WAIVER))
+        });
+        match aside.or(unasked).map(|(rest, _)| rest).or(filler).or_else(|| tokens.before(",|:|!|?")) {
             Some(rest) => tokens = rest,
             None => return tokens,
         }
@@ -250,6 +257,12 @@ impl Names<'_> {
         if bare.are(BROWSERS) && verb == Verb::Visit && (!words[0].is("the") || bare.has("browser")) {
             return Some(Command::Remark);
         }
+        if words.are("ahead") {
+            return Some(Command::Remark);
+        }
+        if let Some((way, goal)) = words.after("via").and_then(|rest| rest.splits("to").pop()) {
+            return Some(press(self.phrase(&[goal, &words[..1], way].concat())?, Manner::Visit));
+        }
         if bare.are("previous page|last page you were on") {
             return Some(Command::Back);
         }
@@ -337,7 +350,15 @@ impl Names<'_> {
                 matches!(reading.kind, Some(Kind::Button | Kind::Link | Kind::Icon | Kind::Menu | Kind::Tab))
             })
         });
-        if is_control || words.has("dots") { self.click(words) } else { self.entry(Verb::Type, words) }
+        if is_control
+            || words.has("dots")
+            || words.after("the one").is_some()
+            || words.are("that|it|this|that one") && self.read.is_empty()
+        {
+            self.click(words)
+        } else {
+            self.entry(Verb::Type, words)
+        }
     }
 
     fn leave(&self, tokens: &[Token], words: &[Token]) -> Option<Command> {

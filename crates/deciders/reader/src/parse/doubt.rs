@@ -30,12 +30,13 @@ impl Names<'_> {
             Command::Unparsed { .. } => true,
             Command::Press { target, .. } => {
                 let kind = target.plainest().and_then(|reading| reading.kind);
-                let is_loose = !words.iter().skip(1).any(|word| (word.is_capital() || word.is_solid()) && !(words[0].is("for|under") && self.is_plain(word)));
+                let unbracketed = super::phrase::bracketed(&words).filter(|(_, aside)| aside.has("or|/")).map_or(&words[..], |(own, _)| own);
+                let is_loose = !unbracketed.iter().skip(1).any(|word| (word.is_capital() || word.is_solid()) && !(words[0].is("for|under") && self.is_plain(word)));
                 let is_choice = matches!(kind, Some(Kind::Radio | Kind::Dropdown | Kind::Checkbox));
                 let is_entry = words.has("choose|pick|select|add|mark") && words.has("the|any|their|a|an") || words.has("option|radio");
                 let has_verb = super::lexicon::verb(super::sentence::unpadded(&words)).is_some();
                 let is_all_plain = words.iter().all(|word| self.is_plain(word));
-                let is_for_input = kind == Some(Kind::Radio) && target.label().is_empty() && !target.names().is_empty() && !words.has("row");
+                let is_for_input = (kind == Some(Kind::Radio) && target.label().is_empty() || listed("circle|dot|bubble", &target.label())) && !target.names().is_empty() && !words.has("row");
                 rambles(target)
                     || is_for_input
                     || words.iter().any(|word| word.class == Class::Address)
@@ -86,7 +87,7 @@ impl Names<'_> {
                 rambles(what) || words.has("should get|get a") || (!is_output || is_wordy) && !words.has("as") && !what.readings.is_empty()
             }
             Command::If { condition, then, otherwise } => {
-                let ticks = |step: &Step| matches!(step.command, Command::Tick { .. });
+                let ticks = |step: &Step| matches!(step.command, Command::Tick { .. }) || matches!(step.command, Command::Press { .. }) && words.has("toggle|box|checkbox");
                 let deeds: Vec<Token> = then.iter().flat_map(|step| tokenize(&step.text, self)).collect();
                 let is_about_sheet = words.has("sheet|spreadsheet|column");
                 then.iter().any(ticks) && is_own_test(condition, &self.mentioned(&deeds), deeds.before("it|the box|that box").is_some())
@@ -120,6 +121,9 @@ impl Names<'_> {
                         crate::words::mentions(&field.written, "the sheet|the spreadsheet")
                     })
             }
+            Command::Press { manner: crate::plan::Manner::Visit, .. } => {
+                words.iter().any(|word| word.class == Class::Address)
+            }
             Command::WaitUntil(_) => words.has("sheet|spreadsheet|the row says|the row has|column says"),
             Command::Submit(_) => words.has("number|reference|id") && words.has("save|send"),
             _ => false,
@@ -136,8 +140,9 @@ impl Names<'_> {
         let is_about_job = |word: &Token| {
             crate::words::mentions(&format!("{} {}", self.tool.name, self.tool.description), &word.key)
         };
-        words.has("sheet|spreadsheet|+|/")
+        words.has("sheet|spreadsheet|+|/|the default|by name")
             || words.are("boxes|fields")
+            || words.before("boxes|fields").is_some() && !is_labelled && !is_scoped
             || !is_scoped
                 && !is_labelled
                 && !is_own

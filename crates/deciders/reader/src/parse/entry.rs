@@ -183,6 +183,12 @@ impl Names<'_> {
 
     /// "Enter your username and password" spells out a sign-in, unless the tool has such inputs.
     pub fn spells_sign_in(&self, words: &[Token]) -> bool {
+        let account = words.without_lead(DETERMINERS);
+        if account.are("login form|log-in form|sign-in form|sign in form|log in form")
+            || account.after("stored|saved|usual").is_some_and(|rest| rest.are("account|sign-in"))
+        {
+            return true;
+        }
         let value = words.splits("in|into|from").first().map_or(words, |(value, _)| value);
         let value = value
             .without_lead("with")

@@ -33,7 +33,7 @@ pub(super) const PLAIN_WORDS: &str = "the|a|an|any|all|each|every|both|its|their
     labels|label|headings|headers|named|contains|holds|indicates|calls|asks|need|needs|whenever|filling|other|remaining";
 const ENTERING: &str = "indicate|add|copy|transfer|transcribe|record|mark|say|note|use|make sure|ensure|check|leave|\
     skip|clear|do|work through|work down|work your way|make your way|run through|run down|filling|selecting|adding|putting|switch|toggle|bring over|move|map|port|feed|load|go through|go down|tell it|update|stick|bung|drop|plug|log|capture|carry|\
-    match|keep|find|search|look|start typing|finish with|don't forget|do not forget|remember|remove the tick|take|need|needs|it needs|it wants|it asks for|it will ask for|you'll need|followed by|call it|charge it|code it|leaving|copying|using|making sure|taking|choosing|picking|ticking|typing|entering";
+    match|keep|find|search|look|start typing|finish with|end with|don't forget|do not forget|remember|remove the tick|take|need|needs|it needs|it wants|it asks for|it will ask for|you'll need|followed by|call it|charge it|code it|leaving|copying|using|making sure|taking|choosing|picking|ticking|typing|entering";
 const OPENING: &str =
     "the|a|an|any|all|each|every|their|its|his|her|what|whether|how|who|which|when|where|everything";
 const TESTING: &str = "if|unless|when|where|whenever|only for|for";
@@ -121,7 +121,7 @@ impl Names<'_> {
         let is_about_form = kept.has(SHEET) || kept.has("form|fields|boxes|everything|details|rest");
         if !inputs.is_empty()
             || is_about_form
-                && (has_order || follows_entry || kept.has("everything from|everything on|everything off"))
+                && (has_order || follows_entry || kept.has("everything from|everything on|everything off|all fields|all the fields|every field|all boxes|all details|all columns|rest from"))
         {
             return Some(Filling::Sure);
         }
@@ -140,6 +140,35 @@ impl Names<'_> {
         let value = Template::name(name);
         (self.kind_of(&value) == Some(InputType::Boolean) && !words.has("and|form|fields|everything|rest"))
             .then_some(value)
+    }
+
+    /// The yes-or-no input of words that tick its box for a yes and untick it for a no, in any order.
+    pub fn obeyed_switch(&self, words: &[Token]) -> Option<Template> {
+        const ON: &str = "tick|ticked|check|checked|enable|enabled";
+        const OFF: &str =
+            "untick|unticked|uncheck|unchecked|clear|cleared|disable|disabled|deselect|blank|empty";
+        const TALK: &str =
+            "watch|careful|mind|note|begin|start|initially|keep|stays|make|sure|remember|means";
+        let [name] = self.mentioned(words)[..] else { return None };
+        let value = Template::name(name);
+        let is_known = |word: &Token| self.is_plain(word) || word.is(ON) || word.is(OFF) || word.is(TALK);
+        if self.kind_of(&value) != Some(InputType::Boolean)
+            || !words.iter().all(is_known)
+            || words.has("not|don't|never|unless|isn't|aren't|doesn't|form|fields|everything|rest")
+            || !words.has("if|when|for|where")
+        {
+            return None;
+        }
+        let is_preset = |at: usize| {
+            words[at + 1..].after("by default|to begin with|to start with|already|initially").is_some()
+        };
+        let sides = |yes: &str, no: &str| -> Vec<bool> {
+            let said =
+                (0..words.len()).filter(|&at| (words[at].is(yes) || words[at].is(no)) && !is_preset(at));
+            said.map(|at| words[at].is(yes)).collect()
+        };
+        let deeds = sides(ON, OFF);
+        (!deeds.is_empty() && deeds == sides("yes|true|y", "no|false|n")).then_some(value)
     }
 
     /// Drops what only shows the values that there are: "Repair, Replacement or Refund", "e.g. 12.50".
@@ -306,7 +335,8 @@ impl Names<'_> {
                     || test[at].is("asked|wrote|gave|wants|actually|really|there're|comments|add")
             });
             let is_denied =
-                (test.has(DENIALS) || test.iter().any(is_opposite) || test.has("false|out of|blank|empty"))
+                ((test.has(DENIALS) || test.iter().any(is_opposite) || test.has("false|out of|blank|empty"))
+                    && !test.has("not blank|not empty|isn't blank|isn't empty|aren't blank|aren't empty"))
                     != test[0].is("unless");
             let is_off = deed.has(UNTICKING) && !deed.has("tick off")
                 || deed.has("leave") && !deed.has("ticked|checked|on");

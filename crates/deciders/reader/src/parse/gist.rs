@@ -31,6 +31,9 @@ struct Mark {
 
 impl Parser<'_> {
     pub fn read_sentence(&mut self, tokens: &[Token], is_title: bool, steps: &mut Vec<Step>) {
+        if !self.is_under_verb && self.last_verb.are("ignore|skip|leave") {
+            self.last_verb.clear();
+        }
         if tokens.len() <= LONGEST && self.in_other_words(tokens, steps) {
             return;
         }
@@ -65,6 +68,11 @@ impl Parser<'_> {
         if is_heading && is_title || self.introduces(tokens) {
             return self.push(tokens, Command::Remark, steps);
         }
+        if let Some(value) =
+            self.names.obeyed_switch(tokens).filter(|_| self.last_deed().is_some() && !self.has_just_filed())
+        {
+            return self.push(tokens, Command::Set { value, field: None, way: Way::Choose }, steps);
+        }
         if tokens.len() <= LONGEST && self.piece_by_piece(tokens, steps) {
             return;
         }
@@ -88,20 +96,34 @@ impl Parser<'_> {
         let is_outline = self.last_deed().is_none()
             && self.opens_later
             && !tokens.iter().any(|word| word.class == Class::Address);
-        if let Some(order) = super::restate::restated(tokens).filter(|_| !is_outline && !self.is_under_verb) {
+        let is_on_the_way = matches!(self.last_deed(), Some(Command::SignIn(_) | Command::Open(_)));
+        let path = || super::restate::path(tokens).filter(|_| is_on_the_way);
+        if let Some(order) =
+            super::restate::restated(tokens).or_else(path).filter(|_| !is_outline && !self.is_under_verb)
+        {
             let mark = self.mark(steps);
             if self.by_grammar(&order, true, steps) || self.piece_by_piece(&order, steps) {
                 return true;
             }
             self.go_back(&mark, steps);
         }
+        let is_order = |words: &[Token]| {
+            let order =
+                words.after("you|you'll|we").map(|order| order.without_lead("will|can|then|just|should"));
+            matches!(
+                order.and_then(lexicon::verb),
+                Some((Verb::Click | Verb::Choose | Verb::SignIn | Verb::Set | Verb::Type, _))
+            )
+        };
         // "Go to Parts, where there's an Add button" picks no row.
         if let Some((deed, sight)) = tokens.splits("where").into_iter().find(|(deed, sight)| {
             !deed.without_tail(",").is_empty()
-                && sight.after(SIGHTS).is_some()
+                && (sight.after(SIGHTS).is_some() || is_order(sight))
                 && !deed.has(CONDITIONS)
                 && !deed.has(NEGATIONS)
-                && (deed.before(",").is_some() || !deed.has("row|line|one") && sight.has("button|link|form"))
+                && (deed.before(",").is_some()
+                    || !deed.has("row|line|one")
+                        && (sight.has("button|link|form") || deed.before("page|screen|menu|form").is_some()))
         }) {
             self.read_sentence(deed.without_tail(","), false, steps);
             self.read_sentence(sight, false, steps);
@@ -112,8 +134,9 @@ impl Parser<'_> {
             && self.names.is_idle_statement(tokens, false)
             && cuts(tokens).iter().skip(1).all(|cut| {
                 let part = &tokens[cut.start..cut.end];
-                part[0].is_capital() && part.after("click|press|select|choose|hit").is_none()
-            });
+                part[0].is_capital() && part.after("click|press|select|choose|hit|use|open|go|pick").is_none()
+            })
+            || super::restate::only_points(tokens);
         let is_other_case = tokens.after(super::construct::OTHERWISE).is_some_and(|rest| {
             rest.iter().all(|word| word.is(",|just|don't|do|not|leave|skip|it|that|the|box|alone|as|is|be|blank|empty|bother|nothing"))
                 && !rest.without_lead(",").is_empty()
@@ -291,6 +314,10 @@ impl Parser<'_> {
             self.push(words, Command::Remark, steps);
             return true;
         }
+        if let Some(sign_in) = self.account_named(words).filter(|_| is_single) {
+            self.push(words, sign_in, steps);
+            return true;
+        }
         if self.by_grammar(&led(words, joint), true, steps) || self.without_asides(words, joint, steps) {
             return true;
         }
@@ -328,7 +355,9 @@ impl Parser<'_> {
         }
         let is_told = order.is_none()
             && !words.has("go in|goes in|go into|goes into|come from|comes from")
-            && (is_preamble || !words.has("from the row|from the sheet|from the spreadsheet"));
+            && (is_preamble
+                || !words
+                    .has("from the row|from the sheet|from the spreadsheet|into the form|onto the form"));
         if is_single
             && (is_told || is_preamble && self.opens_later)
             && self.names.is_idle_statement(words, is_preamble)
@@ -354,11 +383,15 @@ impl Parser<'_> {
         {
             return false;
         }
+        // "In the Stock box" only says where, though an input has that word.
+        let is_place =
+            order.after("in the|under the").is_some_and(|place| place.len() == 2 && place[0].is_capital())
+                && !self.so_far.iter().any(|step| step.command.enters_data());
         let is_afterthought = self.has_just_filed()
             && order.has("is|are")
             && !order.iter().any(Token::has_hole)
             && self.so_far.iter().any(|step| step.command.enters_data());
-        let is_outline = self.last_deed().is_none() && self.opens_later || is_afterthought;
+        let is_outline = self.last_deed().is_none() && self.opens_later || is_afterthought || is_place;
         let command = match self.names.sole_switch(order) {
             _ if is_outline => Command::Remark,
             Some(value) => Command::Set { value, field: None, way: Way::Choose },

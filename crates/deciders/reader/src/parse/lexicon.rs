@@ -45,7 +45,7 @@ const VERBS: &[(Verb, &str)] = &[
     (
         Verb::Click,
         "click|click on|click onto|click into|click in|click through to|left-click|left click|press|\
-        press on|hit|tap|tap on|push|follow|expand|collapse|activate|toggle|pull down|drop down|unfold",
+        press on|hit|tap|tap on|push|follow|expand|collapse|activate|toggle|pull down|drop down|unfold|end with",
     ),
     (Verb::DoubleClick, "double-click|double click|doubleclick|double-click on|double click on|double-tap"),
     (Verb::RightClick, "right-click|right click|right-click on|right click on"),
@@ -143,7 +143,7 @@ pub(super) const LEAD_FILLER: &str = "please|kindly|now|next|first|firstly|first
     i'd like you to|i would like you to|can you|could you|would you|will you|let's|make sure to|make sure you|\
     be sure to|remember to|don't forget to|do not forget to|always|carefully|again|instead|only|hi|hello|hey|\
     ok so|right|well|as usual|as before|when done|once done|when finished|once finished|when ready|\
-    that done|each time|last thing|one last thing|one more thing|next up|to wrap up|to finish off|last but not least";
+    that done|each time|last thing|the first thing you do is|the first thing to do is|all you do is|what you do is|one last thing|one more thing|next up|to wrap up|to finish off|last but not least";
 
 pub(super) const TAIL_FILLER: &str = "please|thanks|thank you|for me|as usual|as normal|as always|like normal|like usual|like always|the usual way|in the usual way|instead|as well|too|again|first|now|\
     afterwards|at the end|when done|when finished|when ready|when you are done|when you're done|once done|\
@@ -184,6 +184,9 @@ pub(super) fn hedged(tokens: &[Token]) -> bool {
             && tokens
                 .get(at + 1)
                 .is_none_or(|next| next.is("sign|icon|button|symbol|next|beside|by|in|at|on"));
+        let is_sign = is_sign
+            || token.is("plus|minus")
+                && tokens[at + 1..].after("sign|signs|icon|icons|button|buttons").is_some();
         token.is(HEDGES)
             && !is_sign
             && (!token.is_capital()
@@ -263,6 +266,7 @@ pub(super) fn mention(tokens: &[Token]) -> Option<Vec<Token>> {
     let (place, thing) =
         tokens.splits(POINTING).into_iter().next().filter(|(_, thing)| thing.after("that").is_none())?;
     let thing = thing.splits(",|:|;|-|–|—").first().map_or(thing, |(thing, _)| thing);
+    let thing = thing.without_tail("there|here|on it|on that page");
     if thing.is_empty()
         || thing[0].is("no")
         || !place.is_empty() && place.after("in|on|at|under|after|once|then|now").is_none()

@@ -128,13 +128,16 @@ impl Names<'_> {
 
     /// `words` follow "sign in": "to the portal with the Partner credential".
     pub fn sign_in(&self, words: &[Token]) -> Option<Command> {
+        const AS_EVER: &str = "like you normally would|like you normally do|like you usually do|like you always do|like before|\
+            like last time|same as always|same as usual|normally|yourself";
         const GENERIC: &str = "the|a|your|my|our|stored|saved|usual|normal|provided|given|credential|credentials|\
             account|login|details|username|user|name|password|and|email|called|named|for|(|)|,|/";
         if hedged(words) || words.iter().any(|word| word.has_hole() || word.class == Class::Address) {
             return None;
         }
         if words.first().is_some_and(|word| {
-            !word.is("to|at|on|with|using|as|via|through|there|here|(")
+            !words.are(AS_EVER)
+                && !word.is("to|at|on|with|using|as|via|through|there|here|(")
                 && !word.is(DETERMINERS)
                 && !word.is_capital()
         }) {

@@ -7,7 +7,7 @@ use crate::plan::{Kind, Phrase, Reading, Scope, Template};
 
 const KINDS: &[(Kind, &str)] = &[
     (Kind::Button, "button|btn|buttons"),
-    (Kind::Link, "link|hyperlink|links"),
+    (Kind::Link, "link|hyperlink|links|shortcut"),
     (Kind::Icon, "icon|symbol|icon button|menu icon|logo|image|picture|icons"),
     (Kind::Tab, "tab|tabs"),
     (
@@ -60,7 +60,7 @@ const CONTROLS: [Kind; 9] = [
     Kind::Radio,
 ];
 const ORDINALS: [&str; 10] = [
-    "first|1st|top|topmost",
+    "first|1st|top|topmost|leftmost|left-most",
     "second|2nd",
     "third|3rd",
     "fourth|4th",
@@ -76,7 +76,7 @@ const INSIDE: &str =
 const BESIDE: &str = "next to|beside|alongside|by|against|to the right of|to the left of|opposite";
 const HAVING: &str = "for|with|containing|matching|showing|that has|that shows|that contains|that matches|\
     which has|which contains|where|whose|belonging to|corresponding to";
-const NAMING: &str = "called|named|labelled|labeled|marked|titled|that says|which says|saying|that reads|reading|\
+const NAMING: &str = "called|named|labelled|labeled|marked|titled|that says|that just says|that says just|that simply says|which just says|which says|saying|that reads|reading|\
     with the text|with the label|with the word|with the words|with text";
 const PLACE_WORDS: &str = "the|very|far|top|upper|bottom|lower|left|right|hand|corner|side|edge|end|foot|of|page|\
     screen|window|form|top-right|top-left|bottom-right|bottom-left|upper-right|upper-left|lower-right|\
@@ -170,7 +170,8 @@ impl Names<'_> {
         for ((head, label), is_name) in
             looks.chain(tokens.splits(NAMING).into_iter().map(|split| (split, true)))
         {
-            let Some(kind) = self.heads(head).pop().filter(|head| head.label.is_empty()) else { continue };
+            let heads = if is_name { self.readings(head, depth - 1) } else { self.heads(head) };
+            let Some(kind) = heads.last().filter(|head| head.label.is_empty()) else { continue };
             // "The icon with three dots", "the form for a new claim".
             let is_described =
                 matches!(kind.kind, Some(Kind::Icon | Kind::Button | Kind::Menu | Kind::Form | Kind::Page));
@@ -181,6 +182,7 @@ impl Names<'_> {
             readings.extend(named.map(|reading| Reading {
                 kind: kind.kind,
                 ordinal: kind.ordinal,
+                scopes: [&kind.scopes[..], &reading.scopes].concat(),
                 ..reading
             }));
         }
@@ -276,7 +278,9 @@ impl Names<'_> {
         if let Some(place) = place(words) {
             return Some(vec![place]);
         }
-        if words.are("it|there|that|them|the corner") {
+        if words.are("it|there|that|them|the corner")
+            || words.without_lead("the").without_tail("of the page|of the screen").are("middle|centre|center")
+        {
             return Some(Vec::new());
         }
         if words.without_lead("the|that|this|its|same|matching|each").are("row|line|record|result") {
@@ -309,7 +313,7 @@ impl Names<'_> {
             (Some(kind @ (Kind::Menu | Kind::Form | Kind::Table | Kind::List)), _)
                 if described
                     && (kind != Kind::Menu && kind != Kind::List
-                        || words.has("left|right|top|left-hand|right-hand|side|same")) =>
+                        || words.has("left|right|top|left-hand|right-hand|side|same|top-right|top-left|upper|upper-right|corner")) =>
             {
                 Scope::Within(kind)
             }
@@ -367,7 +371,7 @@ fn ordinal(tokens: &[Token]) -> Option<(i32, &[Token])> {
     if let Some(rest) = tokens.after("second to last|second last|second-to-last|next to last|penultimate") {
         return Some((-2, rest));
     }
-    if let Some(rest) = tokens.after("last|final|bottom|very last|bottommost") {
+    if let Some(rest) = tokens.after("last|final|bottom|very last|bottommost|rightmost|right-most") {
         return Some((-1, rest));
     }
     (1..).zip(ORDINALS).find_map(|(nth, list)| Some((nth, tokens.without_lead("very").after(list)?)))

@@ -13,6 +13,7 @@ const OPENING: &str = "a|an|the|there|there's|you|you'll|it|it's|that|this|in|on
 const REACH: usize = 4;
 
 pub(super) fn resolve(steps: &mut [Step], names: &Names) {
+    pass_over_other_pages(steps, names);
     for at in 0..steps.len() {
         let (before, rest) = steps.split_at_mut(at);
         let Some((step, later)) = rest.split_first_mut() else { return };
@@ -29,17 +30,41 @@ pub(super) fn resolve(steps: &mut [Step], names: &Names) {
                 false => super::clause::press(thing.clone(), Manner::Click),
             };
         }
-        let Command::Press { target, .. } = &mut step.command else { continue };
         let is_talk = |step: &&Step| matches!(step.command, Command::Remark | Command::WaitUntil(_));
         let talk = before.iter().rev().take(REACH).take_while(is_talk).count();
         let said: Vec<&str> = before[at - talk..].iter().map(|step| step.text.as_str()).collect();
         let words = tokenize(&said.join(" , "), names);
+        // "Warranty is in the menu. Once there, …" goes there.
+        if step.command == Command::Remark
+            && tokenize(&step.text, names)
+                .are("once there|once you're there|once you are there|when you get there")
+            && words.has("menu|dots")
+            && let Some(place) = control(&words).and_then(|control| names.phrase(control))
+        {
+            step.command = super::clause::press(place, Manner::Visit);
+        }
+        let Command::Press { target, .. } = &mut step.command else { continue };
         if (is_it(target) || target.written == "there")
-            && let Some(control) = control(&words).and_then(|control| names.phrase(control))
+            && let Some(control) =
+                control(&words).or_else(|| dots(&words)).and_then(|control| names.phrase(control))
         {
             *target = control;
         }
         anchor(target, &words, names);
+    }
+}
+
+/// "Ignore Suppliers", said on the way to the form, is about a page and not about its Supplier field.
+fn pass_over_other_pages(steps: &mut [Step], names: &Names) {
+    let Some(form) = steps.iter().position(|step| step.command.enters_data()) else { return };
+    let way = steps[..form].iter().rposition(|step| matches!(step.command, Command::Press { .. }));
+    for step in &mut steps[..way.unwrap_or(0)] {
+        if let Command::Avoid(label) = &step.command
+            && label.starts_with(char::is_uppercase)
+            && label.strip_suffix('s').is_some_and(|one| names.is_input(&names.canonical(one)))
+        {
+            step.command = Command::Remark;
+        }
     }
 }
 
@@ -63,9 +88,13 @@ fn control(words: &[Token]) -> Option<&[Token]> {
             (!label.has("a|an|the|,|is")).then_some(label)
         });
     named.or_else(|| {
-        let (subject, _) = words.splits("is|lives|sits|hides").into_iter().next()?;
+        let (subject, _) = words.splits("is|lives|sits|hides|can be found").into_iter().next()?;
         (subject.len() <= 3 && subject.first().is_some_and(is_label)).then_some(subject)
     })
+}
+
+fn dots(words: &[Token]) -> Option<&[Token]> {
+    words.iter().rfind(|word| word.is("dots|three-dot|3-dot|⋮|ellipsis|kebab")).map(std::slice::from_ref)
 }
 
 /// Keeps the click beside whatever the words put it beside.

@@ -41,6 +41,12 @@ impl Names<'_> {
 
     /// A read of "it" has an empty name, or an empty phrase, until it is joined to the read before it.
     pub fn read(&self, clause: &[Token], words: &[Token]) -> Option<Command> {
+        // "Note that the box is ticked" only tells.
+        if clause[0].is("note|remember")
+            && words.after("that").is_some_and(|rest| rest.has("is|are|has|will|starts|comes"))
+        {
+            return None;
+        }
         let (thing, name) = match words.after("it|that|this") {
             Some([name]) if clause[0].is("call|name") => {
                 (&words[..1], Some(self.canonical(name.text.trim_matches(['{', '}']))))
@@ -55,6 +61,18 @@ impl Names<'_> {
             "the value of|the text of|the contents of|the value in|the text in|what|all of|all|every|each",
         );
         let thing = thing.without_tail("from all pages|across all pages|on all pages|on every page|from every page|across pages|from all the pages");
+        let thing =
+            thing.without_tail("in bold|in big letters|in large type|in green").without_tail("shown|printed");
+        // "The value next to Claim number" is the claim number.
+        let thing = thing
+            .without_lead("the|whatever|is|it|says")
+            .after("value|text|number|code|reference|figure")
+            .and_then(|rest| {
+                rest.without_lead("shown|displayed|given|that|appears|is")
+                    .after("next to|beside|after|under|below|for|labelled|labeled|against|to the right of")
+            })
+            .filter(|label| !label.iter().any(Token::has_hole) && self.output_called(&label.text()).is_some())
+            .unwrap_or(thing);
         let unbraced: Vec<Token>;
         let thing = match thing {
             [hole] if hole.has_hole() => {
@@ -89,7 +107,12 @@ impl Names<'_> {
         let declared = tokens
             .after("output :|outputs :|result :|return :")
             .or(tokens.before("is the output|is the result"));
-        self.read_as_output(stored.or(declared)?)
+        let is_pointed = tokens.splits(">").pop().is_some_and(|(thing, name)| {
+            super::lexicon::verb(thing).is_none()
+                && matches!(name, [hole] if hole.has_hole())
+                && self.split_name(tokens).1.is_some_and(|name| !self.is_input(&name))
+        });
+        self.read_as_output(stored.or(declared).or(is_pointed.then_some(tokens))?)
     }
 
     /// For verbs that read only when an output is named: "save the total as total".

@@ -49,9 +49,45 @@ fn narrated(words: &[Token]) -> Option<Vec<Token>> {
     Some(order)
 }
 
+/// "Look at the top right for three dots".
+pub(super) fn only_points(words: &[Token]) -> bool {
+    const SEEING: &str = "look|for|you|you'll|will|should|find|see|notice|there|there's|is|are|some";
+    words.has("look at|look in|look up|you'll find|you will find|you'll notice")
+        && words.iter().any(|word| word.is(THINGS))
+        && words.iter().all(|word| [THINGS, PLACES, AROUND, SEEING].iter().any(|list| word.is(list)))
+}
+
+/// "Parts, then Add part", "Get to the form: three dots, Warranty, New claim".
+pub(super) fn path(words: &[Token]) -> Option<Vec<Token>> {
+    let goal = words.splits(":").into_iter().next().filter(|(goal, _)| {
+        goal.after("get to|reach|to get to|to reach|getting to|to find").is_some()
+            && goal.has("form|page|screen")
+            && super::talk::is_inert(goal)
+    });
+    let labels = goal.map_or(words, |(_, labels)| labels);
+    let parts = chunks(labels);
+    let first = parts.first().map(|chunk| &labels[chunk.start..chunk.end])?;
+    let is_label = first.len() <= 2
+        && lexicon::verb(first).is_none()
+        && first.after(lexicon::LEAD_FILLER).is_none()
+        && first.after(super::sentence::OPENERS).is_none()
+        && first.after(super::sentence::FRONTS).is_none()
+        && !first.iter().any(Token::has_hole)
+        && !super::talk::is_courtesy(first);
+    let goes_on = labels[first.len()..].without_lead(",|and").after("then").is_some();
+    if !is_label || parts.len() < 2 || goal.is_none() && !(goes_on && first[0].is_capital()) {
+        return None;
+    }
+    Some([&[Token::implied("click", &words[0])], labels].concat())
+}
+
 /// "Top right, three dots, click Warranty".
 fn jotted(words: &[Token]) -> Option<Vec<Token>> {
     let words = words.without_lead("then|next|now");
+    let words = words
+        .after("what you want is|what you need is|you want|you need")
+        .filter(|rest| rest.has("then"))
+        .unwrap_or(words);
     let length =
         words.iter().take_while(|word| word.is(THINGS) || word.is(PLACES) || word.is(AROUND)).count();
     let (pointer, rest) = words.split_at(length);

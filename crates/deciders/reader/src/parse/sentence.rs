@@ -25,8 +25,7 @@ pub(super) struct Chunk {
     pub joint: Joint,
 }
 
-const HARD: &str =
-    "then|and then|after that|after which|followed by|;|>|but|and finally|and after that|and next";
+const HARD: &str = "then|and then|after that|after which|followed by|;|>|but|and finally|and after that|and next|and from there";
 const SOFT: &str = "and|,|&|-|–|—|--";
 pub(super) const FRONTS: &str =
     "in|on|at|under|from|for|inside|within|next to|beside|using|with|as|where it says";
@@ -39,8 +38,14 @@ pub(super) fn chunks(tokens: &[Token]) -> Vec<Chunk> {
     let (mut chunks, mut start, mut joint, mut at, mut depth) = (Vec::new(), 0, Joint::Hard, 0, 0_usize);
     while let Some(token) = tokens.get(at) {
         let rest = &tokens[at..];
-        let is_path =
-            token.key == "|" || token.key == "/" && tokens.get(at + 1).is_some_and(Token::is_capital);
+        let is_and = token.key == "+"
+            && at > start + 1
+            && !rest.get(1).is_some_and(Token::is_capital)
+            && matches!(lexicon::verb(&rest[1..]), Some((Verb::SignIn | Verb::Click | Verb::Submit | Verb::Read, object)) if !object.is_empty() || rest[1..].has("in|login|save|submit"))
+            && !rest[1].is("name|note");
+        let is_path = is_and
+            || token.key == "|"
+            || token.key == "/" && tokens.get(at + 1).is_some_and(Token::is_capital);
         // After "if" or a value, ">" compares or points.
         let is_sign = token.key == ">"
             && (at > 0 && tokens[at - 1].has_hole() && at == start + 1
@@ -271,7 +276,9 @@ pub(super) fn inner_verb(words: &[Token]) -> Option<usize> {
                     | Verb::Visit
                     | Verb::Use
                     | Verb::Read
-            ) && !rest.is_empty()
+                    | Verb::Search
+            ) && (verb != Verb::Search || words[at].is("find"))
+                && !rest.is_empty()
                 && lexicon::verb(rest).is_none_or(|_| rest[0].is_capital())
                 && kind_at_end(rest).is_none_or(|(_, label)| !label.is_empty())
         });

@@ -33,7 +33,12 @@ pub(super) fn are_high(words: &[Token]) -> bool {
         || words.has("already|pre-approved|you have my|you have permission");
     let is_shortcut =
         words.iter().skip(1).any(|word| word.text == "Today") && words.has("link|links|shortcut|button");
-    words.has(SUMS) && !is_shortcut || words.has(LIMITS) && words.before("may be omitted|can be omitted|may be skipped|can be skipped|can be ignored|can be left out").is_none() || words.has(GATES) && !is_waived || has_figure(words)
+    words.has(SUMS) && !is_shortcut || words.has(LIMITS) && words.before("may be omitted|can be omitted|may be skipped|can be skipped|can be ignored|can be left out").is_none() || has_gate(words) && !is_waived || has_figure(words)
+}
+
+/// "Checked by default" is nobody's say-so.
+fn has_gate(words: &[Token]) -> bool {
+    (0..words.len()).any(|at| words[at..].after(GATES).is_some_and(|rest| rest.after("default").is_none()))
 }
 
 fn has_figure(words: &[Token]) -> bool {

@@ -28,7 +28,7 @@ const AUXILIARIES: &str = "is|are|was|were|has|have|had|will|would|can|could|may
 const DESCRIBING: &str = "appears|appear|opens|loads|shows|pops|comes|come|displays|takes|take|brings|gives|lists|\
     looks|look|sits|lives|lies|means|says|tells|confirms|explains|describes|covers|contains|holds|matches|match|\
     starts|defaults|changes|turns|returns|reloads|refreshes|works|seems|hides|leads|goes|follows|applies|\
-    completes|concludes|ends|creates|saves|asks|lets|accepts|expects|sets out|corresponds|correspond|see|get|gets|\
+    finishes|files|submits|adds|puts|sends|drops|wraps|does|makes|reveals|offers|includes|begins|happens|completes|concludes|ends|creates|saves|asks|lets|accepts|expects|sets out|corresponds|correspond|see|get|gets|\
     need|needs|want|wants|know|keep|keeps|use|uses|land|arrive|receive|find|line up|represents|drops|slides|expands|stays|remains";
 pub(super) const OBLIGATIONS: &str = "must|should|shall|ought|need|needs|needed|have to|has to|got to|is to|are to|\
     want|wants|require|requires|required|supposed to|make sure|ensure|i'd like|would like|mustn't|shouldn't|\
@@ -38,7 +38,7 @@ const FORETOLD: &str = "see|exist|be in there|be set up|be ticked already|get|la
     confirm|display|go back|return|do it|be it|be all|be shown|be displayed|be taken|be returned|be on|be at|\
     be back|be there|be fine|be easy|be able|be in the|be listed|be visible|be a|be straightforward|be quick|\
     be logged in|be signed in|be obvious|be self-explanatory|line up|bring|notice|end up|receive";
-const SCREEN_THINGS: &str = "button|buttons|link|page|screen|menu|tab|icon|option|options|heading|title|banner|message|\
+const SCREEN_THINGS: &str = "there|button|buttons|link|page|screen|menu|tab|icon|option|options|heading|title|banner|message|\
     site|portal|system|form|section|it|it's|that's|this|that|which|one|dots|corner|top|bottom|left|right|bar|\
     sidebar|list|called|labelled|named|says|saying|subject|purpose|ours|need|want";
 const HEADING_NOUNS: &str = "details|information|steps|instructions|procedure|overview|purpose|scope|background|\
@@ -96,7 +96,7 @@ pub(super) fn is_moment(words: &[Token]) -> bool {
         all|every|the|a|of|with|is|are|has|have|been|be|done|finished|ready|happy|satisfied|sure|complete|completed|\
         completing|completion|filled|entered|typed|keyed|in|out|there|so|above|form|field|fields|box|boxes|details|\
         data|information|values|entry|entries|looks|look|seems|good|ok|okay|fine|right|correct|well|order|place|\
-        checked|checking|got|get|doing|through|inside|end|at|to|and|up|required|lot|set|successful|submission|success|populated|did|finish|your|work|over|reviewed|double-checked|as|it's|correctly";
+        checked|checking|got|get|doing|through|inside|end|at|to|and|up|required|lot|set|successful|submission|success|populated|did|finish|your|work|over|reviewed|double-checked|gone|goes|went|worked|as|it's|correctly";
     let event = words.after("when|once|after|as soon as|upon|on|having|with|now that").or_else(|| {
         words.after("if").filter(|test| {
             test.after("all|everything|everything's|it all|you're happy|you are happy").is_some()

@@ -1,7 +1,7 @@
 //! Joins steps that lean on their neighbours: a spelled-out sign-in, "it", a path's opening.
 
-use crate::plan::{Command, Condition, Kind, Phrase, Scope, Step};
-use crate::words::{listed, mentions, plain};
+use crate::plan::{Command, Condition, Kind, Phrase, Scope, Step, Way};
+use crate::words::{coverage, listed, mentions, plain, terms};
 use steadyhand_core::tool::{OutputType, Tool};
 
 pub(super) fn tidy(steps: Vec<Step>) -> Vec<Step> {
@@ -142,6 +142,32 @@ fn absorbs(last: &mut Step, step: &Step, is_spelling: bool) -> bool {
         {
             last.command = step.command.clone();
             true
+        }
+        // And so is "Save, the blue button".
+        (Command::Press { target, longer, .. }, Command::Press { target: described, .. })
+            if described.plainest().is_some_and(|own| {
+                own.label.is_empty() && own.scopes.iter().all(|scope| matches!(scope, Scope::Place { .. }))
+            }) && longer.last().is_some_and(|both| {
+                both.target.written == format!("{}, {}", target.written, described.written)
+            }) =>
+        {
+            longer.pop();
+            longer.iter_mut().for_each(|label| label.absorbs = label.absorbs.saturating_sub(1));
+            true
+        }
+        // Typing replaces what was there.
+        (
+            Command::Set { value, field: Some(_), .. },
+            Command::Set { value: typed, field: None, way: Way::Type },
+        ) if value.is_empty()
+            && typed.sole_name().is_some_and(|name| coverage(&terms(name), &terms(&last.text)) > 0.9) =>
+        {
+            value.clone_from(typed);
+            true
+        }
+        // "Click Submit. Don't ask, just submit" sends it once.
+        (Command::Press { target, .. }, Command::Submit(verb)) => {
+            says(target, verb) && mentions(&step.text, "just|simply|go ahead")
         }
         // A search presses its own button.
         (Command::Search { .. }, Command::Key(key)) => key == "Enter",

@@ -195,7 +195,7 @@ impl Pass<'_> {
     /// "Do not submit" covers "Submit claim", but "don't use Claims" does not cover "New claim".
     fn forbidding_press(&self, label: &str) -> Option<&str> {
         let files = |words: &str| matches!(intent::of(words), Intent::Decide | Intent::File);
-        self.forbidding(label).filter(|words| files(words) || coverage(&terms(label), &terms(words)) > 0.9)
+        self.prohibitions(label).find(|words| files(words) || coverage(&terms(label), &terms(words)) > 0.9)
     }
 
     /// The prohibition that covers a label.
