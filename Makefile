@@ -1,7 +1,7 @@
 # `scripts/with NEED… -- COMMAND` installs what is missing, then runs the command.
 
 STEADYHAND := $(or $(CARGO_TARGET_DIR),target)/release/steadyhand
-TEST_NEEDS := browser rust packages python
+TEST_NEEDS := browser screen rust packages python
 
 .PHONY: demo test test-full bench release lint format windows
 
@@ -12,10 +12,10 @@ demo: release
 test: lint
 	@scripts/with $(TEST_NEEDS) -- scripts/test
 
-# Adds the long suites, a real Vault and the Windows cross-build.
+# Adds the long suites, a real Vault, a real llama.cpp and the Windows cross-build.
 test-full: lint
 	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --features full -- -D warnings
-	@scripts/with $(TEST_NEEDS) vault php_apps -- scripts/test --features full
+	@scripts/with $(TEST_NEEDS) vault llama php_apps embedding -- scripts/test --features full
 	@$(MAKE) --no-print-directory windows
 
 # Times the demo's rows beside a Playwright script.

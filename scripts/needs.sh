@@ -103,9 +103,49 @@ need_python() {
         apt_install "Python 3.10 or later, with venv" python3 python3-venv
 }
 
+# A screen, mouse and keyboard for the tests of a visible browser, which run on Linux.
+need_screen() {
+    [[ $OSTYPE != linux* ]] || { have Xvfb && have xdotool; } || apt_install "Xvfb and xdotool" xvfb xdotool
+}
+
 need_vault() {
     export VAULT_BIN=${VAULT_BIN:-$TOOLS/vault/bin/vault}
     have "$VAULT_BIN" || conda_install "$TOOLS/vault" vault=2.0.1
+}
+
+need_llama() {
+    export LLAMA_SERVER=${LLAMA_SERVER:-$TOOLS/llama/bin/llama-server}
+    export LLAMA_MODEL=${LLAMA_MODEL:-$TOOLS/SmolLM2-135M-Instruct.gguf}
+    have "$LLAMA_SERVER" || conda_install "$TOOLS/llama" 'llama.cpp=9222=cpu*'
+    [[ -f $LLAMA_MODEL ]] ||
+        make_gguf HuggingFaceTB/SmolLM2-135M-Instruct 12fd25f77366fa6b3b4b768ec3050bf629380bac "$LLAMA_MODEL"
+}
+
+# make_gguf REPOSITORY REVISION FILE
+make_gguf() {
+    need_python
+    local name folder=$TOOLS/checkpoint
+    for name in config.json tokenizer.json tokenizer_config.json model.safetensors; do
+        download "https://huggingface.co/$1/resolve/$2/$name" "$folder/$name"
+    done
+    say "converting $1 to $3"
+    python3 -m venv "$folder/venv"
+    "$folder/venv/bin/pip" install --quiet --disable-pip-version-check gguf==0.19.0
+    "$folder/venv/bin/python" "$ROOT/scripts/to_gguf.py" "$folder" "$folder/model.gguf"
+    mv "$folder/model.gguf" "$3"
+    rm -rf "$folder"
+}
+
+# The product checks these files against its own pins.
+need_embedding() {
+    export STEADYHAND_EMBEDDING_MODEL=${STEADYHAND_EMBEDDING_MODEL:-$TOOLS/all-MiniLM-L6-v2}
+    local hub=${HF_ENDPOINT:-https://huggingface.co} name file
+    for name in vocab.txt model.safetensors; do
+        file=$STEADYHAND_EMBEDDING_MODEL/$name
+        [[ ! -f $file ]] || continue
+        download "${hub%/}/sentence-transformers/all-MiniLM-L6-v2/resolve/main/$name" "$file.partial"
+        mv "$file.partial" "$file"
+    done
 }
 
 need_windows() {
