@@ -1,0 +1,65 @@
+"""Usage: to_gguf.py FOLDER FILE
+
+Rewrites a SmolLM2 checkpoint (bfloat16 safetensors, one file) as an 8-bit GGUF for llama.cpp.
+llama.cpp's own converter is not in its package, and needs PyTorch.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import gguf
+import numpy
+
+
+def weights(file):
+    raw = numpy.memmap(file, mode="r")
+    start = 8 + int.from_bytes(raw[:8].tobytes(), "little")
+    for name, entry in json.loads(raw[8:start].tobytes()).items():
+        if name != "__metadata__":
+            assert entry["dtype"] == "BF16", entry
+            first, end = entry["data_offsets"]
+            halves = raw[start + first : start + end].view("<u2")
+            yield name, (halves.astype("<u4") << 16).view("<f4").reshape(entry["shape"])
+
+
+def interleaved(matrix, heads):
+    """llama.cpp rotates neighbouring rows together, where the checkpoint pairs the halves of a head."""
+    return matrix.reshape(heads, 2, -1, matrix.shape[1]).swapaxes(1, 2).reshape(matrix.shape)
+
+
+folder, output = map(Path, sys.argv[1:])
+config = json.loads((folder / "config.json").read_bytes())
+tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
+heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+
+writer = gguf.GGUFWriter(output, "llama")
+writer.add_block_count(config["num_hidden_layers"])
+writer.add_context_length(config["max_position_embeddings"])
+writer.add_embedding_length(config["hidden_size"])
+writer.add_feed_forward_length(config["intermediate_size"])
+writer.add_head_count(heads["q_proj"])
+writer.add_head_count_kv(heads["k_proj"])
+writer.add_rope_freq_base(config["rope_theta"])
+writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+
+vocabulary = tokenizer["model"]["vocab"]
+tokens = sorted(vocabulary, key=vocabulary.get)
+special = {token["content"] for token in tokenizer["added_tokens"]}
+writer.add_tokenizer_model("gpt2")
+writer.add_tokenizer_pre("smollm")
+writer.add_token_list(tokens)
+writer.add_token_types([gguf.TokenType.CONTROL if it in special else gguf.TokenType.NORMAL for it in tokens])
+gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
+
+names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+for name, tensor in weights(folder / "model.safetensors"):
+    if count := heads.get(name.split(".")[-2]):
+        tensor = interleaved(tensor, count)
+    kind = gguf.GGMLQuantizationType.Q8_0 if tensor.ndim == 2 else gguf.GGMLQuantizationType.F32
+    writer.add_tensor(names.get_name(name, [".weight"]), gguf.quantize(tensor, kind), raw_dtype=kind)
+
+writer.write_header_to_file()
+writer.write_kv_data_to_file()
+writer.write_tensors_to_file()
+writer.close()
