@@ -5,14 +5,18 @@
 
 mod check;
 mod describe;
+mod english;
 mod ground;
 mod intent;
 mod parse;
 pub mod plan;
 mod run;
+mod scribe;
 mod words;
 
 pub use check::{Explained, check, explain};
+pub use english::English;
 pub use parse::parse;
 pub use plan::Plan;
 pub use run::Reader;
+pub use scribe::{retraces, write_steps};

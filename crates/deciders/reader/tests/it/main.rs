@@ -4,6 +4,7 @@
 mod filing;
 mod namesakes;
 mod properties;
+mod scribe;
 mod signing_in;
 mod stage;
 mod wordings;
