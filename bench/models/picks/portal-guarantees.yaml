@@ -1,0 +1,27 @@
+name: File warranty claim
+description: Files a warranty claim in the partner portal and returns its number.
+instructions: |
+  1. Open SITE_URL and sign in.
+  2. Click More.
+  3. Click Guarantees.
+  4. Click Start a case.
+  5. Enter {serial_number} in Serial number.
+  6. Choose {product} in Product.
+  7. Enter {purchase_date} in Purchase date.
+  8. Enter {amount} in Amount.
+  9. Enter {customer_name} in Customer name.
+  10. Enter {customer_email} in Customer email.
+  11. Choose {resolution} in Resolution.
+  12. Click Submit.
+  13. Read the claim number as claim_number.
+inputs:
+  serial_number: text
+  product: text
+  purchase_date: date
+  amount: number
+  customer_name: text
+  customer_email: text
+  resolution: text
+outputs:
+  claim_number: text
+key: [serial_number]
