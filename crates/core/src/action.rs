@@ -1,5 +1,6 @@
 //! What a decider proposes and a surface does.
 
+use crate::following::Grounding;
 use crate::page::{Node, Point, Role, Target};
 use crate::value::Value;
 use schemars::JsonSchema;
@@ -278,10 +279,21 @@ pub struct Proposal {
     pub purpose: Purpose,
     /// No submitting step is expected after this one.
     pub last_submit: bool,
+    /// Set where a written step chose the target.
+    pub grounding: Option<Grounding>,
+    /// The inputs whose values led its decider to this target or value.
+    pub depends_on: Vec<String>,
 }
 
 impl Proposal {
     pub fn new(action: Action<Source>, reason: impl Into<String>) -> Self {
-        Self { action, reason: reason.into(), purpose: Purpose::Browse, last_submit: false }
+        Self {
+            action,
+            reason: reason.into(),
+            purpose: Purpose::Browse,
+            last_submit: false,
+            grounding: None,
+            depends_on: Vec::new(),
+        }
     }
 }

@@ -2,7 +2,9 @@
 
 use crate::Problem;
 use crate::action::Proposal;
+use crate::cost::Usage;
 use crate::page::{Look, Observation};
+use crate::review::Question;
 use crate::secrets::CredentialInfo;
 use crate::value::Inputs;
 use async_trait::async_trait;
@@ -37,11 +39,20 @@ pub enum Decision {
     Wait {
         patient: bool,
     },
+    /// Puts a question to a person. Any answer but a yes or some words ends the run.
+    Ask(Question),
     /// The sign-in lapsed mid-run. The engine begins the run again, if it is certain that nothing was filed.
     Restart,
     /// Every step is done. The engine judges whether the run succeeded.
     Finish,
     Fail(Problem),
+}
+
+/// What a decider has to tell of a run that has ended.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Account {
+    pub usage: Usage,
+    pub notes: Vec<String>,
 }
 
 /// One decider serves one surface for a whole batch, so it may remember that it has signed in.
@@ -59,7 +70,15 @@ pub trait Decider: Send {
     /// Gets the JPEG that its `Screenshot` action asked for, before its next turn.
     fn see(&mut self, _picture: &[u8]) {}
 
-    /// Whether observations leave this process, and so must be cleared of secrets first.
+    /// Gets the words that answered its question, before its next turn. A yes has none.
+    fn hear(&mut self, _words: &str) {}
+
+    /// The run is over, and its row is settled.
+    async fn end(&mut self, _completed: bool) -> Account {
+        Account::default()
+    }
+
+    /// Whether the next observation leaves this process, and so must be cleared of secrets first.
     fn is_external(&self) -> bool {
         true
     }

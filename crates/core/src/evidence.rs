@@ -1,6 +1,7 @@
 //! The seam for the record of every run and step. All that reaches it is already cleared of secrets.
 
 use crate::action::ActionKind;
+use crate::cost::Usage;
 use crate::page::Point;
 use crate::request::Field;
 use crate::surface::Screenshot;
@@ -90,7 +91,8 @@ pub struct RunEnd {
     pub status: Status,
     pub outputs: Outputs,
     pub error: Option<Problem>,
-    pub model_calls: u32,
+    #[serde(default, skip_serializing_if = "Usage::is_nothing")]
+    pub cost: Usage,
     pub ended_at: Timestamp,
 }
 

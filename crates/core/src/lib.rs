@@ -3,15 +3,22 @@
 //! Invariant: nothing here reads a clock, file or socket.
 
 pub mod action;
+pub mod cost;
 pub mod decider;
 pub mod evidence;
+pub mod following;
 pub mod gate;
 pub mod host;
 pub mod journal;
+pub mod model;
+pub mod moves;
+pub mod order;
 pub mod outline;
 pub mod page;
 pub mod press;
 pub mod problem;
+pub mod provenance;
+pub mod recipe;
 pub mod redact;
 pub mod request;
 pub mod review;

@@ -213,6 +213,23 @@ impl Observation {
         std::iter::successors(parent_of(node), move |node| parent_of(node))
     }
 
+    /// What tells the node from its namesakes: its row's first words, its group's name or the heading above.
+    pub fn section_of(&self, node: &Node) -> &str {
+        let holds = |above: &&Node| {
+            matches!(above.role, Role::Row | Role::ListItem)
+                || !above.name.is_empty()
+                    && matches!(above.role, Role::Group | Role::Dialog | Role::Navigation | Role::Menu)
+        };
+        let first_words = |holder: &Node| {
+            let onwards = self.nodes.iter().skip_while(|other| other.target != holder.target);
+            onwards.map(|inner| inner.name.as_str()).find(|name| !name.is_empty())
+        };
+        let before = self.nodes.iter().take_while(|other| other.target != node.target);
+        let heading =
+            || before.filter(|other| other.role == Role::Heading).last().map(|heading| heading.name.as_str());
+        self.ancestors(node).find(holds).and_then(first_words).or_else(heading).unwrap_or_default()
+    }
+
     /// The address of the document that holds the node.
     pub fn frame_url<'a>(&'a self, node: &Node) -> &'a str {
         self.ancestors(node).find(|above| above.role == Role::Frame).map_or(&self.url, |frame| &frame.url)

@@ -31,6 +31,7 @@ pub enum Code {
     NoReviewers,
     ReviewTimeout,
     ReviewDeclined,
+    CostLimitReached,
     // The steps could not be done on this page.
     StepNotUnderstood,
     TargetNotFound,
@@ -53,6 +54,14 @@ pub enum Code {
     RateLimited,
     OutcomeUnknown,
     KeyConflict,
+    // The model.
+    /// Its provider could not be reached, or would not serve the request.
+    ModelFailed,
+    ModelRefused,
+    /// Empty, cut short, not JSON, or about things that are not there.
+    ModelAnswerUnusable,
+    /// It says that the job cannot be done.
+    ModelGaveUp,
     // Our own parts.
     BrowserNotFound,
     /// The browser or its tab crashed or stopped answering. The surface must be replaced.
@@ -82,6 +91,7 @@ impl Code {
                 | NoReviewers
                 | ReviewTimeout
                 | ReviewDeclined
+                | CostLimitReached
         )
     }
 }

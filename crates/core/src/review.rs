@@ -17,6 +17,10 @@ pub struct Subject {
 pub enum Question {
     /// May this action be done?
     Action { description: String },
+    /// Is this guess or repair right? A yes is remembered once the run has succeeded.
+    Guess { description: String },
+    /// A model's question, to be answered in words.
+    Information { question: String },
     /// May this held request leave? `shape` is set where it may be marked as a read instead.
     Write { method: String, url: String, fields: Vec<Field>, shape: Option<String> },
     /// In a rehearsal: does this held request only read?
@@ -27,11 +31,12 @@ pub enum Question {
     SignInByHand { url: String, why: String },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
     Yes,
     No,
+    Text(String),
     /// Requests of this shape only read: send this one, and do not ask again.
     ItIsARead,
     /// There is nobody to ask.

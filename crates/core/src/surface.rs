@@ -59,6 +59,9 @@ pub trait Surface: Send + Sync {
     /// results ends at the first error, or early after an action that replaced the page.
     async fn act(&self, actions: &[Action<Entry>]) -> Vec<Result<Outcome>>;
 
+    /// Waits as a press would until the target can take one, and presses nothing.
+    async fn await_ready(&self, target: Target) -> Result<()>;
+
     /// Whether each field still holds what `Set` gave it.
     async fn read_back(&self, fields: &[(Target, Entry)]) -> Result<Vec<ReadBack>>;
 

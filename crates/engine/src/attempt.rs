@@ -19,7 +19,7 @@ pub(crate) struct Attempt<'a> {
     pub run: &'a Run,
     pub surface: &'a dyn Surface,
     pub leftovers: &'a mut Leftovers,
-    /// The decider is outside this process: it is told of setbacks, and may go on after them.
+    /// This turn's decider is outside this process: it is told of setbacks, and may go on after them.
     pub external: bool,
     pub outputs: Outputs,
     pub taken: u32,
@@ -44,12 +44,12 @@ pub(crate) struct Feedback {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(run: &'a Run, surface: &'a dyn Surface, leftovers: &'a mut Leftovers, external: bool) -> Self {
+    pub fn new(run: &'a Run, surface: &'a dyn Surface, leftovers: &'a mut Leftovers) -> Self {
         Self {
             run,
             surface,
             leftovers,
-            external,
+            external: false,
             outputs: Outputs::new(),
             taken: 0,
             is_scrolling: false,
@@ -69,6 +69,7 @@ impl<'a> Attempt<'a> {
         let mut waited_out = false;
         let (mut idle_turns, mut taken) = (0, 0);
         loop {
+            self.external = decider.is_external();
             idle_turns = if taken == self.taken { idle_turns + 1 } else { 0 };
             taken = self.taken;
             if idle_turns > MOST_TURNS_WITHOUT_A_STEP && !self.external {
@@ -104,6 +105,10 @@ impl<'a> Attempt<'a> {
                 }
                 Decision::Wait { patient } => {
                     waited_out = self.wait(&mut patience, patient || page.busy).await?
+                }
+                Decision::Ask(question) => {
+                    decider.hear(&self.inquire(question, &page).await?);
+                    (patience, waited_out) = (Patience::new(), false);
                 }
                 Decision::Restart => {
                     let message = "The site keeps signing us out in the middle of the job. Try `steadyhand login TOOL`.";

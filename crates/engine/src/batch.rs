@@ -135,7 +135,10 @@ impl Streak {
             | BrowserNotFound
             | KeyRequired
             | StepNotUnderstood
+            | ModelFailed
             | RateLimited => 1,
+            // The batch's own limit lets no call be made, where a run's lets some.
+            CostLimitReached if report.model_calls == 0 => 1,
             ReviewDeclined | KeyConflict | Cancelled | BatchStopped => return,
             _ if report.steps == 0 && report.run.is_some() => return,
             SiteRejected | ValueNotAccepted | TargetNotFound | TargetAmbiguous

@@ -11,7 +11,7 @@ use crate::trace::step;
 use crate::warden::Warden;
 use std::sync::Arc;
 use steadyhand_core::action::ActionKind;
-use steadyhand_core::decider::Decider;
+use steadyhand_core::decider::{Account, Decider};
 use steadyhand_core::evidence::{Outputs, RunEnd, Status, Step};
 use steadyhand_core::journal::Settlement;
 use steadyhand_core::review::{Answer, Question};
@@ -113,6 +113,10 @@ impl Lane {
             // The claim stands, so the row is safe; it will show as unknown until it is settled.
             report.note = Some(problem.message);
         }
+        let Account { usage, notes } = decider.end(report.status == Status::Completed).await;
+        (report.model_calls, report.cost) = (usage.calls, usage);
+        let notes = report.note.take().into_iter().chain(notes.iter().map(|note| run.trace.clean(note)));
+        report.note = notes.reduce(|all, note| format!("{all} {note}"));
         self.record_end(&report);
         (!is_raced).then_some(report)
     }
@@ -134,7 +138,7 @@ impl Lane {
         job.parts.evidence.check().await?;
         self.warden.serve(run);
         let surface = self.ready_surface(run).await?;
-        let mut attempt = Attempt::new(run, surface.as_ref(), &mut self.leftovers, decider.is_external());
+        let mut attempt = Attempt::new(run, surface.as_ref(), &mut self.leftovers);
         let ending = tokio::select! {
             ending = attempt.drive(decider) => ending,
             () = run.abandoned() => Err(cancelled().into()),
@@ -205,7 +209,7 @@ pub(crate) fn run_end(report: &Report) -> RunEnd {
         status: report.status,
         outputs: report.outputs.clone(),
         error: report.error.clone(),
-        model_calls: report.model_calls,
+        cost: report.cost,
         ended_at: jiff::Timestamp::now(),
     }
 }

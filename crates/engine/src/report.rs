@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use steadyhand_core::Problem;
+use steadyhand_core::cost::Usage;
 use steadyhand_core::evidence::{Outputs, Status};
 use steadyhand_core::request::Field;
 use steadyhand_core::value::Inputs;
@@ -38,6 +39,8 @@ pub struct Report {
     pub error: Option<Problem>,
     pub steps: u32,
     pub model_calls: u32,
+    #[serde(skip_serializing_if = "Usage::is_nothing")]
+    pub cost: Usage,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -65,6 +68,7 @@ impl Report {
             error,
             steps: 0,
             model_calls: 0,
+            cost: Usage::default(),
             note: None,
             would_send: Vec::new(),
             not_offered: None,

@@ -21,7 +21,7 @@ enum Finding {
 }
 
 /// Blank inputs are left out, so that adding an optional input to a tool changes no filed row.
-pub(crate) fn digests(inputs: &Inputs) -> Digests {
+pub fn digests(inputs: &Inputs) -> Digests {
     let given = inputs.iter().filter(|(_, value)| **value != Value::Empty);
     given.map(|(name, value)| (name.clone(), digest(&value.canonical()))).collect()
 }

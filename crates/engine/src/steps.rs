@@ -75,6 +75,14 @@ impl Attempt<'_> {
             }
         }
         let purpose = self.purpose_of(first, page);
+        let control = first.action.target().and_then(|target| page.node(target));
+        // The page may empty its fields while the press waits, so they are read back after the wait.
+        if let Some(control) = control.filter(|node| purpose.submits() && (node.disabled || node.covered))
+            && let Err(problem) = self.surface.await_ready(control.target).await
+            && problem.code == Code::BrowserFailed
+        {
+            return Err(problem.into());
+        }
         if purpose.submits()
             && let Err(problem) = self.restore_entries(page).await?
         {

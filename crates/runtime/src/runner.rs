@@ -1,14 +1,12 @@
-//! Makes jobs out of tools, with the real browser, store and deciders.
+//! Makes jobs out of tools, with the real browser and store.
 
 use crate::Home;
 use crate::browsers::browsers;
 use std::sync::Arc;
-use steadyhand_core::decider::Decider;
 use steadyhand_core::review::Reviews;
 use steadyhand_core::tool::Tool;
 use steadyhand_core::{Code, Problem, Result};
-use steadyhand_engine::{Deciders, Job, Parts, Settings};
-use steadyhand_reader::Reader;
+use steadyhand_engine::{Job, Parts, Settings};
 
 #[derive(Clone)]
 pub struct Runner {
@@ -36,11 +34,6 @@ impl Runner {
                 "This tool is turned off. To run it, set `enabled: true`.",
             ));
         }
-        if let Some(model) = tool.model.as_deref().filter(|model| *model != "builtin") {
-            let message =
-                format!("The model {model} is not available. Use `model: builtin`, which reads plain steps.");
-            return Err(Problem::new(Code::ModelNotSupported, message));
-        }
         if let Some(machine) = tool.machine.as_deref().filter(|machine| *machine != "builtin") {
             let message = format!(
                 "There is no machine called {machine}. Use `machine: builtin`, this computer's browser."
@@ -48,12 +41,5 @@ impl Runner {
             return Err(Problem::new(Code::InvalidTool, message));
         }
         Job::new(tool, self.parts.clone(), settings).await
-    }
-}
-
-pub fn deciders_for(tool: &Arc<Tool>) -> Deciders {
-    Deciders {
-        job: Box::new(Reader::new(tool.clone())),
-        verify: tool.verify.as_ref().map(|_| Box::new(Reader::verifying(tool.clone())) as Box<dyn Decider>),
     }
 }

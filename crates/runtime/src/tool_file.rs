@@ -44,16 +44,25 @@ impl ToolFile {
     }
 
     /// Refuses steps that could not run on any page. What the gate would refuse is left to the gate.
-    pub fn ensure_readable(&self) -> Result<()> {
+    /// `has_help` says that a model or a recipe can stand in for steps that are not plain.
+    pub fn ensure_readable(&self, has_help: bool) -> Result<()> {
         let tool = Arc::new(self.tool.clone());
+        let needs_help = steadyhand_reader::parse(&tool.instructions, &tool).needs_model(&tool);
         let verifier = tool.verify.as_ref().map(|_| Reader::verifying(tool.clone()));
-        let Some(fault) =
-            [Reader::new(tool)].into_iter().chain(verifier).find_map(|reader| reader.fault().cloned())
+        let readers = (!needs_help).then(|| Reader::new(tool)).into_iter().chain(verifier);
+        let unhelped = || {
+            let message = "These steps need a model that can work a whole job, and the one named only picks among \
+                           candidates. Write plain steps, name a larger model, or set `drives: true` for it in models.yaml.";
+            (needs_help && !has_help).then(|| Problem::new(Code::ModelNotSupported, message))
+        };
+        let Some(fault) = readers.into_iter().find_map(|reader| reader.fault().cloned()).or_else(unhelped)
         else {
             return Ok(());
         };
         let mut findings = steadyhand_reader::check(&self.tool, &self.source);
-        findings.retain(Finding::is_error);
+        findings.retain(|finding| {
+            finding.is_error() && (self.tool.model.is_none() || fault.code != Code::ModelNotSupported)
+        });
         Err(if findings.is_empty() { fault } else { faulty(&findings, &self.path, &self.source) })
     }
 

@@ -54,11 +54,15 @@ pub fn fixed_url(address: &str) -> Option<Url> {
 }
 
 impl Tool {
-    /// The first address that the instructions open.
-    pub fn start_address(&self) -> Option<Url> {
+    /// The first address that the instructions open, with its placeholders.
+    pub fn opened_address(&self) -> Option<String> {
         let found = find_addresses(&self.instructions);
         let opened = found.iter().find(|(place, _)| is_opened(&self.instructions[..place.start]));
-        fixed_url(&opened.or(found.first())?.1)
+        Some(opened.or(found.first())?.1.clone())
+    }
+
+    pub fn start_address(&self) -> Option<Url> {
+        fixed_url(&self.opened_address()?)
     }
 
     /// `access.websites`, or else the hosts that the instructions and `verify` name.

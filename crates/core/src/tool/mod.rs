@@ -22,6 +22,7 @@ pub use schema::schema;
 pub use yaml::MAX_BYTES;
 
 use crate::action::ActionKind;
+use crate::cost::Limit;
 use crate::host::HostPattern;
 use crate::shape::Shape;
 use crate::value::{DateOrder, DecimalMark};
@@ -44,6 +45,9 @@ pub struct Tool {
     /// PROVIDER/MODEL. With none, or `builtin`, only the built-in reader is used.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
+    /// Shows the model a screenshot at every turn, and not only where the page needs eyes.
+    #[schemars(default)]
+    pub vision: bool,
     /// The steps, in English.
     #[schemars(schema_with = "schema::one_or_many::<String>")]
     pub instructions: String,
@@ -97,6 +101,7 @@ impl Default for Tool {
             name: String::new(),
             description: String::new(),
             model: None,
+            vision: false,
             instructions: String::new(),
             inputs: IndexMap::new(),
             outputs: IndexMap::new(),
@@ -252,6 +257,10 @@ pub struct Guardrails {
     #[serde(serialize_with = "write_duration")]
     #[schemars(with = "String")]
     pub settling_delay: Duration,
+    /// What one run may spend on a model.
+    pub run_limit: Limit,
+    /// What all the runs of one command may spend on it.
+    pub batch_limit: Limit,
 }
 
 impl Default for Guardrails {
@@ -263,6 +272,8 @@ impl Default for Guardrails {
             reads: Vec::new(),
             rows_per_minute: None,
             settling_delay: Duration::from_secs(30),
+            run_limit: Limit { model_calls: Some(40), ..Limit::default() },
+            batch_limit: Limit::default(),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Turns a file or a JSON value into a tool, or into everything that is wrong with it.
 
-use super::reading::{ACCESS, Choices, GUARDRAILS, Level, Reading, SUPERVISION, TOP};
+use super::reading::{ACCESS, Choices, GUARDRAILS, LIMIT, Level, Reading, SUPERVISION, TOP};
 use super::yaml::{self, Kind, Node};
 use super::{Access, Concealer, Finding, Guardrails, RunAs, Supervision, Tool, plain_name};
 use crate::action::ActionKind;
+use crate::cost::Limit;
 use std::time::Duration;
 
 const ACTIONS: &Choices<ActionKind> = &[
@@ -78,6 +79,7 @@ impl Reading<'_> {
             name: self.optional_text(root, "name").unwrap_or_default(),
             description: self.optional_text(root, "description").unwrap_or_default(),
             model: unless_builtin(self.optional_text(root, "model")),
+            vision: self.flag(root, "vision").unwrap_or_default(),
             instructions: self.steps(root, "instructions").unwrap_or_default(),
             key: self.key(root, &inputs),
             inputs,
@@ -161,7 +163,11 @@ impl Reading<'_> {
 
     fn guardrails(&mut self, node: &Node) -> Guardrails {
         let reads = self.texts(node, "reads");
+        let run_limit = self.section(node, "run_limit", &LIMIT, Self::limit);
+        let model_calls = run_limit.model_calls.or(Guardrails::default().run_limit.model_calls);
         Guardrails {
+            run_limit: Limit { model_calls, ..run_limit },
+            batch_limit: self.section(node, "batch_limit", &LIMIT, Self::limit),
             blocked_actions: self.actions(node, "blocked_actions"),
             require_confirmation: self.actions(node, "require_confirmation"),
             step_budget: self.count(node, "step_budget").unwrap_or(Guardrails::default().step_budget),
@@ -171,6 +177,30 @@ impl Reading<'_> {
                 .duration(node, "settling_delay")
                 .unwrap_or(Guardrails::default().settling_delay),
         }
+    }
+
+    fn limit(&mut self, node: &Node) -> Limit {
+        Limit {
+            model_calls: self.count(node, "model_calls"),
+            tokens: self.count(node, "tokens"),
+            money: self.dollars(node),
+            credits: self.count(node, "credits"),
+        }
+    }
+
+    fn dollars(&mut self, parent: &Node) -> Option<f64> {
+        let node = parent.get("money")?;
+        let text = self.text(node, "money")?;
+        let dollars =
+            text.trim_start_matches('$').parse().ok().filter(|sum: &f64| sum.is_finite() && *sum > 0.0);
+        if dollars.is_none() {
+            self.fault(
+                node,
+                format!("`money` cannot be \"{text}\"."),
+                "Write a sum in US dollars, such as 2.50.",
+            );
+        }
+        dollars
     }
 
     fn actions(&mut self, parent: &Node, key: &str) -> Vec<ActionKind> {

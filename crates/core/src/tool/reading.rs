@@ -20,6 +20,7 @@ pub(super) const TOP: Level = Level {
         "name",
         "description",
         "model",
+        "vision",
         "instructions",
         "inputs",
         "outputs",
@@ -46,7 +47,13 @@ pub(super) const GUARDRAILS: Level = Level {
         "reads",
         "rows_per_minute",
         "settling_delay",
+        "run_limit",
+        "batch_limit",
     ],
+};
+pub(super) const LIMIT: Level = Level {
+    place: "under `run_limit:` or `batch_limit:`",
+    keys: &["model_calls", "tokens", "money", "credits"],
 };
 pub(super) const SUPERVISION: Level =
     Level { place: "under `supervision:`", keys: &["reviewers", "timeout"] };
@@ -56,7 +63,7 @@ pub(super) const INPUT: Level = Level {
 };
 pub(super) const OUTPUT: Level =
     Level { place: "under one of the outputs", keys: &["type", "required", "description", "columns"] };
-const LEVELS: [&Level; 6] = [&TOP, &ACCESS, &GUARDRAILS, &SUPERVISION, &INPUT, &OUTPUT];
+const LEVELS: [&Level; 7] = [&TOP, &ACCESS, &GUARDRAILS, &LIMIT, &SUPERVISION, &INPUT, &OUTPUT];
 
 /// What people write for a key when they have not seen it.
 const OTHER_WORDS: [(&str, &str); 8] = [

@@ -4,6 +4,7 @@ mod date;
 mod date_format;
 mod notation;
 mod number;
+mod output;
 mod parse;
 mod pick;
 mod read_back;
@@ -14,11 +15,12 @@ mod text;
 
 pub use date::has_time_of_day;
 pub use notation::Notation;
+pub use output::read_as;
 pub use parse::{ValueFault, parse_value};
 pub use pick::pick_option;
 pub use read_back::shows;
-pub use spell::{FieldHints, date_format_is_known, spell};
-pub use text::{fold, quoted, trim};
+pub use spell::{FieldHints, date_format_is_known, date_parts, spell};
+pub use text::{fold, holds, quoted, trim};
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;

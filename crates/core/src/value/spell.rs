@@ -115,3 +115,10 @@ fn refusal(hints: &FieldHints, why: &str) -> Problem {
         format!("The field {} cannot take this value. {why}", quoted(&hints.label)),
     )
 }
+
+/// The spellings of a date's day, month and year, best first, for a field or list that takes one of them.
+pub fn date_parts(date: jiff::civil::Date) -> [Vec<String>; 3] {
+    let spellings =
+        |formats: &[&str]| formats.iter().map(|format| date.strftime(format).to_string()).collect();
+    [spellings(&["%d", "%-d"]), spellings(&["%m", "%-m", "%B", "%b"]), spellings(&["%Y"])]
+}

@@ -41,3 +41,18 @@ pub fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c }).collect();
     format!("\"{shown}{}\"", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
 }
+
+/// Whether the text shows the value whole: "INV-10" is in "Invoice INV-10." and not in "INV-100" or "INV-10-B".
+pub fn holds(text: &str, value: &str) -> bool {
+    let (text, value) = (fold(text), fold(value));
+    fn runs_on(mut letters: impl Iterator<Item = char>) -> bool {
+        match letters.next() {
+            Some('-' | '_' | '/' | '.' | ',' | '@') => letters.next().is_some_and(char::is_alphanumeric),
+            next => next.is_some_and(char::is_alphanumeric),
+        }
+    }
+    !value.is_empty()
+        && text
+            .match_indices(&value)
+            .any(|(at, _)| !runs_on(text[..at].chars().rev()) && !runs_on(text[at + value.len()..].chars()))
+}

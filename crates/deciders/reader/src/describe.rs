@@ -173,6 +173,7 @@ impl Display for Command {
             Self::Stop => out.write_str("stop"),
             Self::Avoid(words) => write!(out, "leave \"{words}\" alone"),
             Self::Remark => out.write_str("ignored, as it asks for nothing"),
+            Self::Ask { task, .. } => write!(out, "ask the model to {task}"),
             Self::Unparsed { left_over } => write!(out, "not understood: \"{left_over}\""),
         }
     }

@@ -4,6 +4,7 @@
 
 use crate::intent::{self, Intent};
 use steadyhand_core::action::Scroll;
+use steadyhand_core::tool::Tool;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Plan {
@@ -96,6 +97,11 @@ pub enum Command {
     Repeat {
         times: u32,
         body: Vec<Step>,
+    },
+    /// A judgement that is left to the model in every run.
+    Ask {
+        task: String,
+        names: Vec<String>,
     },
     /// Ends the run here, with nothing more done.
     Stop,
@@ -272,6 +278,24 @@ impl Plan {
         steps
     }
 
+    /// Some step is not understood or asks the model, or the job is only talked about.
+    pub fn needs_model(&self, tool: &Tool) -> bool {
+        let is_the_models =
+            |step: &&Step| matches!(step.command, Command::Unparsed { .. } | Command::Ask { .. });
+        self.all_steps().iter().any(is_the_models) || self.only_talks(tool)
+    }
+
+    /// The tool has inputs, and its steps do no more than open the site.
+    pub(crate) fn only_talks(&self, tool: &Tool) -> bool {
+        let is_idle = |step: &Step| match &step.command {
+            Command::Open(address) => address.names().next().is_none(),
+            command => matches!(command, Command::SignIn(_) | Command::Remark | Command::Avoid(_)),
+        };
+        !tool.inputs.is_empty()
+            && self.steps.iter().all(is_idle)
+            && self.steps.iter().any(|step| step.text.split(' ').count() > 6)
+    }
+
     /// Some step certainly files something, judged from its words alone.
     pub fn submits(&self) -> bool {
         let mut entered = false;
@@ -303,7 +327,7 @@ impl Command {
     pub fn enters_data(&self) -> bool {
         match self {
             Self::Set { field: Some(field), .. } => intent::of(&field.label()) != Intent::Look,
-            Self::Set { .. } | Self::Tick { .. } | Self::FillForm => true,
+            Self::Set { .. } | Self::Tick { .. } | Self::FillForm | Self::Ask { .. } => true,
             _ => false,
         }
     }
@@ -332,6 +356,7 @@ impl Command {
             | Self::Scroll { pane: Some(target), .. }
             | Self::Read { what: target, .. }
             | Self::ForEach { items: target, .. } => target.names(),
+            Self::Ask { names, .. } => names.iter().map(String::as_str).collect(),
             Self::Drag { from, to } => [from.names(), to.names()].concat(),
             Self::WaitUntil(condition) | Self::Check(condition) | Self::If { condition, .. } => {
                 condition.names()

@@ -1,6 +1,7 @@
 //! Compares labels as a person would: by their words, whatever the case, order, plural or abbreviation.
 
 use steadyhand_core::value::fold;
+pub(crate) use steadyhand_core::value::holds;
 
 /// Whether `word` is an entry of a `|`-separated list.
 pub(crate) fn listed(list: &str, word: &str) -> bool {
@@ -28,21 +29,6 @@ pub(crate) fn mentions(text: &str, phrases: &str) -> bool {
 /// The same text but for letter case and spacing.
 pub(crate) fn same_text(one: &str, other: &str) -> bool {
     fold(one) == fold(other)
-}
-
-/// Whether the text shows the value whole: "INV-10" is in "Invoice INV-10." and not in "INV-100" or "INV-10-B".
-pub(crate) fn holds(text: &str, value: &str) -> bool {
-    let (text, value) = (fold(text), fold(value));
-    fn runs_on(mut letters: impl Iterator<Item = char>) -> bool {
-        match letters.next() {
-            Some('-' | '_' | '/' | '.' | ',' | '@') => letters.next().is_some_and(char::is_alphanumeric),
-            next => next.is_some_and(char::is_alphanumeric),
-        }
-    }
-    !value.is_empty()
-        && text
-            .match_indices(&value)
-            .any(|(at, _)| !runs_on(text[..at].chars().rev()) && !runs_on(text[at + value.len()..].chars()))
 }
 
 const SMALL_WORDS: &str =

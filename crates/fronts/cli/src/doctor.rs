@@ -4,6 +4,8 @@ use crate::output::{plain, print};
 use std::process::ExitCode;
 use steadyhand_core::Result;
 use steadyhand_core::secrets::Secrets;
+use steadyhand_runtime::meanings::{self, Presence};
+use steadyhand_runtime::providers::{Key, Listing};
 use steadyhand_runtime::store::Filter;
 use steadyhand_runtime::{Home, browser_version};
 
@@ -15,9 +17,15 @@ pub async fn run() -> Result<ExitCode> {
             findings.push(("home".to_owned(), Ok(home.path.display().to_string())));
             findings.push(("store".to_owned(), unsettled_runs(&home).await));
             findings.extend(credentials(&home).await);
+            findings.push(("models".to_owned(), models(&home)));
         }
     }
-    findings.push(("models".to_owned(), Ok("builtin, which needs no key".to_owned())));
+    let embedding =
+        meanings::presence(&meanings::Settings::from_env()).await.map(|presence| match presence {
+            Presence::Ready(folder) => format!("in {}", folder.display()),
+            Presence::Absent(_) => "not downloaded, and optional: `steadyhand models download`".to_owned(),
+        });
+    findings.push(("embedding model".to_owned(), embedding));
     for (part, finding) in &findings {
         let (mark, text) =
             finding.as_ref().map_or_else(|problem| ("FIX", &problem.message), |text| ("ok ", text));
@@ -28,6 +36,14 @@ pub async fn run() -> Result<ExitCode> {
     } else {
         ExitCode::FAILURE
     })
+}
+
+fn models(home: &Home) -> Result<String> {
+    let set = |listing: Listing| if let Key::Set(variable) = listing.key { Some(variable) } else { None };
+    let variables: std::collections::BTreeSet<&str> =
+        home.models()?.list().into_iter().filter_map(set).collect();
+    let keys: String = variables.iter().map(|variable| format!("; {variable} is set")).collect();
+    Ok(format!("builtin, which needs no key{keys}"))
 }
 
 async fn unsettled_runs(home: &Home) -> Result<String> {

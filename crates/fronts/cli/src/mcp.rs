@@ -12,7 +12,7 @@ use steadyhand_core::host::HostPattern;
 use steadyhand_core::review::{Answer, Question, Reviews, Subject};
 use steadyhand_core::shape::Shape;
 use steadyhand_core::tool::{Input, InputType, Tool};
-use steadyhand_mcp_server::{Driving, Server, TypedTool};
+use steadyhand_mcp_server::{Hosts, Server, TypedTool};
 use steadyhand_runtime::engine::Settings;
 use steadyhand_runtime::{Home, Runner, ToolFile, sheets};
 
@@ -84,20 +84,22 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let home = Home::open().await?;
     let runner = Runner::new(&home, Arc::new(Nobody), args.headed)?;
     let settings = Settings::default();
-    let mut tools = Vec::new();
+    let (mut tools, meanings) = (Vec::new(), crate::models::meanings());
     for path in &args.tools {
         let file = ToolFile::load(path)?;
-        file.ensure_readable()?;
+        // The client itself stands in for a model, until it has left a recipe.
+        file.ensure_readable(true)?;
+        let cast = home.cast(Arc::new(file.tool.clone()), meanings.clone()).await?;
         crate::run::register(&file, &home, None).await?;
-        tools.push(TypedTool::new(file, &runner, settings.clone()).await?);
+        tools.push(TypedTool::new(file, cast, &runner, settings.clone()).await?);
     }
-    let mut driving = None;
+    let mut hosts = None;
     if !args.allow.is_empty() {
         let tool = args.driving_tool();
         let files = sheets::single_inputs(&tool, &args.file, Path::new("."))?;
-        driving = Some(Driving::new(tool, files, &runner, settings.clone()).await?);
+        hosts = Some(Hosts::new(tool, files, &runner, settings.clone()).await?);
     }
-    let server = Server::new(tools, driving)?;
+    let server = Server::new(tools, hosts)?;
     let mut stops = signals::listen()?;
     let served = tokio::select! {
         served = server.serve_stdio() => served,

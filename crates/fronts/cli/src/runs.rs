@@ -151,7 +151,7 @@ fn show(run: &RunDetail) -> String {
             ("outputs", Some(outputs(&run.outputs))),
             ("started", Some(local_time(run.started_at))),
             ("ended", run.ended_at.map(local_time)),
-            ("model calls", Some(run.model_calls.to_string())),
+            ("cost", Some(run.cost.to_string())),
         ],
     );
     iter::once(summary).chain(run.steps.iter().map(show_step)).collect()

@@ -27,7 +27,7 @@ pub fn tell(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
-/// The answer in lower case, or `None` if nobody is there. What was typed earlier answers nothing.
+/// The answer, or `None` if nobody is there. What was typed earlier answers nothing.
 pub async fn ask(question: &str) -> Option<String> {
     if !is_attended() {
         return None;
@@ -35,11 +35,11 @@ pub async fn ask(question: &str) -> Option<String> {
     let mut lines = LINES.lock().await;
     while let Ok(Some(_)) = tokio::time::timeout(TYPE_AHEAD, lines.recv()).await {}
     let _ = write!(io::stderr(), "{question} ");
-    Some(lines.recv().await.unwrap_or_default().trim().to_lowercase())
+    Some(lines.recv().await.unwrap_or_default().trim().to_owned())
 }
 
 pub fn is_yes(answer: &str) -> bool {
-    matches!(answer, "y" | "yes")
+    matches!(answer.to_lowercase().as_str(), "y" | "yes")
 }
 
 pub async fn confirm(question: &str) -> bool {

@@ -4,10 +4,10 @@
 
 mod driving;
 mod pilot;
-mod steps;
 mod typed;
 
-pub use driving::Driving;
+use driving::Driving;
+pub use driving::Hosts;
 pub use typed::TypedTool;
 
 use rmcp::model::{
@@ -25,12 +25,15 @@ const INSTRUCTIONS: &str = "Steadyhand works websites inside guardrails, and rec
 
 pub struct Server {
     tools: Vec<TypedTool>,
-    driving: Option<Driving>,
+    driving: Driving,
+    /// The client may drive some hosts, or has a job to learn.
+    is_driven: bool,
 }
 
 impl Server {
-    pub fn new(tools: Vec<TypedTool>, driving: Option<Driving>) -> Result<Arc<Self>> {
-        let server = Self { tools, driving };
+    pub fn new(tools: Vec<TypedTool>, hosts: Option<Hosts>) -> Result<Arc<Self>> {
+        let is_driven = hosts.is_some() || tools.iter().any(TypedTool::is_unlearned);
+        let server = Self { tools, driving: Driving::new(hosts), is_driven };
         let listed = server.listed();
         let mut pairs = listed
             .iter()
@@ -63,16 +66,14 @@ impl Server {
         for tool in &self.tools {
             tool.close().await;
         }
-        if let Some(driving) = &self.driving {
-            driving.close().await;
-        }
+        self.driving.close().await;
     }
 
     fn listed(&self) -> Vec<rmcp::model::Tool> {
         self.tools
             .iter()
             .map(|tool| tool.listing.clone())
-            .chain(self.driving.iter().flat_map(Driving::listings))
+            .chain(self.driving.listings().into_iter().filter(|_| self.is_driven))
             .collect()
     }
 }
@@ -98,10 +99,10 @@ impl ServerHandler for Server {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let arguments = call.arguments.unwrap_or_default();
-        let result = match (self.tools.iter().find(|tool| tool.listing.name == call.name), &self.driving) {
-            (Some(tool), _) => tool.call(arguments).await,
-            (None, Some(driving)) if Driving::NAMES.contains(&call.name.as_ref()) => {
-                driving.call(&call.name, arguments).await
+        let result = match self.tools.iter().find(|tool| tool.listing.name == call.name) {
+            Some(tool) => tool.call(arguments, &self.driving).await,
+            None if self.is_driven && Driving::NAMES.contains(&call.name.as_ref()) => {
+                self.driving.call(&call.name, arguments).await
             }
             _ => {
                 return Err(ErrorData::invalid_params(

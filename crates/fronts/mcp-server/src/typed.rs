@@ -1,5 +1,6 @@
 //! A tool file as one typed MCP tool.
 
+use crate::driving::Driving;
 use crate::{object, reported};
 use rmcp::model::{CallToolResult, JsonObject};
 use serde_json::{Value as Json, json};
@@ -8,8 +9,8 @@ use std::sync::Arc;
 use steadyhand_core::tool::{InputType, OutputType, Tool};
 use steadyhand_core::value::{DecimalMark, Inputs, Value};
 use steadyhand_core::{Code, Problem, Result};
-use steadyhand_runtime::engine::{Deciders, Lane, Row, Settings};
-use steadyhand_runtime::{Runner, ToolFile, deciders_for, sheets};
+use steadyhand_runtime::engine::{Deciders, Job, Lane, Row, Settings};
+use steadyhand_runtime::{Cast, Runner, ToolFile, sheets};
 use tokio::sync::Mutex;
 
 const LONGEST_NAME: usize = 64;
@@ -17,6 +18,8 @@ const LONGEST_NAME: usize = 64;
 pub struct TypedTool {
     pub(crate) listing: rmcp::model::Tool,
     tool: Arc<Tool>,
+    job: Arc<Job>,
+    cast: Cast,
     /// The only place that a client may name files in.
     folder: PathBuf,
     desk: Mutex<Desk>,
@@ -31,9 +34,9 @@ struct Desk {
 }
 
 impl TypedTool {
-    pub async fn new(file: ToolFile, runner: &Runner, settings: Settings) -> Result<Self> {
+    pub async fn new(file: ToolFile, cast: Cast, runner: &Runner, settings: Settings) -> Result<Self> {
         let tool = Arc::new(file.tool);
-        let lane = Lane::new(runner.job(tool.clone(), settings).await?);
+        let job = runner.job(tool.clone(), settings).await?;
         let folder = file
             .path
             .canonicalize()
@@ -43,12 +46,20 @@ impl TypedTool {
         let listing = rmcp::model::Tool::new(name_of(&tool), tool.description.clone(), input_schema(&tool))
             .with_title(&tool.name)
             .with_raw_output_schema(Arc::new(output_schema(&tool)));
-        let desk = Desk { lane, deciders: deciders_for(&tool), rejected_sign_in: None };
-        Ok(Self { listing, tool, folder, desk: Mutex::new(desk) })
+        let desk = Desk { lane: Lane::new(job.clone()), deciders: cast.deciders(), rejected_sign_in: None };
+        Ok(Self { listing, tool, job, cast, folder, desk: Mutex::new(desk) })
     }
 
-    pub(crate) async fn call(&self, arguments: JsonObject) -> Result<CallToolResult> {
+    /// Its steps are not plain, and it has neither a model nor a recipe.
+    pub(crate) fn is_unlearned(&self) -> bool {
+        !self.cast.can_do_the_job()
+    }
+
+    pub(crate) async fn call(&self, arguments: JsonObject, driving: &Driving) -> Result<CallToolResult> {
         let row = Row { inputs: self.inputs(arguments)?, ..Row::default() };
+        if self.is_unlearned() {
+            return driving.teach(&self.tool, &self.job, &self.cast, row).await;
+        }
         let Desk { lane, deciders, rejected_sign_in } = &mut *self.desk.lock().await;
         if let Some(problem) = rejected_sign_in {
             return Err(Problem::new(
@@ -137,7 +148,7 @@ fn output_schema(tool: &Tool) -> JsonObject {
         .iter()
         .map(|(name, output)| (name.clone(), json!({"type": [json_type(output.kind), "null"]})))
         .collect();
-    let status = "completed; skipped (filed earlier); failed, blocked or cancelled (not filed); unknown (may be filed: tell the user)";
+    let status = "completed; skipped (filed earlier); failed, blocked or cancelled (not filed); unknown (may be filed: tell the user); needs_input (do it with act)";
     object(json!({
         "type": "object",
         "properties": {

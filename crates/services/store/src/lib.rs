@@ -9,6 +9,7 @@ mod files;
 mod identity;
 mod journal;
 mod owners;
+mod recipes;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

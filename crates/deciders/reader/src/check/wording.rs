@@ -14,8 +14,17 @@ const SENDING_VERBS: &str = "email|e|mail|notify|text|message|phone|call|fax|sla
 const ELSEWHERE: &str = "an email|an e mail|by email|by e mail|a text message|slack|teams channel|in teams|\
     on teams|outlook|the spreadsheet|my spreadsheet|in excel|to excel";
 
+const NAME_A_MODEL: &str = "Add a line such as `model: PROVIDER/MODEL`. `steadyhand models list` shows some.";
+
 pub(super) fn check(subject: &Subject<'_>) -> Vec<Finding> {
     let mut findings = Vec::from_iter(vague_description(subject));
+    if subject.tool.model.is_none() && subject.instructions.plan.only_talks(subject.tool) {
+        findings.push(Finding::error(
+            subject.outline.line(&["instructions"]),
+            "Apart from opening the site, the job is not understood: nothing in it is read as a step.",
+            "Write steps such as \"Click New claim. Fill in the form. Click Submit.\" Or name a model.",
+        ));
+    }
     for script in subject.scripts() {
         findings.extend(script.passwords.iter().map(|line| {
             Finding::error(
@@ -56,6 +65,13 @@ fn vague_description(subject: &Subject<'_>) -> Option<Finding> {
 }
 
 fn unreadable(subject: &Subject<'_>, script: &Script, step: &Step) -> Option<Finding> {
+    if matches!(step.command, Command::Ask { .. }) && subject.tool.model.is_none() {
+        return Some(Finding::error(
+            script.line(step),
+            "This step asks the model, and the tool names none.",
+            NAME_A_MODEL,
+        ));
+    }
     let Command::Unparsed { left_over } = &step.command else { return None };
     let (line, text) = (script.line(step), step.text.trim_end_matches('.'));
     if is_for_another_tool(text) {
@@ -73,7 +89,11 @@ fn unreadable(subject: &Subject<'_>, script: &Script, step: &Step) -> Option<Fin
     let plainly =
         "Say it as one action, such as \"Select Save\" or \"Enter {amount} in Total\", with labels in quotes";
     Some(match &subject.tool.model {
-        None => Finding::error(line, format!("\"{text}\" is not understood.{stuck}"), format!("{plainly}.")),
+        None => Finding::error(
+            line,
+            format!("\"{text}\" is not understood.{stuck}"),
+            format!("{plainly}. Or name a model."),
+        ),
         Some(model) => Finding::warning(
             line,
             format!("\"{text}\" will need the model {model}."),

@@ -14,6 +14,8 @@ const MARGIN: f32 = 0.04;
 
 pub(crate) struct Candidate<'a> {
     pub name: &'a str,
+    /// The first node of the slot that it is known to go in.
+    pub home: Option<usize>,
     kind: InputType,
     value: &'a Value,
     names: Vec<(Vec<String>, f32)>,
@@ -31,6 +33,7 @@ impl<'a> Candidate<'a> {
             [&input.column, &input.description].into_iter().flatten().map(|words| (terms(words), 0.93));
         Self {
             name,
+            home: None,
             kind: input.kind,
             value,
             names: [(terms(name), 1.0)].into_iter().chain(others).collect(),
@@ -39,6 +42,9 @@ impl<'a> Candidate<'a> {
 
     pub fn score(&self, view: &View, slot: &Slot) -> f32 {
         let node = &view[slot.first()];
+        if let Some(home) = self.home {
+            return if home == slot.first() && slot.takes(view, self.kind, self.value) { 1.0 } else { 0.0 };
+        }
         if !slot.takes(view, self.kind, self.value)
             || node.is_password() && !mentions(self.name, "password|pin|passcode|secret")
         {

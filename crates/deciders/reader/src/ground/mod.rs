@@ -5,6 +5,7 @@ pub(crate) mod bind;
 pub(crate) mod entrance;
 pub(crate) mod find;
 pub(crate) mod labelled;
+pub(crate) mod notice;
 pub(crate) mod prose;
 pub(crate) mod records;
 pub(crate) mod scope;

@@ -98,6 +98,12 @@ impl Parser<'_> {
             }
             let (mut lists_objects, first) = (false, steps.len());
             for (at, sentence) in item.sentences.iter().enumerate() {
+                if let Some(task) = sentence.after("ask the model to").filter(|task| !task.is_empty()) {
+                    let names = self.names.mentioned(task).into_iter().map(str::to_owned).collect();
+                    let task = self.written(task.without_tail("."));
+                    self.push(sentence, Command::Ask { task, names }, steps);
+                    continue;
+                }
                 let heads_list = at + 1 == item.sentences.len() && sentence.before(":").is_some();
                 match self.heading(sentence, heads_list) {
                     Some(verb) => {

@@ -1,9 +1,9 @@
 //! Answers the questions that a page asks, and stops at those that no step answers.
 
 use super::pass::{Flow, Pass};
-use crate::ground::banner;
 use crate::ground::find::{EXACT, Found, Use, find};
 use crate::ground::wanted::Wanted;
+use crate::ground::{banner, notice};
 use crate::intent::{self};
 use crate::plan::{Command, Step};
 use crate::words::mentions;
@@ -109,6 +109,42 @@ impl Pass<'_> {
             Action::click(self.view[cancel].target),
             "Cancel a question that no step answers",
         ));
+        Some(Flow::Observe)
+    }
+
+    /// Puts away a notice that covers the page, unless the steps deal with it or it may be about the row.
+    pub fn dismiss_notice(&mut self, step: &Step) -> Option<Flow> {
+        let needs_the_page = step.command.enters_data()
+            || step.command.intent().is_some()
+            || matches!(step.command, Command::Search { .. } | Command::SignIn(_));
+        if self.is_outdated
+            || !needs_the_page
+            || self.view.page.prompt.is_some()
+            || banner::consent(self.view).is_some()
+        {
+            return None;
+        }
+        let notice = notice::in_the_way(self.view)?;
+        let way_out = &self.view[notice.way_out];
+        let is_the_steps_own = match &step.command {
+            Command::Press { target, .. }
+            | Command::Tick { target, .. }
+            | Command::Set { field: Some(target), .. } => {
+                let found = find(self.view, &self.wanted(target), Use::See, &self.context());
+                matches!(found, Found::One { at, .. } if notice.nodes.contains(&at) && !self.view[at].role.is_text())
+            }
+            _ => false,
+        };
+        let may_be_an_answer =
+            self.progress.has_entries || self.progress.has_submitted || self.pressed_here().is_some();
+        if is_the_steps_own
+            || may_be_an_answer && !notice.is_news
+            || self.progress.attempt.pressed.contains(&way_out.target)
+        {
+            return None;
+        }
+        self.progress.attempt.pressed.push(way_out.target);
+        self.propose(Proposal::new(Action::click(way_out.target), "Put away the notice that is in the way"));
         Some(Flow::Observe)
     }
 

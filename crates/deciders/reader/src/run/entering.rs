@@ -15,6 +15,10 @@ use steadyhand_core::value::Value;
 impl Pass<'_> {
     pub fn set(&mut self, step: &Step, template: &Template, field: Option<&Phrase>, way: Way) -> Flow {
         let slots = slots::all(self.view);
+        if let Some(slot) = self.hinted_step(step).and_then(|at| slots.iter().find(|slot| slot.first() == at))
+        {
+            return self.set_slot(step, slot, template);
+        }
         let readings = field.map(|field| self.wanted(field)).unwrap_or_default();
         let value = self.value(template);
         let (mut places, mut score) = self.slots_named(&slots, &readings, template);

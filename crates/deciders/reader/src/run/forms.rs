@@ -1,11 +1,12 @@
 //! Fills whole forms, page by page, and sees that no input is left out.
 
+use super::helped::spot_of_input;
 use super::pass::{Flow, Pass};
 use crate::ground::bind::{self, Binding, Candidate, assign};
 use crate::ground::slots::{self, Slot};
 use crate::intent::{self, Intent};
 use crate::plan::{Command, Step, Template};
-use crate::words::mentions;
+use crate::words::{listed, mentions, plain};
 use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Purpose};
 use steadyhand_core::page::Role;
@@ -13,14 +14,19 @@ use steadyhand_core::value::Value;
 
 /// A wizard with more pages than this is going round in circles.
 const MOST_WIZARD_PAGES: usize = 30;
+const SHEET_WORDS: &str =
+    "row|line|record|entry|sheet|batch|internal|our|unique|key|id|uid|no|number|ref|reference";
 
 impl<'a> Pass<'a> {
     fn candidates(&self, wanted: impl Fn(&str) -> bool) -> Vec<Candidate<'a>> {
         let (job, inputs) = (self.job, self.inputs);
         let declared = job.tool.inputs.iter().filter(|(name, _)| wanted(name));
-        declared
-            .map(|(name, input)| Candidate::new(name, input, inputs.get(name).unwrap_or(&Value::Empty)))
-            .collect()
+        let candidate = |(name, input): (&'a String, _)| {
+            let mut candidate = Candidate::new(name, input, inputs.get(name).unwrap_or(&Value::Empty));
+            candidate.home = self.hinted(&spot_of_input(name));
+            candidate
+        };
+        declared.map(candidate).collect()
     }
 
     fn is_free(&self, slot: &Slot) -> bool {
@@ -220,12 +226,21 @@ impl<'a> Pass<'a> {
         slots.retain(|slot| self.is_free(slot));
         let awaits_a_value =
             slots.iter().any(|slot| self.view[slot.first()].required && slot.is_empty(self.view));
+        let has_room = slots.iter().any(|slot| {
+            self.view[slot.first()].role == Role::Textbox
+                && slot.is_empty(self.view)
+                && !slot.is_search(self.view)
+        });
+        // A key may be the sheet's own, with no place on the site. Any doubt about that stops the row.
         unused.retain(|name| {
+            let is_the_sheets = plain(name).iter().all(|word| listed(SHEET_WORDS, word));
             let fits = self
                 .candidates(|own| own == *name)
                 .iter()
                 .any(|input| slots.iter().any(|slot| input.score(self.view, slot) >= bind::LEAST / 2.0));
-            fits || awaits_a_value || !self.job.tool.key.iter().any(|key| key == name)
+            let may_belong = fits || awaits_a_value || has_room && !is_the_sheets;
+            (may_belong || !self.job.tool.key.iter().any(|key| key == name))
+                && self.forbidding(name).is_none()
         });
         if unused.is_empty() {
             return None;
@@ -237,8 +252,7 @@ impl<'a> Pass<'a> {
                 return Some(flow);
             }
             if self.progress.attempt.sought.is_empty() {
-                self.progress.attempt.sought =
-                    unused.iter().flat_map(|name| crate::words::plain(name)).collect();
+                self.progress.attempt.sought = unused.iter().flat_map(|name| plain(name)).collect();
                 return Some(Flow::Observe);
             }
             if let Some(flow) = self.wait() {
@@ -248,7 +262,7 @@ impl<'a> Pass<'a> {
         Some(self.refuse_unused(step, &unused))
     }
 
-    fn refuse_unused(&self, step: &Step, unused: &[&str]) -> Flow {
+    fn refuse_unused(&mut self, step: &Step, unused: &[&str]) -> Flow {
         let mut slots = slots::all(self.view);
         let is_covered = |slot: &Slot| self.view[slot.first()].covered;
         let on_top =
@@ -263,6 +277,7 @@ impl<'a> Pass<'a> {
                 format!("the form is behind {cover}. Add a step that closes it."),
             );
         }
+        self.progress.attempt.unplaced = unused.first().map(|name| (*name).to_owned());
         slots.retain(|slot| self.is_free(slot) && !slot.label.is_empty());
         let fields: Vec<String> = slots.iter().take(20).map(|slot| format!("\"{}\"", slot.label)).collect();
         let fields = if fields.is_empty() {
@@ -271,7 +286,7 @@ impl<'a> Pass<'a> {
             format!("Its unfilled fields are {}.", fields.join(", "))
         };
         let what = format!(
-            "no field on {} was filled with {}. {fields} Say where each goes, as in \"Enter {{{}}} in …\", or take it out of the inputs.",
+            "no field on {} was filled with {}. {fields} Say where each goes, as in \"Enter {{{}}} in …\" or \"Do not enter …\".",
             self.view.whereabouts(),
             unused.iter().map(|name| format!("{{{name}}}")).collect::<Vec<_>>().join(", "),
             unused.first().unwrap_or(&""),

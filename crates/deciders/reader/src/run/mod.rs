@@ -4,6 +4,7 @@ mod conditions;
 mod dialogs;
 mod entering;
 mod forms;
+mod helped;
 mod loops;
 mod moving;
 mod pass;
@@ -20,6 +21,7 @@ mod ticking;
 mod verdict;
 
 use crate::ground::view::View;
+use crate::ground::{banner, notice};
 use crate::plan::{Command, Plan, Step};
 use async_trait::async_trait;
 use pass::{Flow, Pass};
@@ -27,7 +29,7 @@ use progress::Progress;
 use sign_in::Session;
 use std::sync::Arc;
 use steadyhand_core::decider::{Decider, Decision, Turn};
-use steadyhand_core::page::Look;
+use steadyhand_core::page::{Look, Target};
 use steadyhand_core::tool::Tool;
 use steadyhand_core::value::Inputs;
 use steadyhand_core::{Code, Problem};
@@ -44,6 +46,8 @@ pub struct Reader {
     /// Where to go on from, by how many of the last proposals were done.
     checkpoints: Vec<Progress>,
     setbacks: u32,
+    /// Where another decider says that some spots are.
+    hints: Vec<(String, Target)>,
 }
 
 /// What stays the same for a whole batch.
@@ -76,7 +80,7 @@ impl Reader {
         self.job.fault.as_ref()
     }
 
-    fn of(plan: Plan, tool: Arc<Tool>, verifying: bool) -> Self {
+    pub(crate) fn of(plan: Plan, tool: Arc<Tool>, verifying: bool) -> Self {
         let avoided = plan.all_steps().into_iter().filter_map(|step| match &step.command {
             Command::Avoid(words) => Some(words.clone()),
             _ => None,
@@ -96,6 +100,7 @@ impl Reader {
             progress: Progress::default(),
             checkpoints: Vec::new(),
             setbacks: 0,
+            hints: Vec::new(),
         }
     }
 
@@ -112,7 +117,8 @@ impl Reader {
             return Ok(());
         };
         self.setbacks += 1;
-        let may_be_a_banner = || crate::ground::banner::consent(&View::new(turn.page)).is_some();
+        let view = &View::new(turn.page);
+        let may_be_a_banner = || banner::consent(view).is_some() || notice::in_the_way(view).is_some();
         match failure.code {
             Code::TargetStale if self.setbacks <= MOST_SETBACKS => {}
             Code::TargetNotReady if self.setbacks == 1 && may_be_a_banner() => {
@@ -184,6 +190,7 @@ impl Decider for Reader {
             return Decision::Fail(fault.clone());
         }
         let looked = self.look();
+        self.progress.attempt.unplaced = None;
         if let Err(problem) = self.take_stock(turn) {
             return Decision::Fail(problem);
         }
@@ -191,6 +198,7 @@ impl Decider for Reader {
             job: &self.job,
             session: &mut self.session,
             inputs: &self.inputs,
+            hints: &self.hints,
             turn,
             view: &View::new(turn.page),
             looked: looked.unwrap_or_default(),

@@ -4,13 +4,12 @@ use super::pass::{Flow, Pass};
 use crate::ground::find::{Found, Use, find};
 use crate::ground::wanted::Wanted;
 use crate::plan::{Command, Manner, Phrase, Step, Tab, Template};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Aim, Proposal, Scroll, Source};
 use steadyhand_core::page::Role;
+use steadyhand_core::provenance::ESCAPED;
 use url::Url;
-
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 impl Pass<'_> {
     pub fn open(&mut self, step: &Step, address: &Template) -> Flow {

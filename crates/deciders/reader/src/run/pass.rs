@@ -10,7 +10,7 @@ use crate::plan::{Command, Phrase, Step, Template};
 use std::sync::Arc;
 use steadyhand_core::action::{Action, Proposal, Purpose, Source};
 use steadyhand_core::decider::{Decision, Turn};
-use steadyhand_core::page::Look;
+use steadyhand_core::page::{Look, Target};
 use steadyhand_core::value::{Inputs, Value};
 use steadyhand_core::{Code, Problem};
 
@@ -29,6 +29,7 @@ pub(super) struct Pass<'a> {
     pub job: &'a Job,
     pub session: &'a mut Session,
     pub inputs: &'a Inputs,
+    pub hints: &'a [(String, Target)],
     pub turn: &'a Turn<'a>,
     pub view: &'a View<'a>,
     /// What this observation was asked to include.
@@ -77,7 +78,8 @@ impl Pass<'_> {
         if self.is_outdated && !follows_entries {
             return Flow::Observe;
         }
-        if let Some(flow) = self.unanswered_prompt(step).or_else(|| self.sign_in_if_in_the_way(step)) {
+        let in_the_way = self.unanswered_prompt(step).or_else(|| self.dismiss_notice(step));
+        if let Some(flow) = in_the_way.or_else(|| self.sign_in_if_in_the_way(step)) {
             return flow;
         }
         match &step.command {
@@ -107,6 +109,10 @@ impl Pass<'_> {
             Command::If { condition, then, otherwise } => self.branch(step, condition, then, otherwise),
             Command::ForEach { items, all_pages, body } => self.for_each(step, items, *all_pages, body),
             Command::Repeat { times, body } => self.repeat(step, *times, body),
+            Command::Ask { .. } => {
+                let what = "this step needs a model. Name one with `model:` or --model.".to_owned();
+                self.fail(step, Code::StepNotUnderstood, what)
+            }
             Command::Stop => {
                 self.progress.queue.clear();
                 Flow::Next

@@ -14,6 +14,9 @@ use steadyhand_core::value::Value;
 
 impl Pass<'_> {
     pub fn press(&mut self, step: &Step, target: &Phrase, manner: Manner, longer: &[Longer]) -> Flow {
+        if let Some(at) = self.hinted_step(step) {
+            return self.press_node(step, at, manner, false, 0);
+        }
         let context = self.context();
         for longer in longer {
             if let Found::One { at, score: EXACT.. } =
@@ -148,13 +151,18 @@ impl Pass<'_> {
             Manner::Hover => Action::Hover { aim },
         };
         self.progress.entrance.has_left |= mentions(node.label(), "sign out|log out|logout|log off|sign off");
-        self.send(step, action, purpose, last_submit)
+        let grounding = self.control_grounding(step, at);
+        let flow = self.send(step, action, purpose, last_submit);
+        if let Some(proposal) = self.proposals.last_mut() {
+            proposal.grounding = Some(grounding);
+        }
+        flow
     }
 
     pub fn send(&mut self, step: &Step, action: Action<Source>, purpose: Purpose, last_submit: bool) -> Flow {
         self.progress.has_entries &= purpose != Purpose::Submit && !last_submit;
         self.progress.is_filling &= !last_submit;
-        self.propose_press(Proposal { action, reason: step.text.clone(), purpose, last_submit })
+        self.propose_press(Proposal { purpose, last_submit, ..Proposal::new(action, &step.text) })
     }
 
     /// Everything that must be so before a node, or a key, is pressed. `None` when it all is.
@@ -209,6 +217,9 @@ impl Pass<'_> {
     }
 
     pub fn submit(&mut self, step: &Step, verb: &str) -> Flow {
+        if let Some(at) = self.hinted_step(step) {
+            return self.press_node(step, at, Manner::Click, false, 0);
+        }
         let view = self.view;
         let context = self.context();
         let is_button = |&at: &usize| {

@@ -64,6 +64,8 @@ pub(super) struct Attempt {
     pub pages: Vec<Arc<str>>,
     /// Words of the inputs that have found no field yet.
     pub sought: Vec<String>,
+    /// The input that it failed to find a field for.
+    pub unplaced: Option<String>,
     pub is_scrolling: bool,
     pub harvest: Harvest,
 }

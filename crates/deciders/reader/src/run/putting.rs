@@ -7,22 +7,7 @@ use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Proposal, Purpose, Source};
 use steadyhand_core::page::Role;
 use steadyhand_core::tool::InputType;
-use steadyhand_core::value::{Value, pick_option};
-
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
+use steadyhand_core::value::{Value, date_parts, pick_option};
 
 impl Pass<'_> {
     /// Finishes the step in hand by putting its value in a slot.
@@ -79,6 +64,10 @@ impl Pass<'_> {
         }
         for (done, (at, value)) in entries.into_iter().enumerate() {
             let mut proposal = Proposal::new(Action::Set { target: self.view[at].target, value }, &step.text);
+            if done == 0 {
+                let input = Some(template).filter(|_| ends_step.is_none());
+                proposal.grounding = Some(self.field_grounding(step, slot, input));
+            }
             if done + 1 == count {
                 record(self);
                 if ends_step == Some(true) {
@@ -147,22 +136,10 @@ impl Pass<'_> {
                 let Some(Value::Date(date)) = as_kind(&value, InputType::Date) else {
                     return Err("it takes a date, such as 2026-04-03.".into());
                 };
-                let month = MONTHS[date.month() as usize - 1];
-                let is_short_year = self.view[slot.nodes[2]].max_length == Some(2);
-                let parts = [
-                    vec![format!("{:02}", date.day()), date.day().to_string()],
-                    vec![
-                        format!("{:02}", date.month()),
-                        date.month().to_string(),
-                        month.to_owned(),
-                        month[..3].to_owned(),
-                    ],
-                    vec![if is_short_year {
-                        format!("{:02}", date.year() % 100)
-                    } else {
-                        date.year().to_string()
-                    }],
-                ];
+                let mut parts = date_parts(date);
+                if self.view[slot.nodes[2]].max_length == Some(2) {
+                    parts[2] = vec![format!("{:02}", date.year() % 100)];
+                }
                 // The year and month come first, since they may limit the days on offer.
                 slot.nodes
                     .iter()

@@ -10,8 +10,8 @@ use crate::words::{listed, mentions, terms};
 use serde_json::Value as Json;
 use steadyhand_core::action::{Action, Proposal};
 use steadyhand_core::page::Role;
-use steadyhand_core::tool::{InputType, OutputType, Tool};
-use steadyhand_core::value::{Notation, Value, parse_value};
+use steadyhand_core::tool::{OutputType, Tool};
+use steadyhand_core::value::{Notation, Value, read_as};
 use steadyhand_core::{Code, signs};
 
 /// The plan's steps, with a read of each declared output that none of them reads.
@@ -44,32 +44,6 @@ pub(super) fn with_unread_outputs(plan: Plan, tool: &Tool) -> Vec<Step> {
     let end = steps.iter().rposition(|step| !leaves(step)).map_or(0, |last| last + 1);
     steps.splice(end..end, reads);
     steps
-}
-
-/// A page's text as an output's type.
-pub(super) fn typed(text: &str, kind: OutputType, notation: &Notation) -> Result<(Value, Json), String> {
-    let kind = match kind {
-        OutputType::Number => InputType::Number,
-        OutputType::Date => InputType::Date,
-        OutputType::Boolean => InputType::Boolean,
-        _ => return Ok((Value::Text(text.to_owned()), text.into())),
-    };
-    let parse = |text: &str| parse_value(text, kind, notation);
-    // "12 in stock" is 12.
-    let figures: Vec<&str> =
-        text.split_whitespace().filter(|word| word.contains(|c: char| c.is_ascii_digit())).collect();
-    let value = match (parse(text), figures.as_slice()) {
-        (Err(_), [only]) if kind == InputType::Number => parse(only),
-        (parsed, _) => parsed,
-    };
-    let value = value.map_err(|fault| fault.to_string())?;
-    let json = match &value {
-        Value::Empty => Json::Null,
-        Value::Number(number) => serde_json::from_str(&number.plain()).map_err(|fault| fault.to_string())?,
-        Value::Boolean(yes) => (*yes).into(),
-        other => other.to_string().into(),
-    };
-    Ok((value, json))
 }
 
 /// "The value next to Claim number" is the claim number.
@@ -123,7 +97,7 @@ impl Pass<'_> {
             return flow;
         }
         let notation = Notation::of_language(&self.view.page.language);
-        let (value, mut json) = match typed(&sighting.text, kind, &notation) {
+        let (value, mut json) = match read_as(&sighting.text, kind, &notation) {
             Ok(typed) => typed,
             Err(why) => {
                 return self.fail(

@@ -1,7 +1,6 @@
 //! Reads lists and tables, down their panes and across their pages.
 
 use super::pass::{Flow, Pass};
-use super::reading::typed;
 use crate::ground::wanted::{Area, Wanted};
 use crate::ground::{find, records};
 use crate::plan::{Phrase, Step};
@@ -11,7 +10,7 @@ use std::sync::Arc;
 use steadyhand_core::Code;
 use steadyhand_core::page::Role;
 use steadyhand_core::tool::{InputType, Output, OutputType};
-use steadyhand_core::value::{Notation, Value};
+use steadyhand_core::value::{Notation, Value, read_as};
 
 /// Each cell's column and text.
 type Record = Vec<(String, String)>;
@@ -199,7 +198,7 @@ fn shaped(harvest: &Harvest, output: &Output, names: &[Vec<String>], language: &
         let cell = |((name, place, kind), notation): (&(String, usize, OutputType), &Notation)| {
             let text = text(record, *place);
             let is_blank = *kind != OutputType::Text && crate::words::listed("-|–|—", &text);
-            Ok((name.clone(), if is_blank { Json::Null } else { typed(&text, *kind, notation)?.1 }))
+            Ok((name.clone(), if is_blank { Json::Null } else { read_as(&text, *kind, notation)?.1 }))
         };
         columns
             .iter()

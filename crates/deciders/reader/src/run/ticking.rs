@@ -13,6 +13,9 @@ use steadyhand_core::value::Value;
 
 impl Pass<'_> {
     pub fn tick(&mut self, step: &Step, target: &Phrase, on: bool) -> Flow {
+        if let Some(at) = self.hinted_step(step) {
+            return self.tick_node(step, at, on);
+        }
         let mut readings = self.wanted(target);
         for wanted in &mut readings {
             if wanted.kind == Some(Kind::Field) {
@@ -74,7 +77,13 @@ impl Pass<'_> {
         self.done();
         let action = Action::Set { target: self.view[at].target, value: Source::Literal(Value::Boolean(on)) };
         let purpose = if submits { Purpose::MaySubmit } else { Purpose::Browse };
-        self.propose(Proposal { action, reason: step.text.clone(), purpose, last_submit: submits });
+        let grounding = Some(self.field_grounding(step, &slot, None));
+        self.propose(Proposal {
+            purpose,
+            last_submit: submits,
+            grounding,
+            ..Proposal::new(action, &step.text)
+        });
         Flow::Next
     }
 }

@@ -21,7 +21,7 @@ use steadyhand_core::journal::History;
 use steadyhand_core::tool::{Tool, edit};
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_runtime::engine::{Report, Row, Settings, run_batch};
-use steadyhand_runtime::{Home, Runner, ToolFile, deciders_for};
+use steadyhand_runtime::{Cast, Home, Runner, ToolFile};
 use tokio_util::sync::CancellationToken;
 
 #[derive(clap::Args, Default)]
@@ -61,7 +61,7 @@ pub struct Args {
     /// After a change of `key` or `id`: carry the filed rows over, or treat every row as new
     #[arg(long, value_name = "keep|fresh", value_parser = history)]
     history: Option<History>,
-    /// The model, in place of the tool's own
+    /// PROVIDER/MODEL or builtin, in place of the tool's own
     #[arg(long, value_name = "M")]
     model: Option<String>,
     /// Show the browser
@@ -91,7 +91,7 @@ impl Args {
     /// The tool as the flags change it.
     fn adjust(&self, tool: &Tool) -> Arc<Tool> {
         let mut tool = tool.clone();
-        tool.model = self.model.clone().or(tool.model);
+        tool.model = self.model.clone().or(tool.model).filter(|model| model != "builtin");
         tool.guardrails.rows_per_minute = self.rate.into_iter().chain(tool.guardrails.rows_per_minute).min();
         Arc::new(tool)
     }
@@ -112,8 +112,18 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 /// Gives each row's last report, in the sheet's order. `BatchStopped` is the only error that can
 /// come after rows have run.
 pub async fn execute(args: Args, show_skipped: bool) -> Result<Vec<Report>> {
-    let mut work = Work::prepare(&args).await?;
+    let file = ToolFile::load(&args.tool)?;
     let home = Home::open().await?;
+    let meanings = crate::models::meanings();
+    let cast = home.cast(args.adjust(&file.tool), meanings.clone()).await?;
+    if cast.has_outdated_recipe() {
+        tell(&format!("note: {}", crate::recipes::OUTDATED));
+    }
+    ToolFile { tool: Tool::clone(&args.adjust(&file.tool)), ..file }
+        .ensure_readable(cast.can_do_the_job())?;
+    let mut work = Work::prepare(&args).await?;
+    // Her answers may have changed the tool.
+    let cast = home.cast(args.adjust(&work.file.tool), meanings).await?;
     register(&work.file, &home, args.history).await?;
     let progress = Arc::new(Progress::new(args.json, work.is_batch(), show_skipped));
     let reviewer = Reviewer { home: home.clone(), tool_path: args.tool.clone(), progress: progress.clone() };
@@ -124,6 +134,7 @@ pub async fn execute(args: Args, show_skipped: bool) -> Result<Vec<Report>> {
             rehearse: args.rehearse,
             ..Settings::default()
         },
+        cast,
         stops: signals::listen()?,
         reports: Mutex::default(),
         args: &args,
@@ -144,6 +155,7 @@ pub async fn execute(args: Args, show_skipped: bool) -> Result<Vec<Report>> {
 struct Session<'a> {
     args: &'a Args,
     runner: Runner,
+    cast: Cast,
     settings: Settings,
     stops: Stops,
     progress: &'a Progress,
@@ -153,14 +165,14 @@ struct Session<'a> {
 impl Session<'_> {
     async fn pass(&mut self, work: &Work, rows: Vec<Row>, invalid: Vec<Report>) -> Result<()> {
         let tool = self.args.adjust(&work.file.tool);
-        let job = self.runner.job(tool.clone(), self.settings.clone()).await?;
+        let job = self.runner.job(tool, self.settings.clone()).await?;
         self.progress.start(rows.len() + invalid.len());
         let on_report = |report: Report| {
             self.progress.show(&report);
             self.reports.lock().insert(report.row, report);
         };
         invalid.into_iter().for_each(on_report);
-        let deciders = || deciders_for(&tool);
+        let deciders = || self.cast.deciders();
         let lanes = self.args.parallel.map_or(1, usize::from);
         let stopped = tokio::select! {
             stopped = run_batch(&job, rows, lanes, &deciders, &on_report) => stopped,

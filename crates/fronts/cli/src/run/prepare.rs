@@ -31,10 +31,6 @@ impl Work {
     pub async fn prepare(args: &Args) -> Result<Self> {
         let mut file = ToolFile::load(&args.tool)?;
         let plan = reader::parse(&file.tool.instructions, &file.tool);
-        let is_builtin = args.adjust(&file.tool).model.as_deref().is_none_or(|model| model == "builtin");
-        if is_builtin {
-            file.ensure_readable()?;
-        }
         if let Some(out) = &args.out {
             sheets::check_out(out, args.rows.as_deref())?;
         }

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Instant;
 use steadyhand_core::Problem;
+use steadyhand_core::cost::Usage;
 use steadyhand_core::evidence::Status;
 use steadyhand_runtime::engine::Report;
 
@@ -151,6 +152,11 @@ impl Progress {
                 self.started.elapsed().as_secs_f64(),
                 parts.join(", ")
             ));
+        }
+        let mut cost = Usage::default();
+        reports.iter().for_each(|report| cost += report.cost);
+        if !cost.is_nothing() {
+            tell(&format!("It cost {cost}."));
         }
         if totals.contains_key(&Status::Rehearsed) {
             tell("This was a rehearsal: nothing was filed.");

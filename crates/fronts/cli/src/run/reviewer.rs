@@ -37,7 +37,11 @@ impl Reviews for Reviewer {
         let _aside = BarAside(&self.progress);
         let Some(typed) = terminal::ask(&wording(subject, question)).await else { return Answer::Nobody };
         match question {
-            Question::Write { shape: Some(shape), .. } if typed == "r" => self.save_read(shape),
+            Question::Write { shape: Some(shape), .. } if typed.eq_ignore_ascii_case("r") => {
+                self.save_read(shape)
+            }
+            Question::Information { .. } if typed.is_empty() => Answer::No,
+            Question::Information { .. } => Answer::Text(typed),
             _ if !is_yes(&typed) => Answer::No,
             Question::IsRead { shape, .. } => self.save_read(shape),
             Question::NewHost { host } => {
@@ -45,7 +49,7 @@ impl Reviews for Reviewer {
                 Answer::Yes
             }
             Question::SignInByHand { url, .. } => self.sign_in(url).await,
-            Question::Write { .. } | Question::Action { .. } => Answer::Yes,
+            Question::Write { .. } | Question::Action { .. } | Question::Guess { .. } => Answer::Yes,
         }
     }
 }
@@ -77,6 +81,13 @@ fn wording(subject: &Subject, question: &Question) -> String {
     match question {
         Question::Action { description } => {
             format!("\n{who} wants to {}.\nAllow it? [y/N]", plain(description))
+        }
+        Question::Guess { description } => format!("\n{who}: {}\nIs that right? [y/N]", plain(description)),
+        Question::Information { question } => {
+            format!(
+                "\n{who}: the model asks: {}\nYour answer, with no secret in it (none stops the row):",
+                plain(question)
+            )
         }
         Question::Write { method, url, fields, shape } => {
             let choices = if shape.is_some() {

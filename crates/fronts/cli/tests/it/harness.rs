@@ -25,8 +25,12 @@ impl Desk {
     }
 
     pub fn with_env(mut self, name: &str, value: &str) -> Self {
-        self.environment.push((name.to_owned(), value.to_owned()));
+        self.set_env(name, value);
         self
+    }
+
+    pub fn set_env(&mut self, name: &str, value: &str) {
+        self.environment.push((name.to_owned(), value.to_owned()));
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -58,6 +62,7 @@ impl Desk {
         command.args(arguments).current_dir(self.folder.path()).env("STEADYHAND_HOME", self.home());
         // Neither the tester's key store nor her proxy is the test's to use.
         command.env("STEADYHAND_KEY_STORE", "file");
+        command.env("STEADYHAND_EMBEDDING_MODEL", self.path("no-embedding-model"));
         for proxy in ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "https_proxy", "http_proxy", "all_proxy"] {
             command.env_remove(proxy);
         }

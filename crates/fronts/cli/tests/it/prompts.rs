@@ -144,3 +144,57 @@ fn answers_about_the_sheet_and_the_site_are_asked_once_and_kept() {
     let last = claims.site.posts("/save").pop().unwrap();
     assert_eq!((last.field("country"), last.field("bought")), (Some("Germany"), Some("2026-04-06")));
 }
+
+#[test]
+fn a_changed_commit_takes_effect_after_one_yes() {
+    let site = crate::recipes::Drifting::new("Submit the form.");
+    site.change("<button>Save<", "<button>Save and close<");
+    let mut terminal = Terminal::run(&site.claims, &sheet(2..=3), &[]);
+    assert!(terminal.answer("Is that right?", "y").contains("Save and close"));
+    terminal.ends_with("2 completed");
+    site.claims.desk.write("rows.csv", sheet(4..=4)).run_rows(&[]).ended(&["completed"]);
+    assert_eq!(site.claims.book.sorted(), filed(1..=4));
+}
+
+#[test]
+fn a_models_question_is_answered_in_words_that_it_may_then_type() {
+    use crate::scripted_model::{Scripted, act, file, say, set};
+    let model = Scripted::new(|asked| match asked.text.contains("A person answered: Use SN-Z9") {
+        _ if asked.page().contains("WC-") => crate::models::files_well(asked),
+        true => act(&[set("Serial number", "SN-Z9"), set("Amount", "{amount}"), file("Submit")], "look"),
+        false => say("ask", "Which serial number is the replacement's?"),
+    });
+    let claims = crate::models::loosely(Claims::plain(), &model, "");
+    let mut terminal = Terminal::run(&claims, &sheet(1..=1), &[]);
+    assert!(terminal.answer("Your answer", "Use SN-Z9").contains("replacement's"));
+    assert!(terminal.ends_with("1 completed").contains("entered {serial_number} nowhere"));
+    assert_eq!(claims.book.sorted(), ["SN-Z9 101"]);
+}
+
+#[test]
+fn the_embedding_model_is_not_downloaded_without_a_yes() {
+    let hub = Site::builder().start();
+    let mut claims = Claims::with_page(&form("/save", "").replace("Submit", "Dispatch"), Book::save);
+    claims.desk.set_env("HF_ENDPOINT", &hub.url("/"));
+    let mut terminal = Terminal::run(&claims, &sheet(1..=2), &[]);
+    terminal.answer("May I download", "n");
+    terminal.ends_with("2 failed");
+    assert!(hub.requests().is_empty());
+}
+
+#[cfg(feature = "full")]
+#[test]
+fn a_label_that_means_the_same_is_guessed_and_confirmed_once() {
+    let page = form("/save", "").replace("Amount", "Sum of money").replace("\"amount\"", "\"f2\"");
+    let page = page.replace("<button>", r#"<label>Colour <input name="f3"></label><button>"#);
+    let mut claims = Claims::with_page(&page, Book::save);
+    claims.desk.set_env("STEADYHAND_EMBEDDING_MODEL", &std::env::var("STEADYHAND_EMBEDDING_MODEL").unwrap());
+    claims.desk.write("rows.csv", sheet(1..=1)).run_rows(&[]).ended(&["blocked NO_REVIEWERS"]);
+    let mut terminal = Terminal::run(&claims, &sheet(1..=2), &[]);
+    assert!(terminal.answer("Is that right?", "y").contains("Sum of money"));
+    terminal.ends_with("2 completed");
+    claims.desk.write("rows.csv", sheet(3..=3)).run_rows(&[]).ended(&["completed"]);
+    let sums: Vec<_> =
+        claims.site.posts("/save").iter().map(|post| post.field("f2").unwrap().to_owned()).collect();
+    assert_eq!(sums, ["101", "102", "103"]);
+}

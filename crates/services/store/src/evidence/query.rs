@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use jiff::Timestamp;
 use serde::Serialize;
 use sqlx::AssertSqlSafe;
+use steadyhand_core::cost::Usage;
 use steadyhand_core::evidence::{Outputs, RunEnd, RunStart, Status, Step};
 use steadyhand_core::{Code, Problem, Result};
 
@@ -30,6 +31,8 @@ pub struct Run<Steps> {
     pub outputs: Outputs,
     pub error: Option<Problem>,
     pub model_calls: u32,
+    #[serde(skip_serializing_if = "Usage::is_nothing")]
+    pub cost: Usage,
     pub tool: String,
     pub tool_id: String,
     pub batch: Option<String>,
@@ -157,9 +160,9 @@ impl Store {
             end = Some(self.end_of_dead_run(id).await?);
         }
         let ended_at = end.as_ref().map(|end| end.ended_at);
-        let (status, outputs, error, model_calls) = match end {
-            Some(RunEnd { status, outputs, error, model_calls, .. }) => (status, outputs, error, model_calls),
-            None => (Status::Running, Outputs::new(), None, 0),
+        let (status, outputs, error, cost) = match end {
+            Some(RunEnd { status, outputs, error, cost, .. }) => (status, outputs, error, cost),
+            None => (Status::Running, Outputs::new(), None, Usage::default()),
         };
         let RunStart { tool, tool_id, instructions, batch, row, inputs, started_at, .. } = start;
         Ok(Run {
@@ -168,7 +171,8 @@ impl Store {
             status,
             outputs,
             error,
-            model_calls,
+            model_calls: cost.calls,
+            cost,
             tool,
             tool_id,
             batch,

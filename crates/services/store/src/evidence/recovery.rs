@@ -115,12 +115,12 @@ impl Store {
             }
         };
         self.report(self.0.claims.settle(&id, &settlement).await)?;
-        self.resolve(&id, RunEnd { model_calls: run.model_calls, ..end }, by);
+        self.resolve(&id, RunEnd { cost: run.cost, ..end }, by);
         self.flush().await?;
         Ok(id)
     }
 }
 
 fn ending(status: Status, outputs: Outputs, error: Option<Problem>) -> RunEnd {
-    RunEnd { status, outputs, error, model_calls: 0, ended_at: Timestamp::now() }
+    RunEnd { status, outputs, error, cost: Default::default(), ended_at: Timestamp::now() }
 }

@@ -1,13 +1,13 @@
-//! The actions that a client writes, and how each becomes a proposal.
+//! The actions that a model or an MCP client writes, and how each becomes a proposal.
 
+use crate::action::{Action, Aim, Press, Scroll, SecretPart, Source};
+use crate::outline::{Missing, Outline};
+use crate::page::{Node, Observation, Point, Role};
+use crate::tool::InputType;
+use crate::value::{Notation, Value, fold, parse_value};
+use crate::{Code, Problem, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use steadyhand_core::action::{Action, Aim, Press, Scroll, SecretPart, Source};
-use steadyhand_core::outline::{Missing, Outline};
-use steadyhand_core::page::{Node, Observation, Point, Role};
-use steadyhand_core::tool::InputType;
-use steadyhand_core::value::{Notation, Value, fold, parse_value};
-use steadyhand_core::{Code, Problem, Result};
 
 const MOST_TURNS: usize = 1000;
 const LONGEST_WAIT: u64 = 30_000;
@@ -60,14 +60,14 @@ pub enum Given {
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Step {
+pub struct Order {
     #[serde(rename = "do")]
     pub verb: Verb,
     /// A number from the outline, or an exact name, which may be on a page still to come
     target: Option<Reference>,
     value: Option<Given>,
     /// For set and type, in place of value: that part of the stored credential
-    secret: Option<Secret>,
+    pub secret: Option<Secret>,
     /// [x, y] in screenshot pixels; with a target, from its top left corner
     at: Option<[f64; 2]>,
     /// Where a drag ends
@@ -77,11 +77,20 @@ pub struct Step {
     /// Points in screenshot pixels for a drag to pass through
     #[serde(default)]
     via: Vec<[f64; 2]>,
+    /// For extract and download: the name to keep it under
+    pub output: Option<String>,
     /// Why, for the record
     pub why: Option<String>,
+    /// In a job's run: the inputs whose values led you to this target or choice
+    #[serde(default)]
+    pub depends_on: Vec<String>,
 }
 
-impl Step {
+impl Order {
+    pub fn reason(&self) -> &str {
+        self.why.as_deref().unwrap_or("The client asked for it.")
+    }
+
     /// The text that a `wait` waits for.
     pub fn awaited(&self) -> Option<&str> {
         match &self.value {
@@ -98,11 +107,15 @@ impl Step {
         names.chain(self.awaited())
     }
 
+    pub fn node<'a>(&self, outline: &Outline, page: &'a Observation) -> Result<Option<&'a Node>> {
+        self.target.as_ref().map(|reference| self.find(reference, outline, page)).transpose()
+    }
+
     pub fn action(&self, outline: &Outline, page: &Observation) -> Result<Action<Source>> {
         let find = |reference: &Option<Reference>| {
             reference.as_ref().map(|reference| self.find(reference, outline, page)).transpose()
         };
-        let node = find(&self.target)?;
+        let node = self.node(outline, page)?;
         let (maybe, needed) = (node.map(|node| node.target), || node.ok_or_else(|| lacks("a target")));
         let click = |press| {
             Ok(Action::Click { aim: aim(node, self.at)?, press, modifiers: self.text().unwrap_or_default() })
@@ -134,7 +147,10 @@ impl Step {
                 })
             }
             Verb::Upload => Ok(Action::Set { target: needed()?.target, value: Source::Input(self.text()?) }),
-            Verb::Download => Ok(Action::Download { target: needed()?.target, output: self.text().ok() }),
+            Verb::Download => Ok(Action::Download {
+                target: needed()?.target,
+                output: self.output.clone().or(self.text().ok()),
+            }),
             Verb::Navigate => Ok(Action::Navigate { url: self.text()? }),
             Verb::Back => Ok(Action::Back),
             Verb::SwitchTab => Ok(Action::SwitchTab {
@@ -149,7 +165,7 @@ impl Step {
             Verb::Extract => {
                 let node = needed()?;
                 Ok(Action::Extract {
-                    output: self.text()?,
+                    output: self.output.clone().map_or_else(|| self.text(), Ok)?,
                     value: content(node, page),
                     from: vec![node.target],
                 })
@@ -157,7 +173,7 @@ impl Step {
         }
     }
 
-    fn text(&self) -> Result<String> {
+    pub fn text(&self) -> Result<String> {
         match &self.value {
             Some(Given::Text(text)) => Ok(text.clone()),
             Some(Given::Number(number)) => Ok(number.to_string()),
@@ -242,7 +258,7 @@ fn aim(node: Option<&Node>, at: Option<[f64; 2]>) -> Result<Aim> {
 }
 
 /// A table as rows of cells, a list as its items, and anything else as its text.
-fn content(node: &Node, page: &Observation) -> serde_json::Value {
+pub fn content(node: &Node, page: &Observation) -> serde_json::Value {
     let within = |holder: &Node, roles: &'static [Role]| {
         let target = holder.target;
         page.nodes.iter().filter(move |inner| {

@@ -1,0 +1,89 @@
+//! Holds what was read to the declared types, and to what the pages showed.
+
+use super::{Provenance, unusable};
+use crate::Result;
+use crate::action::{Action, Proposal};
+use crate::order::{Order, content};
+use crate::outline::Outline;
+use crate::page::{Node, Observation};
+use crate::tool::{Output, OutputType, Tool};
+use crate::value::{Notation, holds, read_as};
+use serde_json::Value as Json;
+
+pub(super) fn extract(
+    order: &Order,
+    tool: &Tool,
+    provenance: &Provenance,
+    outline: &Outline,
+    page: &Observation,
+) -> Result<Proposal> {
+    let declared = order.output.as_deref().and_then(|name| tool.outputs.get_key_value(name));
+    let (name, output) = declared.ok_or_else(|| {
+        let names: Vec<&str> = tool.outputs.keys().map(String::as_str).collect();
+        unusable(format!("`output` must be one of the job's outputs: [{}].", names.join(", ")))
+    })?;
+    let node = order.node(outline, page)?;
+    let notation = Notation::of_language(&page.language);
+    let whole = node.map(|node| content(node, page)).and_then(|whole| whole.as_str().map(str::to_owned));
+    let text = order.text().ok().or(whole).ok_or_else(|| unusable("`extract` needs a value.".into()))?;
+    let value = match output.kind {
+        OutputType::File => return Err(unusable(format!("{name} is a file. Use `download`."))),
+        OutputType::List | OutputType::Table => records(&text, output, provenance, &notation)?,
+        _ if !shows(node, page, &text) => {
+            return Err(unusable(format!(
+                "The target does not show \"{text}\". Copy the page's own characters, and give the number of the line that has them."
+            )));
+        }
+        kind => read_as(&text, kind, &notation).map_err(|why| unusable(format!("{name}: {why}")))?.1,
+    };
+    let from = node.iter().map(|node| node.target).collect();
+    let reason = order.reason();
+    Ok(Proposal::new(Action::Extract { output: name.clone(), value, from }, reason))
+}
+
+fn shows(node: Option<&Node>, page: &Observation, text: &str) -> bool {
+    let Some(node) = node else { return [&page.url, &page.title].iter().any(|own| own.contains(text)) };
+    let is_within = |inner: &&Node| {
+        inner.target == node.target || page.ancestors(inner).any(|above| above.target == node.target)
+    };
+    let mut texts =
+        page.nodes.iter().filter(is_within).flat_map(|inner| [&inner.name, &inner.value, &inner.url]);
+    texts.any(|own| own.contains(text) && holds(own, text))
+}
+
+/// A list or table, which may have been gathered over several pages.
+fn records(text: &str, output: &Output, provenance: &Provenance, notation: &Notation) -> Result<Json> {
+    let cell = |cell: &Json, kind| {
+        let text = match cell {
+            Json::Null => return Ok(Json::Null),
+            Json::String(text) if text.is_empty() => return Ok(Json::Null),
+            Json::String(text) => text.clone(),
+            other => other.to_string(),
+        };
+        if !provenance.was_shown(&text) {
+            return Err(unusable(format!("No page showed \"{text}\". Copy the page's own characters.")));
+        }
+        Ok(read_as(&text, kind, notation).map_err(unusable)?.1)
+    };
+    let row = |row: &Json| {
+        let members =
+            row.as_object().ok_or_else(|| unusable("Each row of a table is a JSON object.".into()))?;
+        if output.columns.is_empty() {
+            return members
+                .iter()
+                .map(|(name, own)| Ok((name.clone(), cell(own, OutputType::Text)?)))
+                .collect();
+        }
+        let column = |(name, kind): (&String, &OutputType)| {
+            let own = members.get(name).ok_or_else(|| unusable(format!("A row lacks the column {name}.")))?;
+            Ok((name.clone(), cell(own, *kind)?))
+        };
+        output.columns.iter().map(column).collect()
+    };
+    let items: Vec<Json> = serde_json::from_str(text)
+        .map_err(|error| unusable(format!("A list or table is a JSON array: {error}.")))?;
+    items
+        .iter()
+        .map(|item| if output.kind == OutputType::List { cell(item, OutputType::Text) } else { row(item) })
+        .collect()
+}
