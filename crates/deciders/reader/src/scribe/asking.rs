@@ -14,7 +14,10 @@ const OPENING: &str = "Ask the model to ";
 const LONGEST_REASON: usize = 40;
 
 pub(super) fn line(beat: &Beat, row: &Row) -> String {
-    let tasks = [judgement(beat, row), constant(beat, row), from_reason(beat, row)];
+    let tasks = match beat.is_one_off {
+        true => [one_off(beat, row), None, None],
+        false => [judgement(beat, row), constant(beat, row), from_reason(beat, row)],
+    };
     let task = tasks.into_iter().flatten().find(|task| row.leak_in(task).is_none()).unwrap_or_else(|| {
         let using = if beat.depends_on.is_empty() { "the job".into() } else { holes(&beat.depends_on) };
         format!("{} as {using} requires", beat.action.kind(beat.node()))
@@ -27,18 +30,23 @@ fn judgement(beat: &Beat, row: &Row) -> Option<String> {
     if let Action::Extract { output, .. } = &beat.action {
         return Some(format!("read the {} as {output}", output.replace('_', " ")));
     }
-    let inputs = Some(holes(&beat.depends_on)).filter(|inputs| !inputs.is_empty())?;
+    let view = View::new(&beat.page);
+    let shown = beat
+        .at()
+        .map(|at| Pointer { view: &view, row, at, depends_on: &[] }.record_names())
+        .unwrap_or_default();
+    let basis = if beat.depends_on.is_empty() { &shown } else { &beat.depends_on };
+    let inputs = Some(holes(basis)).filter(|inputs| !inputs.is_empty())?;
     if matches!(beat.action, Action::Navigate { .. }) {
         return Some(format!("open the page for {inputs}"));
     }
-    let view = View::new(&beat.page);
     let at = beat.at().filter(|&at| view[at].role != Role::Canvas && (beat.is_entry() || beat.is_click()))?;
     let pointer = Pointer { view: &view, row, at, depends_on: &[] };
     let slots = slots::all(&view);
     let slot = slots.iter().find(|slot| slot.nodes.contains(&at));
     let field = slot.and_then(|slot| pointer.quoted(&slot.label, true));
-    let record = match &pointer.record_names()[..] {
-        [name, ..] if beat.depends_on != std::slice::from_ref(name) => {
+    let record = match &shown[..] {
+        [name, ..] if basis != std::slice::from_ref(name) => {
             format!(" in the row for {}", quoting::hole(name))
         }
         _ => String::new(),
@@ -51,6 +59,17 @@ fn judgement(beat: &Beat, row: &Row) -> Option<String> {
             format!("fill in {field}{record} from {inputs}")
         }
         (Some(field), _) => format!("choose the {field}{record} that fits {inputs}"),
+        (None, _) if beat.depends_on.is_empty() && view[at].role.is_pressable() => {
+            let verb = view[at]
+                .label()
+                .split(' ')
+                .next()
+                .filter(|verb| crate::intent::of(verb) != crate::intent::Intent::Unknown);
+            let control = verb
+                .and_then(|verb| pointer.quoted(verb, true))
+                .unwrap_or_else(|| "the right control".into());
+            format!("click {control} in the record for {inputs}")
+        }
         (None, _) => {
             let is_list = |&above: &usize| {
                 matches!(view[above].role, Role::Group | Role::List | Role::Menu | Role::Table | Role::Dialog)
@@ -71,6 +90,15 @@ fn judgement(beat: &Beat, row: &Row) -> Option<String> {
             format!("{verb} the {kind}{list}{record} that fits {inputs}")
         }
     })
+}
+
+/// Its reason may quote the value, which is known to be no input and so cannot be taken out.
+fn one_off(beat: &Beat, row: &Row) -> Option<String> {
+    let view = View::new(&beat.page);
+    let pointer = Pointer { view: &view, row, at: beat.at().filter(|_| beat.is_entry())?, depends_on: &[] };
+    let slot = slots::all(&view).into_iter().find(|slot| slot.nodes.contains(&pointer.at))?;
+    let basis = if beat.depends_on.is_empty() { "this row".into() } else { holes(&beat.depends_on) };
+    Some(format!("find the right value for {basis} and put it in {}", pointer.quoted(&slot.label, true)?))
 }
 
 /// What is the same for every row, but cannot be put so that the reader takes it.

@@ -12,6 +12,8 @@ use steadyhand_core::page::{Node, Observation, Role};
 use steadyhand_core::signs;
 use steadyhand_core::value::Value;
 
+const EDITING_KEYS: &str = "control+a|meta+a|backspace|home|end";
+
 /// One thing that the steps must do.
 #[derive(Clone)]
 pub(super) struct Beat {
@@ -21,6 +23,8 @@ pub(super) struct Beat {
     pub reason: String,
     /// The inputs that its step must name.
     pub depends_on: Vec<String>,
+    /// Its value came from a page or a person during this run, so the next run needs its own.
+    pub is_one_off: bool,
     /// It stands for a whole sign-in, and its action means nothing.
     pub signs_in: bool,
 }
@@ -87,7 +91,7 @@ pub(super) fn of(moves: &[Move], last_page: &Observation, row: &Row) -> Result<V
     let mut beats: Vec<Beat> = Vec::new();
     for (place, done) in moves.iter().enumerate() {
         let after = moves.get(place + 1).map_or(last_page, |next| &next.page);
-        let beat = plain(done, beats.last(), row);
+        let beat = plain(done, &beats, row);
         if is_signing_in(&beat, &beats) {
             add_sign_in(&mut beats, beat);
         } else if beat.node().is_some_and(Node::is_password)
@@ -102,11 +106,13 @@ pub(super) fn of(moves: &[Move], last_page: &Observation, row: &Row) -> Result<V
 }
 
 /// The move as the reader would have made it: typing and ticking set a field.
-fn plain(done: &Move, last: Option<&Beat>, row: &Row) -> Beat {
-    let page = &done.page;
+fn plain(done: &Move, beats: &[Beat], row: &Row) -> Beat {
+    let (page, last) = (&done.page, beats.last());
     let focus = || {
-        let clicked =
-            last.filter(|last| last.is_click() || last.is_entry()).and_then(|last| last.action.target());
+        let before_edits = beats.iter().rfind(|last| !last.is_key(EDITING_KEYS));
+        let clicked = before_edits
+            .filter(|last| last.is_click() || last.is_entry())
+            .and_then(|last| last.action.target());
         page.nodes.iter().find(|node| node.focused).or_else(|| page.node(clicked?))
     };
     let node = done.action.target().and_then(|target| page.node(target));
@@ -130,7 +136,10 @@ fn plain(done: &Move, last: Option<&Beat>, row: &Row) -> Beat {
         (action, _) => action.clone(),
     };
     let (page, purpose, reason) = (page.clone(), done.purpose, done.reason.clone());
-    let mut beat = Beat { page, action, purpose, reason, depends_on: Vec::new(), signs_in: false };
+    let is_one_off = done.depends_on.iter().any(|name| !row.tool.inputs.contains_key(name))
+        && !matches!(action, Action::Extract { .. });
+    let mut beat =
+        Beat { page, action, purpose, reason, depends_on: Vec::new(), is_one_off, signs_in: false };
     if let Some(Source::Input(input) | Source::Derived { input, .. }) = beat.action.value() {
         beat.depends_on.push(input.clone());
     }
@@ -238,7 +247,7 @@ fn add(beats: &mut Vec<Beat>, mut beat: Beat, after: &Observation, row: &Row) {
     if !matches!(beat.action, Action::Extract { .. }) && !beat.turns_page() {
         choosing::note_search(beats, &mut beat, row);
     }
-    if beats.last().is_some_and(Beat::turns_page) && super::pointing::is_look_up(&beat, row) {
+    if beats.last().is_some_and(Beat::turns_page) && super::look_ups::is_look_up(&beat, row) {
         while beats.pop_if(|last| last.turns_page()).is_some() {}
     }
     beats.push(beat);
@@ -252,7 +261,7 @@ fn only_prepares(last: &Beat, entry: &Beat) -> bool {
     });
     let focuses =
         matches!(last.action, Action::Click { aim: Aim::Element(_), .. }) && (is_in_field || is_its_label);
-    let edits = is_in_field && last.is_key("tab|shift+tab|control+a|meta+a|backspace|home|end");
+    let edits = is_in_field && (last.is_key("tab|shift+tab") || last.is_key(EDITING_KEYS));
     !last.signs_in && (focuses || edits || last.is_key("delete") && last.shares_target(entry))
 }
 

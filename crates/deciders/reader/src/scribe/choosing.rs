@@ -22,6 +22,7 @@ pub(super) fn as_choice(beats: &mut Vec<Beat>, click: Beat, after: &Observation,
     let Some(target) = beats[start].action.target() else { return click };
     let mut entry =
         Beat { action: Action::Set { target, value }, reason: click.reason, ..beats[start].clone() };
+    entry.is_one_off |= click.is_one_off;
     entry.purpose = if click.purpose == Purpose::Submit { Purpose::Submit } else { Purpose::Browse };
     entry.depend_on(beats.drain(start..).flat_map(|beat| beat.depends_on).chain(click.depends_on));
     entry
@@ -97,7 +98,7 @@ pub(super) fn note_search(beats: &[Beat], click: &mut Beat, row: &Row) {
     let view = View::new(&click.page);
     let is_result =
         click.at().and_then(|at| view.row_of(at)).is_some_and(|own| records::all(&view).contains(&own));
-    if is_result && is_search(entry, press) && !super::pointing::is_look_up(click, row) {
+    if is_result && is_search(entry, press) && !super::look_ups::is_look_up(click, row) {
         click.depend_on(entry.depends_on.iter().cloned());
     }
 }

@@ -6,6 +6,7 @@
 mod asking;
 mod beats;
 mod choosing;
+mod look_ups;
 mod pointing;
 mod quoting;
 mod reads;
@@ -79,6 +80,17 @@ pub fn retraces(
     Recording { tool, inputs, beats: &beats, last_page }.retrace_somehow(steps)
 }
 
+/// Its value or target is something that an earlier step read, and nothing more.
+fn quotes_a_reading(command: &Command, tool: &Tool) -> bool {
+    let is_output = |name: &str| tool.outputs.contains_key(name);
+    match command {
+        Command::Set { value, .. } | Command::Search { value, .. } => {
+            value.sole_name().is_some_and(is_output)
+        }
+        _ => command.names().into_iter().any(is_output),
+    }
+}
+
 struct Draft {
     script: Script,
     /// For each beat, whether a line accounts for it.
@@ -121,6 +133,8 @@ impl Draft {
         if matches!(step.command, Command::Unparsed { .. } | Command::Remark)
             || !needed.all(|name| names.contains(&name.as_str()))
             || row.leak_in(line).is_some()
+            || beats[next..=goal].iter().any(|beat| beat.is_one_off)
+                && !quotes_a_reading(&step.command, recording.tool)
         {
             return None;
         }

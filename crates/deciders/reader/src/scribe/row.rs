@@ -102,7 +102,7 @@ impl<'a> Row<'a> {
         match known.rarity {
             Rarity::Rare => true,
             _ if is_depended_on => true,
-            _ if setting.is_fixture => false,
+            rarity if setting.is_fixture => rarity == Rarity::Word && is_whole && !known.is_placed,
             Rarity::Short => is_whole && (is_key || fit > 0 || !known.is_placed),
             Rarity::Word if holds(&self.tool.instructions, text) => is_whole && (fit > 0 || !known.is_placed),
             Rarity::Word => is_whole || is_key || text[span.clone()] == known.value.to_string(),
@@ -112,6 +112,11 @@ impl<'a> Row<'a> {
     /// The text, with a name wherever it refers to one of the row's values.
     pub fn template(&self, text: &str, setting: Setting) -> Template {
         self.replace(text, setting, |known, span| self.refers(known, text, span, setting))
+    }
+
+    /// For text that was put together from inputs, where even the shortest is meant.
+    pub fn composed(&self, text: &str, depends_on: &[String]) -> Template {
+        self.replace(text, Setting { depends_on, ..Setting::default() }, |_, _| true)
     }
 
     /// For a decider's own words, where even a passing likeness to a value is taken out.
@@ -142,7 +147,8 @@ impl<'a> Row<'a> {
             // "2 x 2" from two inputs is one of each.
             let is_used = |name: &String| pieces.contains(&Piece::Name(name.clone()));
             let has_stand_in = found.iter().any(|(other, twin)| {
-                other == span && setting.depends_on.contains(&twin.name) && !is_used(&twin.name)
+                let is_free = setting.depends_on.contains(&twin.name) || !twin.is_placed;
+                other == span && is_free && !is_used(&twin.name)
             });
             if span.start < at || is_used(&known.name) && has_stand_in {
                 continue;

@@ -68,6 +68,11 @@ fn single(beat: &Beat, row: &Row) -> Vec<String> {
         _ => Vec::new(),
     };
     let fixed = |lines: &[&str]| lines.iter().map(|line| (*line).to_owned()).collect::<Vec<_>>();
+    let is_literal = matches!(beat.action.value(), Some(Source::Literal(value)) if !matches!(value, Value::Boolean(_)))
+        && values(beat, row).iter().any(|value| !value.contains('{'));
+    if beat.at().is_some_and(|at| pointer(at).is_judged(is_literal)) {
+        return Vec::new();
+    }
     match &beat.action {
         Action::Navigate { url } => {
             let has_password = url::Url::parse(url).is_ok_and(|url| url.password().is_some());
@@ -135,7 +140,9 @@ fn dismissals(beat: &Beat, pointer: &Pointer) -> Vec<String> {
         view.subtree(notice)
             .all(|at| at == pointer.at || !view[at].role.is_pressable() && !view[at].role.is_field())
     });
-    let dismisses = listed(DISMISSING, &words) && notice.is_some()
+    let dismisses = crate::ground::notice::in_the_way(view)
+        .is_some_and(|own| own.way_out == pointer.at && own.is_news)
+        || listed(DISMISSING, &words) && notice.is_some()
         || listed("got it|dismiss|no thanks|not now", &words)
         || listed("ok|okay|continue|i understand", &words) && is_only_way_out;
     if !dismisses
@@ -167,9 +174,13 @@ pub(super) fn values(beat: &Beat, row: &Row) -> Vec<String> {
     let whole = |name: &String| quoting::hole(name);
     match beat.action.value() {
         Some(Source::Input(name)) => vec![whole(name)],
-        Some(Source::Derived { value, .. } | Source::Literal(value)) => {
+        Some(source @ (Source::Derived { value, .. } | Source::Literal(value))) => {
+            let composed = row.composed(&value.to_string(), &beat.depends_on);
+            let is_all_inputs =
+                composed.names().count() > 1 && plain(&composed.fill(|_| String::new())).is_empty();
             let text = match value {
                 Value::Boolean(_) => Template::default(),
+                _ if is_all_inputs || matches!(source, Source::Derived { .. }) => composed,
                 _ => row.template(&value.to_string(), setting),
             };
             let inputs = beat.depends_on.iter().map(whole);

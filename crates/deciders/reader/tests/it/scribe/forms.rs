@@ -147,3 +147,50 @@ fn a_no_that_needed_no_click_is_still_placed_for_a_yes() {
         "open /, Serial={serial}, Urgent={urgent}, Save!$, finish"
     );
 }
+
+#[test]
+fn short_values_in_a_text_made_of_inputs_get_their_names() {
+    let take = || Take::new(&["first=Al", "last=Wu"]).on("textbox Name");
+    take()
+        .derive("Name", "first", Value::Text("Dr Al Wu".into()))
+        .writes(&["Enter \"Dr {first} {last}\" in \"Name\"."]);
+    take().set("Name", text("Wu, Al")).writes(&["Enter \"{last}, {first}\" in \"Name\"."]);
+}
+
+#[test]
+fn a_value_copied_from_this_runs_page_is_not_kept() {
+    let take = Take::new(&[]).on("text Type 7Q4X below\ntextbox Token").set("Token", text("7Q4X"));
+    let take = take.because(&["this run"]).last(|done| done.reason = "Type 7Q4X".into());
+    take.writes(&["Ask the model to find the right value for this row and put it in \"Token\"."]);
+}
+
+#[test]
+fn a_field_that_is_named_after_the_rows_value_follows_the_row() {
+    let form = "textbox Kettle\ntextbox Toaster";
+    let take = Take::new(&["product=Toaster", "count=3"]).on(form).put("Toaster", "count");
+    let take = take.writes(&["Enter {count} in the {product} field."]);
+    assert_eq!(take.replay(&["product=Kettle", "count=1"], &[form]), "Kettle={count}, finish");
+}
+
+#[test]
+fn a_long_wizard_is_written_field_by_field() {
+    const PARTS: [&str; 3] = ["Buyer", "Seller", "Carrier"];
+    const FIELDS: [&str; 8] = ["name", "street", "town", "county", "phone", "email", "bank", "account"];
+    let menu: String = (0..200).map(|link| format!("  link Report {link}\n")).collect();
+    let names = || PARTS.iter().flat_map(|part| FIELDS.map(|field| format!("{part}_{field}").to_lowercase()));
+    let row: Vec<String> = names().zip(100..).map(|(name, figure)| format!("{name}=V-{figure}")).collect();
+    let mut take = Take::new(&row.iter().map(String::as_str).collect::<Vec<_>>()).open("/");
+    let mut expected = vec!["Open https://portal.test/.".to_owned()];
+    for (part, button) in PARTS.into_iter().zip(["Next", "Next", "Submit"]) {
+        let fields: String = FIELDS.iter().map(|field| format!("  textbox {part} {field}\n")).collect();
+        take = take.on(&format!("navigation\n{menu}form\n{fields}  button {button}"));
+        for field in FIELDS {
+            let name = format!("{part}_{field}").to_lowercase();
+            take = take.put(&format!("{part} {field}"), &name);
+            expected.push(format!("Enter {{{name}}} in \"{part} {field}\"."));
+        }
+        take = if button == "Submit" { take.submit(button) } else { take.click(button) };
+        expected.push(format!("Click \"{button}\"."));
+    }
+    assert_eq!(take.on("text Thanks").written().unwrap(), expected);
+}

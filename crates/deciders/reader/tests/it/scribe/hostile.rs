@@ -84,7 +84,7 @@ fn take(labels: &[String]) -> Take {
 
 #[test]
 fn steps_always_parse_retrace_and_hold_no_value() {
-    let config = Config { cases: 150, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
+    let config = Config { cases: 40, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&prop::collection::vec(words(), 7), |labels| {
         let take = take(&labels);

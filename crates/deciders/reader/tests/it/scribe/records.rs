@@ -31,7 +31,7 @@ fn a_records_own_words_are_never_quoted() {
     for (control, step, pressed) in [
         ("button Edit *", "Click \"Edit\" in the row for {serial}.", "Edit Wei"),
         ("link *", "Click the link under \"More\" in the row for {serial}.", "Wei"),
-        ("checkbox *", "Tick the checkbox in the row for {serial}.", "Wei=yes"),
+        ("checkbox *", "Tick the checkbox under \"More\" in the row for {serial}.", "Wei=yes"),
     ] {
         let label = control.split_once(' ').unwrap().1.replace('*', "Omar");
         let take = Take::new(&["serial=SN-1002"]).on(&listing(&rows, control)).click(&label).writes(&[step]);
@@ -73,7 +73,7 @@ fn a_record_is_named_by_as_much_as_tells_it_apart() {
     take.writes(&["Click \"Edit\" in the row for {serial} and {owner}."]);
 
     let take = Take::new(&["serial=SN-1001"]).on(&page).click("Edit#2");
-    take.writes(&["Ask the model to click the link that fits {serial}."]);
+    take.writes(&["Ask the model to click \"Edit\" in the record for {serial}."]);
 }
 
 #[test]
@@ -97,4 +97,39 @@ fn cards_fields_and_cells_are_found_by_the_row_too() {
         "Read the \"Owner\" in the row for {part} as who.",
     ]);
     assert_eq!(take.replay(&["part=P-20", "count=1"], &[&page]), "Quantity={count}, who: Dana, finish");
+}
+
+#[test]
+fn an_input_that_the_record_shows_may_still_be_judged() {
+    let take = |control| {
+        Take::new(&["serial=SN-1001", "owner=Dana Lee"]).on(&listing(&["SN-1001, Dana Lee"], control))
+    };
+    let buttons = || take("button Approve\n      button Reject").click("Reject");
+    buttons().because(&["serial"]).writes(&["Click \"Reject\" in the row for {serial}."]);
+    buttons()
+        .because(&["owner"])
+        .writes(&["Ask the model to click the button in the row for {serial} that fits {owner}."]);
+    let list =
+        take("select Team | options=North/South").set("Team", super::take::text("North")).because(&["owner"]);
+    list.writes(&["Ask the model to choose the \"Team\" in the row for {serial} that fits {owner}."]);
+}
+
+#[test]
+fn a_value_that_is_merely_on_the_page_makes_no_look_up() {
+    let take = Take::new(&["amount=912.50"]).on("text 912.50\nbutton Approve\nbutton Reject");
+    take.click("Reject")
+        .because(&["amount"])
+        .writes(&["Ask the model to click the button that fits {amount}."]);
+
+    let tiles = "text Kettle\nbutton Buy\ntext Toaster\nbutton Buy";
+    let take = Take::new(&["product=Toaster"]).on(tiles).click("Buy#2");
+    take.writes(&["Click \"Buy\" next to {product}."]);
+}
+
+#[test]
+fn a_choice_from_a_buttons_list_follows_the_row() {
+    let open = "button Size\nlist\n  option Small\n  option Large";
+    let take = Take::new(&["size=Large"]).on("button Size").with("Size", |node| node.expanded = Some(false));
+    let take = take.click("Size").now(open).with("Size", |node| node.expanded = Some(true)).click("Large");
+    take.writes(&["Choose {size} from \"Size\"."]);
 }
