@@ -174,6 +174,7 @@ impl Stage {
                     );
                     continue;
                 }
+                Decision::Ask(question) => panic!("the reader asked {question:?}"),
                 Decision::Restart => ("restart".into(), None),
                 Decision::Finish => ("finish".into(), None),
                 Decision::Fail(problem) => (problem.code.to_string(), Some(problem)),
