@@ -24,6 +24,10 @@ pub struct Prompt {
 }
 
 impl Prompt {
+    pub fn new(serial: u64, message: &str, answer: Option<String>) -> Self {
+        Self { serial, message: message.into(), answer, concealed: false }
+    }
+
     pub fn nodes(&self) -> Vec<Node> {
         let node = |element, role, name: &str| Node {
             target: target_of(self.serial, element),
@@ -64,7 +68,7 @@ impl Driver {
             let tab = state.tab_of_session(session).filter(|tab| tab.followed)?;
             if asks {
                 let answer = (kind == "prompt").then(|| text(&dialog["defaultPrompt"]).into());
-                tab.prompt = Some(Prompt { serial, message: message.into(), answer, concealed: false });
+                tab.prompt = Some(Prompt::new(serial, message, answer));
                 let id = tab.id.clone();
                 if state.front != id {
                     state.bring_to_front(&id);

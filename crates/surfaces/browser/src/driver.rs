@@ -19,10 +19,19 @@ use tokio::runtime::Handle;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
+/// Who works the window.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operator {
+    Program,
+    Person,
+    RecordedPerson,
+}
+
 pub struct Driver {
     pub options: Options,
     /// A person works the window, and answers its dialogs.
     pub by_hand: bool,
+    pub is_recorded: bool,
     pub overseer: Arc<dyn Overseer>,
     pub cdp: Arc<Connection>,
     pub relay: Arc<Relay>,
@@ -37,7 +46,11 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub async fn launch(options: Options, overseer: Arc<dyn Overseer>, by_hand: bool) -> Result<Arc<Self>> {
+    pub async fn launch(
+        options: Options,
+        overseer: Arc<dyn Overseer>,
+        operator: Operator,
+    ) -> Result<Arc<Self>> {
         let relay = Relay::start(&options, overseer.clone()).await.map_err(|error| {
             Problem::new(
                 Code::BrowserFailed,
@@ -49,7 +62,8 @@ impl Driver {
         state.downloads.staging = process.folder().join("downloads");
         let driver = Arc::new(Self {
             options,
-            by_hand,
+            by_hand: operator != Operator::Program,
+            is_recorded: operator == Operator::RecordedPerson,
             overseer,
             cdp: Connection::new(pipes.commands),
             relay,

@@ -4,7 +4,7 @@
 use crate::cdp::{BROWSER, Notice, text};
 use crate::driver::Driver;
 use crate::process::VIEWPORT;
-use crate::scripts::{BINDING, ISOLATED, WORLD};
+use crate::scripts::{BINDING, ISOLATED, ISOLATED_WITH_RECORDER, RECORDER_BINDING, WORLD};
 use crate::state::{ComingWindow, Loading, Session, State, Tab};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -30,6 +30,9 @@ impl Driver {
             let params = params();
             self.update(|state| change(state, session, &params));
         };
+        if self.is_recorded {
+            self.read(|state| crate::record::Listener::overhear(state, notice));
+        }
         match notice.method {
             "Fetch.requestPaused" => self.on_pause(params()),
             "Fetch.authRequired" => self.on_challenge(params()),
@@ -119,7 +122,11 @@ impl Driver {
         post("Network.setBypassServiceWorker", json!({ "bypass": true }));
         let add = "Page.addScriptToEvaluateOnNewDocument";
         post(add, json!({ "source": self.scripts.page, "runImmediately": true }));
-        post(add, json!({ "source": *ISOLATED, "worldName": WORLD, "runImmediately": true }));
+        if self.is_recorded {
+            post("Runtime.addBinding", json!({ "name": RECORDER_BINDING, "executionContextName": WORLD }));
+        }
+        let isolated = if self.is_recorded { &*ISOLATED_WITH_RECORDER } else { &*ISOLATED };
+        post(add, json!({ "source": isolated, "worldName": WORLD, "runImmediately": true }));
         if self.by_hand {
             return;
         }

@@ -14,28 +14,28 @@ use std::time::Duration;
 use steadyhand_core::page::{Look, Node, Observation, Rect, Role, Tab, Tone};
 use steadyhand_core::{Code, Result};
 
-const DEEPEST_FRAME: usize = 8;
+pub(crate) const DEEPEST_FRAME: usize = 8;
 /// A frame in another process that takes longer than this is left empty.
 const FRAME_LIMIT: Duration = Duration::from_secs(10);
 /// A page that replaces its fields without end would otherwise fill memory.
 const MOST_FIELDS_KEPT: usize = 20_000;
 
 /// One frame as its script sees it, and then with its frames stitched in.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-struct Survey {
-    nodes: Vec<Node>,
-    omitted: usize,
-    busy: bool,
-    url: String,
-    title: String,
-    language: String,
-    viewport: Rect,
-    frames: HashMap<ElementId, Placement>,
+pub struct Survey {
+    pub nodes: Vec<Node>,
+    pub omitted: usize,
+    pub busy: bool,
+    pub url: String,
+    pub title: String,
+    pub language: String,
+    pub viewport: Rect,
+    pub frames: HashMap<ElementId, Placement>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
-struct Placement {
+pub struct Placement {
     x: f64,
     y: f64,
     scale: f64,
@@ -148,7 +148,7 @@ impl<'a> Frame<'a> {
                 Ok(unless_stale(inner.transpose())?.flatten().map(|inner| (*element, inner)))
             });
             let inner: Vec<_> = join_all(frames).await.into_iter().collect::<Result<_>>()?;
-            Ok(self.stitch(survey, inner.into_iter().flatten().collect()))
+            Ok(stitch(self.serial, survey, inner.into_iter().flatten().collect()))
         }
         .boxed()
     }
@@ -164,7 +164,7 @@ impl<'a> Frame<'a> {
         });
     }
 
-    async fn inner_frame(&self, element: ElementId) -> Result<Frame<'a>> {
+    pub(crate) async fn inner_frame(&self, element: ElementId) -> Result<Frame<'a>> {
         let (driver, owner) = (self.driver, Some(target_of(self.serial, element)));
         let known = driver.read(|state| {
             state.frames.iter().find(|(_, frame)| frame.owner == owner).map(|(id, _)| id.clone())
@@ -181,34 +181,34 @@ impl<'a> Frame<'a> {
         });
         frame.ok_or_else(stale)
     }
+}
 
-    /// Puts each frame's nodes straight after the node of the element that holds it.
-    fn stitch(&self, mut survey: Survey, mut inner: HashMap<ElementId, Survey>) -> Survey {
-        let own = std::mem::take(&mut survey.nodes);
-        let mut places: Vec<usize> = Vec::with_capacity(own.len());
-        for mut node in own {
-            let (element, place) = (node.target.0 as ElementId, survey.nodes.len());
-            node.target = target_of(self.serial, element);
-            node.parent = node.parent.and_then(|parent| places.get(parent).copied());
-            places.push(place);
-            let content = inner.remove(&element).zip(survey.frames.get(&element).copied());
-            let (covered, concealed) = (node.covered, node.concealed);
-            if let Some((content, _)) = &content {
-                // Secrets are typed by this address, so it is where the frame is now and not its `src`.
-                node.url.clone_from(&content.url);
-            }
-            survey.nodes.push(node);
-            let Some((content, placement)) = content else { continue };
-            survey.omitted += content.omitted;
-            survey.busy |= content.busy;
-            survey.nodes.extend(content.nodes.into_iter().map(|node| Node {
-                parent: Some(node.parent.map_or(place, |parent| place + 1 + parent)),
-                rect: placement.apply(node.rect),
-                covered: covered || node.covered,
-                concealed: concealed || node.concealed,
-                ..node
-            }));
+/// Puts each frame's nodes straight after the node of the element that holds it.
+pub(crate) fn stitch(serial: u64, mut survey: Survey, mut inner: HashMap<ElementId, Survey>) -> Survey {
+    let own = std::mem::take(&mut survey.nodes);
+    let mut places: Vec<usize> = Vec::with_capacity(own.len());
+    for mut node in own {
+        let (element, place) = (node.target.0 as ElementId, survey.nodes.len());
+        node.target = target_of(serial, element);
+        node.parent = node.parent.and_then(|parent| places.get(parent).copied());
+        places.push(place);
+        let content = inner.remove(&element).zip(survey.frames.get(&element).copied());
+        let (covered, concealed) = (node.covered, node.concealed);
+        if let Some((content, _)) = &content {
+            // Secrets are typed by this address, so it is where the frame is now and not its `src`.
+            node.url.clone_from(&content.url);
         }
-        survey
+        survey.nodes.push(node);
+        let Some((content, placement)) = content else { continue };
+        survey.omitted += content.omitted;
+        survey.busy |= content.busy;
+        survey.nodes.extend(content.nodes.into_iter().map(|node| Node {
+            parent: Some(node.parent.map_or(place, |parent| place + 1 + parent)),
+            rect: placement.apply(node.rect),
+            covered: covered || node.covered,
+            concealed: concealed || node.concealed,
+            ..node
+        }));
     }
+    survey
 }

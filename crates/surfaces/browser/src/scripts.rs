@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 /// The name of the isolated world.
 pub const WORLD: &str = "steadyhand";
 pub const BINDING: &str = "steadyhandReport";
+/// Only the isolated world has it.
+pub const RECORDER_BINDING: &str = "steadyhandRecord";
 /// Where the page's own world keeps what the driver may call.
 pub const PAGE_CALLS: &str = "__steadyhand";
 
@@ -20,9 +22,14 @@ const SOCKETS: &str =
 const SETTLING: &str =
     concat!(include_str!("../script/main/work.js"), include_str!("../script/main/settle.js"));
 
+pub static ISOLATED: LazyLock<String> = LazyLock::new(|| isolated(""));
+pub static ISOLATED_WITH_RECORDER: LazyLock<String> = LazyLock::new(|| {
+    isolated(concat!(include_str!("../script/record/secrets.js"), include_str!("../script/record/watch.js")))
+});
+
 /// Publishes every top-level function as a member of `steadyhand`. JSON text crosses the pipe much
 /// faster than a tree of objects, and half of a surrogate pair would make it unreadable.
-pub static ISOLATED: LazyLock<String> = LazyLock::new(|| {
+fn isolated(more: &str) -> String {
     let (seeing, handling) = (function_names(eyes::ISOLATED), function_names(HANDS));
     format!(
         r#"(() => {{ "use strict"; {eyes}
@@ -33,10 +40,10 @@ pub static ISOLATED: LazyLock<String> = LazyLock::new(|| {
         globalThis.steadyhand = {{ ...seeing, {handling}, call(name, args) {{
           const result = this[name](...args);
           return result instanceof Promise ? result.then(encode) : encode(result);
-        }} }}; }} }})()"#,
+        }} }}; {more} }} }})()"#,
         eyes = eyes::ISOLATED,
     )
-});
+}
 
 fn function_names(source: &str) -> String {
     let declarations =

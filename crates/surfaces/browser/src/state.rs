@@ -48,6 +48,8 @@ pub struct State {
     /// Counts events after which settling must start again.
     pub stirs: u64,
     pub stirs_when_observed: u64,
+    /// Set while a person's work is being recorded.
+    pub listener: Option<crate::record::Listener>,
     last_serial: u64,
 }
 

@@ -1,8 +1,9 @@
 //! The [`Surface`] that the engine sees.
 
-use crate::Options;
-use crate::driver::{Driver, unless_stale};
+use crate::driver::{Driver, Operator, unless_stale};
+use crate::hands::{Approach, Intent};
 use crate::settle::Settle;
+use crate::{Options, Recording};
 use async_trait::async_trait;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::json;
@@ -41,7 +42,7 @@ impl Browsers {
         overseer: Arc<dyn Overseer>,
         session: Option<SecretString>,
     ) -> Result<Browser> {
-        Browser::start(self.options.clone(), overseer, session, false).await
+        Browser::start(self.options.clone(), overseer, session, Operator::Program).await
     }
 
     /// Starts the browser, which shows that it works, and returns its name and version.
@@ -58,8 +59,13 @@ impl Browsers {
         session: Option<SecretString>,
         url: &str,
     ) -> Result<SecretString> {
-        let browser =
-            Browser::start(Options { headed: true, ..self.options.clone() }, overseer, session, true).await?;
+        let browser = Browser::start(
+            Options { headed: true, ..self.options.clone() },
+            overseer,
+            session,
+            Operator::Person,
+        )
+        .await?;
         let driver = &browser.driver;
         driver.navigate(url).await?;
         let mut kept = driver.export_cookies().await?;
@@ -73,6 +79,20 @@ impl Browsers {
         }
         browser.close().await;
         Ok(kept)
+    }
+
+    /// Shows a window at `url`, and returns what a person did in it once she has closed it or is `done`.
+    pub async fn record(
+        &self,
+        overseer: Arc<dyn Overseer>,
+        url: &str,
+        done: impl Future<Output = ()>,
+    ) -> Result<Recording> {
+        let options = Options { headed: true, ..self.options.clone() };
+        let browser = Browser::start(options, overseer, None, Operator::RecordedPerson).await?;
+        let recording = browser.driver.record(url, done).await;
+        browser.close().await;
+        recording
     }
 }
 
@@ -98,10 +118,10 @@ impl Browser {
         options: Options,
         overseer: Arc<dyn Overseer>,
         session: Option<SecretString>,
-        by_hand: bool,
+        operator: Operator,
     ) -> Result<Self> {
         let mut browser =
-            Self { driver: Driver::launch(options, overseer, by_hand).await?, version: String::new() };
+            Self { driver: Driver::launch(options, overseer, operator).await?, version: String::new() };
         browser.version = browser.driver.start().await?;
         let options = &browser.driver.options;
         if browser.version.starts_with("HeadlessChrome") && (options.extra_ca.is_some() || options.headed) {
@@ -175,6 +195,12 @@ impl Surface for Browser {
 
     async fn act(&self, actions: &[Action<Entry>]) -> Vec<Result<Outcome>> {
         self.driver.act(actions).await
+    }
+
+    async fn await_ready(&self, target: Target) -> Result<()> {
+        let (frame, element) = self.driver.locate(target)?;
+        frame.reach(element, Approach::new(Intent::Press)).await?;
+        frame.lower_guards().await.map(drop)
     }
 
     async fn read_back(&self, fields: &[(Target, Entry)]) -> Result<Vec<ReadBack>> {

@@ -85,7 +85,10 @@ pub fn flags(options: &Options, ports: Ports) -> Vec<String> {
     flags.push(format!("--proxy-server=http={web};https={web};socks={sockets}"));
     flags.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
     flags.push(format!("--window-size={},{}", VIEWPORT.0, VIEWPORT.1));
-    if !options.headed {
+    if options.headed {
+        // Without it, a bar above every page warns her of the flags that contain the browser.
+        flags.push("--test-type".into());
+    } else {
         // Even unseen, a toolbar is drawn again for every page. A kiosk has none.
         flags.extend(["--headless", "--kiosk", "--disable-gpu", "--hide-scrollbars"].map(String::from));
         flags.push(format!("--screen-info={{{}x{}}}", VIEWPORT.0, VIEWPORT.1));
