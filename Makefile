@@ -18,9 +18,9 @@ test-full: lint
 	@scripts/with $(TEST_NEEDS) vault llama php_apps embedding -- scripts/test --features full
 	@$(MAKE) --no-print-directory windows
 
-# Times the demo's rows beside a Playwright script.
+# Times Steadyhand beside its peers, and writes docs/speed-table.md and docs/speed.svg.
 bench: release
-	@STEADYHAND_BIN="$(STEADYHAND)" scripts/with browser packages -- node bench/compare.mjs
+	@STEADYHAND_BIN="$(STEADYHAND)" scripts/with browser peers python -- node bench/speed/run.mjs
 
 # The browser comes first, so that any question for a password is asked before the long build.
 release:

@@ -83,18 +83,27 @@ need_node() {
     hash -r
 }
 
-# The npm packages of every folder that has a lock file.
+# The npm packages of every folder that has a lock file, but for the speed benchmark's, which are large.
 need_packages() {
     need_node
-    local lock folder
+    local lock
     while IFS= read -r lock; do
-        folder=$(dirname "$lock")
-        if ! cmp -s "$lock" "$folder/node_modules/.installed-lock"; then
-            say "installing npm packages in $folder"
-            (cd "$folder" && npm ci --no-audit --no-fund </dev/null)
-            cp "$lock" "$folder/node_modules/.installed-lock"
-        fi
-    done < <(find "$ROOT" -mindepth 1 \( -name node_modules -o -name target -o -name '.*' \) -prune -o -name package-lock.json -print)
+        npm_install "$(dirname "$lock")"
+    done < <(find "$ROOT" -mindepth 1 \( -name node_modules -o -name target -o -name '.*' -o -path "$ROOT/bench/speed" \) -prune -o -name package-lock.json -print)
+}
+
+need_peers() {
+    need_packages
+    have ps || apt_install ps procps
+    npm_install "$ROOT/bench/speed"
+}
+
+npm_install() {
+    if ! cmp -s "$1/package-lock.json" "$1/node_modules/.installed-lock"; then
+        say "installing npm packages in $1"
+        (cd "$1" && npm ci --no-audit --no-fund </dev/null)
+        cp "$1/package-lock.json" "$1/node_modules/.installed-lock"
+    fi
 }
 
 # The tests make their own virtual environments.
