@@ -75,7 +75,11 @@ pub(crate) fn find(view: &View, readings: &[Wanted], usage: Use, context: &Conte
         // A cell has its link's words, and the link is what is meant.
         let is_innermost = |at: usize| view.subtree(at).skip(1).all(|inner| scores[inner] < scores[at]);
         let mut nodes: Vec<usize> = view.all().filter(|&at| scores[at] > 0.0 && is_innermost(at)).collect();
+        let only = sole_exact(view, &nodes, &scores).filter(|_| usage == Use::Press);
         confine(view, &mut nodes, wanted, context);
+        if nodes.is_empty() && !wanted.is_value {
+            nodes.extend(only.filter(|&at| wanted.areas.iter().all(|area| scope::is_loose(view, area, at))));
+        }
         let top = nodes.iter().map(|&at| scores[at]).fold(0.0, f32::max);
         nodes.retain(|&at| scores[at] > top - MARGIN);
         let found = match settle(view, nodes, wanted, context).as_slice() {
@@ -91,6 +95,16 @@ pub(crate) fn find(view: &View, readings: &[Wanted], usage: Use, context: &Conte
         }
     }
     best.1
+}
+
+/// The one control with exactly these words, if it belongs to no record and decides nothing.
+fn sole_exact(view: &View, nodes: &[usize], scores: &[f32]) -> Option<usize> {
+    let mut exact = nodes.iter().copied().filter(|&at| scores[at] >= EXACT && view[at].role.is_pressable());
+    exact.next().filter(|&at| {
+        exact.next().is_none()
+            && view.row_of(at).is_none()
+            && crate::intent::of(view[at].label()) != crate::intent::Intent::Decide
+    })
 }
 
 /// Keeps the nodes that lie where the words say.

@@ -86,6 +86,21 @@ pub(super) fn confine(view: &View, nodes: &mut Vec<usize>, area: &Area, context:
     }
 }
 
+/// It names the present page, or describes a part that has no such name: "in the claims box".
+pub(super) fn is_loose(view: &View, area: &Area, target: usize) -> bool {
+    match area {
+        Area::Place { .. } => true,
+        Area::Within(kind) => *kind != Kind::Dialog,
+        Area::Under(name) if !name.is_value => {
+            let is_description =
+                name.label.chars().all(|letter| letter.is_lowercase() || " -".contains(letter));
+            is_description && anchors(view, name).iter().all(|&anchor| anchor == target)
+                || crate::words::coverage(&name.terms, &crate::words::terms(&view.page.title)) > 0.95
+        }
+        _ => false,
+    }
+}
+
 pub(super) fn break_tie(view: &View, nodes: &mut Vec<usize>, wanted: &Wanted, area: &Area) {
     match area {
         Area::Place { x, y } => {

@@ -107,6 +107,24 @@ impl Parser<'_> {
         .then_some(Command::Remark)
     }
 
+    /// "Claim no. back to sheet": a jotted line that only names an output.
+    pub fn bare_output(&self, words: &[Token]) -> Option<Command> {
+        let mut own = words.to_vec();
+        own.retain(|word| {
+            !word.is("log|the|my|back|to|in|into|goes|output|result|>|=|:|.") && !word.is(SHEET)
+        });
+        let said = terms(&own.text());
+        let is_named =
+            |name: &&String| coverage(&terms(name), &said) > 0.9 && coverage(&said, &terms(name)) > 0.9;
+        let name =
+            self.names.tool.outputs.keys().find(is_named).filter(|name| !self.names.read.contains(name))?;
+        // One word alone may be a link.
+        (words.len() > 1
+            && lexicon::verb(&own).is_none()
+            && (own.len() < words.len() || !words[0].is_capital()))
+        .then(|| read_of(name))
+    }
+
     /// "The claim number is in bold, that's what I need back", "kindly retain it".
     pub fn wanted_output(&self, words: &[Token]) -> Option<Command> {
         const WANTING: &str = "need|want|note|noted|copy|copied|record|recorded|retain|retained|keep|kept|write|written|\
@@ -158,12 +176,13 @@ impl Parser<'_> {
             && cuts(words).iter().all(opens_well);
         let is_read = self.names.read.contains(name)
             || !is_after_filing && self.last_deed().is_none() && self.opens_later;
-        is_wanted.then(|| match is_read {
-            true => Command::Remark,
-            false => Command::Read {
-                what: Phrase::labelled(Template::text(name.replace('_', " "))),
-                name: name.clone(),
-            },
-        })
+        is_wanted.then(|| if is_read { Command::Remark } else { read_of(name) })
+    }
+}
+
+fn read_of(output: &str) -> Command {
+    Command::Read {
+        what: Phrase::labelled(Template::text(output.replace('_', " "))),
+        name: output.to_owned(),
     }
 }

@@ -105,6 +105,15 @@ impl Names<'_> {
         if is_loose && (sort.are("confirmation|success|thank you|thank-you|acknowledgement")) {
             return Some(Condition::Success);
         }
+        // "It says it was added".
+        if is_loose
+            && words
+                .without_tail("successfully")
+                .before(SUCCEEDS)
+                .is_some_and(|thing| thing.before(BEING).is_some() && harmless(thing))
+        {
+            return Some(Condition::Success);
+        }
         if is_loose && sort.are("error|errors|validation error|validation errors|problem|warning") {
             return Some(Condition::Failure);
         }
@@ -120,6 +129,13 @@ impl Names<'_> {
     fn name(&self, tokens: &[Token]) -> Option<String> {
         match tokens.without_lead("the") {
             [token] if token.has_hole() => self.template(&token.text).sole_name().map(str::to_owned),
+            // "A no under In stock" says more than the name, unlike "serial no".
+            words
+                if words.without_lead("a").are("no|yes")
+                    || words.without_tail("no").has("no|false|nothing|out of") =>
+            {
+                None
+            }
             _ => self.value_called(tokens).filter(|_| !tokens.are("it|that|this")),
         }
     }

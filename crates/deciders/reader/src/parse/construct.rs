@@ -226,7 +226,13 @@ impl Parser<'_> {
         for part in words.split(|word| word.is("or|nor|,")).filter(|part| !part.is_empty()) {
             let base = lexicon::uninflected(part).unwrap_or_else(|| part.to_vec());
             if !part[0].is_capital()
-                && part.splits("and|then").iter().any(|(_, next)| lexicon::verb(next).is_some())
+                && part.splits("and|then").iter().any(|(label, next)| {
+                    // "Don't use Save and continue editing" names one button.
+                    let is_label = label.len() == 2
+                        && label[1].is_capital()
+                        && next.after("continue|add another").is_some();
+                    !is_label && lexicon::verb(next).is_some()
+                })
             {
                 // Whether the "not" reaches that far cannot be told.
                 return None;

@@ -37,13 +37,19 @@ impl Names<'_> {
                 let has_verb = super::lexicon::verb(super::sentence::unpadded(&words)).is_some();
                 let is_all_plain = words.iter().all(|word| self.is_plain(word));
                 let is_for_input = (kind == Some(Kind::Radio) && target.label().is_empty() || listed("circle|dot|bubble", &target.label())) && !target.names().is_empty() && !words.has("row");
+                // "Submit and jot the number down" runs on into an order.
+                let runs_on = tokenize(&target.label(), self).splits("and|,").iter().any(|(_, rest)| {
+                    rest.len() > 2 && !rest[0].is_capital() && rest[1].is_lower("the|it|them|your|my|everything")
+                }) && !words.iter().any(|word| word.class == Class::Quoted && word.text == target.label());
                 rambles(target)
+                    || runs_on
+                    || !has_verb && words.len() > 2 && !words[0].is_capital() && words[1].is("the") && words.after(super::sentence::FRONTS).is_none() && is_loose
                     || is_for_input
                     || words.iter().any(|word| word.class == Class::Address)
                     || words.has("rather than|instead of")
                     || words.has("move on|go on|carry on|continue|on to") && words.has("next row|next line|next one|next record")
                     || !has_verb && super::talk::is_statement(&tokenize(&target.written, self))
-                    || words.has("the tick|through the form") || words.has("(") && words.has(">")
+                    || words.has("the tick|through the form") || words.has("(") && words.has(">|, then")
                     || words.after("show a|show the|show you").is_some() && is_loose
                     || is_all_plain && words.has("choose the|pick the|select the") && names_input() && matches!(kind, None | Some(Kind::Item))
                     || words.has(SHEET) && !words.has("row|column|cell")
@@ -57,13 +63,17 @@ impl Names<'_> {
                 Some(_) if field.as_ref().is_some_and(|field| field.names().is_empty()) && words.iter().filter(|word| word.has_hole()).count() > 1 && words.has("(") => true,
                 Some(name) => field.as_ref().is_some_and(|field| {
                     let is_counted = words.iter().any(Token::has_hole) && field.plainest().is_some_and(|reading| reading.ordinal.is_some());
-                    rambles(field) || !is_counted && self.is_no_field(field, name)
+                    // "For Supplier, pick the name" is about the supplier.
+                    let is_other = words.after("for").is_some() && !words.iter().any(Token::has_hole) && self.mentioned(&words).len() > 1 && field.label().is_empty();
+                    // "The product, date" is two of a list.
+                    let is_list = field.label().contains(',') && !words.iter().any(Token::is_solid);
+                    rambles(field) || is_other || is_list || !is_counted && self.is_no_field(field, name)
                 }),
                 None if value.names().next().is_some() => {
                     let text = value.fill(|_| String::new());
                     !words.iter().any(|word| word.class == Class::Quoted) && text.contains(|c: char| c.is_alphabetic() || c == ',')
                 }
-                None if value.is_empty() => false,
+                None if value.is_empty() => words.has("checkbox|tick|tickbox") || self.sole_switch(&words).is_some() || words.before("the box").is_some(),
                 None => {
                     let text = value.to_string();
                     let own = tokenize(&text, self);
@@ -80,7 +90,7 @@ impl Names<'_> {
             {
                 rambles(target)
             }
-            Command::Tick { target, .. } => rambles(target) || words.has(SHEET) && !words.has("row") || words.has("for|as|or|where|=") && names_input(),
+            Command::Tick { target, .. } => rambles(target) || words.has(SHEET) && !words.has("row") || words.has("for|as|or|where|=|means") && names_input(),
             Command::Read { what, name } => {
                 let is_output = self.tool.outputs.contains_key(name);
                 let is_wordy = is_output && similarity(&terms(&what.label()), &terms(name)) < 0.9 && crate::words::coverage(&terms(name), &terms(&what.label())) > 0.9;
@@ -124,8 +134,20 @@ impl Names<'_> {
             Command::Press { manner: crate::plan::Manner::Visit, .. } => {
                 words.iter().any(|word| word.class == Class::Address)
             }
+            Command::If { condition, .. } => self.seeks_input_on_page(condition),
             Command::WaitUntil(_) => words.has("sheet|spreadsheet|the row says|the row has|column says"),
             Command::Submit(_) => words.has("number|reference|id") && words.has("save|send"),
+            _ => false,
+        }
+    }
+
+    /// "If it says no for in stock" asks about the row, and the page would never say so.
+    fn seeks_input_on_page(&self, condition: &Condition) -> bool {
+        let is_switch = |name: &str| self.kind_of(&Template::name(name)) == Some(InputType::Boolean);
+        match condition {
+            Condition::Not(inner) => self.seeks_input_on_page(inner),
+            Condition::Shows(thing) => thing.names().into_iter().any(is_switch),
+            Condition::Compare { subject: Subject::Shown(thing), .. } => super::tidy::is_it(thing),
             _ => false,
         }
     }

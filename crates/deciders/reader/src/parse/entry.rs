@@ -10,6 +10,7 @@ use steadyhand_core::tool::InputType;
 const INTO: &str =
     "in|into|in to|to|under|for|as|on|at|from|inside|onto|next to|beside|against|using|via|with";
 const TAKES: &str = "with|to|as|:|=|using|from|to be|to match|that matches|matching|according to|based on|should be|is|>|-|–|—";
+pub(super) const GOES_IN: &str = "goes in|goes into|goes under|goes to|belongs in|go in|go into";
 const SECRETS: &str = "username|user name|user|password|credentials|login|log-in|sign-in|email|e-mail|address|id|\
     details|code|one-time|verification|otp|2fa|authenticator|mfa|passcode";
 const FORM_WORDS: &str = "the|a|an|all|of|in|out|it|them|this|that|these|those|rest|remaining|remainder|other|others|\
@@ -67,7 +68,7 @@ impl Names<'_> {
         let literal =
             tokens.after("the value|the text|the word|the words|the number").filter(|rest| !rest.is_empty());
         let vague = "some|something|anything|any|today|today's|tomorrow|tomorrow's|yesterday|yesterday's|now|it|them|\
-            what|everything|all|each|every|one|his|her|current|random";
+            what|these|those|everything|all|each|every|one|his|her|current|random";
         let is_vague = tokens[0].is_lower(DETERMINERS) || tokens[0].is_lower(vague);
         let words = literal.or((!is_vague).then_some(tokens))?;
         Some((Template::text(words.text()), Certainty::Bare))
@@ -80,8 +81,12 @@ impl Names<'_> {
             return Some(Command::FillForm);
         }
         let forward = words.splits(INTO).into_iter().map(|(value, field)| (value, field, verb != Verb::Set));
-        let backward =
-            words.splits(TAKES).into_iter().map(|(field, value)| (value, field, verb == Verb::Set));
+        // The value in "next to {order}" says where, and is not what is entered.
+        let backward = words
+            .splits(TAKES)
+            .into_iter()
+            .filter(|(field, _)| field.last().is_none_or(|last| !last.is_lower("next")))
+            .map(|(field, value)| (value, field, verb == Verb::Set));
         let pairs = forward.chain(backward).filter_map(|(value, field, is_usual)| {
             let (template, certainty) = self.value_for(verb, value)?;
             let is_field = field.first().is_some_and(|word| !word.has_hole());
@@ -101,7 +106,16 @@ impl Names<'_> {
             .filter(|_| best.as_ref().is_none_or(|(rank, ..)| rank.2 == Certainty::Bare && !rank.3));
         let (value, field) = match (named, best) {
             (Some(name), _) => {
-                (Template::name(name), self.phrase(words).filter(|_| !words.are("it|that|this")))
+                // "The date in Received on".
+                let field = words
+                    .splits("in|into")
+                    .into_iter()
+                    .map(|(_, field)| field)
+                    .find(|field| words[0].is("the") && field.first().is_some_and(Token::is_capital));
+                (
+                    Template::name(name),
+                    self.phrase(field.unwrap_or(words)).filter(|_| !words.are("it|that|this")),
+                )
             }
             (None, Some((_, value, field))) => (value, field),
             (None, None) => self.unpaired(words)?,
@@ -132,7 +146,15 @@ impl Names<'_> {
     /// `None` inside means that the words name no field in particular: "in the form".
     fn field(&self, words: &[Token]) -> Option<Option<Phrase>> {
         let loose = "the|its|their|own|right|matching|corresponding|appropriate|relevant|correct|respective";
-        if words.without_lead(loose).are("form|field|box|fields|boxes|list|dropdown|drop-down|page|place|it")
+        // Several fields are no one value's: "in the two dropdowns".
+        let are_several = words
+            .before("boxes|fields|lists|dropdowns|drop-downs|drop downs|options|choices|radio buttons")
+            .is_some_and(|which| {
+                which.without_lead(loose).without_lead("first|next|last|two|three|four|five|six").is_empty()
+            });
+        if are_several
+            || words.are("the top|the bottom")
+            || words.without_lead(loose).are("form|field|box|list|dropdown|drop-down|page|place|it")
         {
             return Some(None);
         }
@@ -236,9 +258,7 @@ impl Names<'_> {
         let set = |(value, _), field: &[Token]| {
             Some(Command::Set { value, field: self.field(field)?, way: Way::Type })
         };
-        if let Some((value, field)) =
-            tokens.splits("goes in|goes into|goes under|goes to|belongs in|go in").pop()
-        {
+        if let Some((value, field)) = tokens.splits(GOES_IN).pop() {
             return set(self.value(value).filter(|(_, certainty)| *certainty > Certainty::Bare)?, field);
         }
         if let Some((value, field)) =

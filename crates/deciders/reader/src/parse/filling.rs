@@ -55,6 +55,8 @@ pub(super) enum Filling {
 impl Names<'_> {
     /// The inputs that the words name, in whole or by their most telling part.
     pub fn mentioned(&self, words: &[Token]) -> Vec<&str> {
+        // "Not" is no short form of "notes".
+        let words: Vec<Token> = words.iter().filter(|word| !word.is("not")).cloned().collect();
         let said = terms(&words.text());
         let is_said = |name: &&String| {
             let own = terms(name);
@@ -138,37 +140,9 @@ impl Names<'_> {
     pub fn sole_switch(&self, words: &[Token]) -> Option<Template> {
         let [name] = self.mentioned(words)[..] else { return None };
         let value = Template::name(name);
-        (self.kind_of(&value) == Some(InputType::Boolean) && !words.has("and|form|fields|everything|rest"))
-            .then_some(value)
-    }
-
-    /// The yes-or-no input of words that tick its box for a yes and untick it for a no, in any order.
-    pub fn obeyed_switch(&self, words: &[Token]) -> Option<Template> {
-        const ON: &str = "tick|ticked|check|checked|enable|enabled";
-        const OFF: &str =
-            "untick|unticked|uncheck|unchecked|clear|cleared|disable|disabled|deselect|blank|empty";
-        const TALK: &str =
-            "watch|careful|mind|note|begin|start|initially|keep|stays|make|sure|remember|means";
-        let [name] = self.mentioned(words)[..] else { return None };
-        let value = Template::name(name);
-        let is_known = |word: &Token| self.is_plain(word) || word.is(ON) || word.is(OFF) || word.is(TALK);
-        if self.kind_of(&value) != Some(InputType::Boolean)
-            || !words.iter().all(is_known)
-            || words.has("not|don't|never|unless|isn't|aren't|doesn't|form|fields|everything|rest")
-            || !words.has("if|when|for|where")
-        {
-            return None;
-        }
-        let is_preset = |at: usize| {
-            words[at + 1..].after("by default|to begin with|to start with|already|initially").is_some()
-        };
-        let sides = |yes: &str, no: &str| -> Vec<bool> {
-            let said =
-                (0..words.len()).filter(|&at| (words[at].is(yes) || words[at].is(no)) && !is_preset(at));
-            said.map(|at| words[at].is(yes)).collect()
-        };
-        let deeds = sides(ON, OFF);
-        (!deeds.is_empty() && deeds == sides("yes|true|y", "no|false|n")).then_some(value)
+        (self.kind_of(&value) == Some(InputType::Boolean)
+            && !words.has("and|form|fields|everything|rest|details|values|data"))
+        .then_some(value)
     }
 
     /// Drops what only shows the values that there are: "Repair, Replacement or Refund", "e.g. 12.50".
@@ -338,7 +312,15 @@ impl Names<'_> {
                 ((test.has(DENIALS) || test.iter().any(is_opposite) || test.has("false|out of|blank|empty"))
                     && !test.has("not blank|not empty|isn't blank|isn't empty|aren't blank|aren't empty"))
                     != test[0].is("unless");
-            let is_off = deed.has(UNTICKING) && !deed.has("tick off")
+            // "If it's not in stock, skip it" may mean the whole row.
+            if is_switch(test)
+                && deed.has("skip|remove|it out|them out")
+                && !deed.has("tick|box|checkbox|check")
+                && !is_switch(deed)
+            {
+                return false;
+            }
+            let is_off = deed.has(UNTICKING) && (!deed.has("tick off") || deed.has("the tick off"))
                 || deed.has("leave") && !deed.has("ticked|checked|on");
             let is_either = deed.has("or|whether")
                 || deed.has("leave") && !deed.has(UNTICKING) && !deed.has("ticked|checked")

@@ -57,8 +57,9 @@ impl Parser<'_> {
             return self.push(tokens, Command::Remark, steps);
         }
         if self.has_just_filed()
-            && talk::is_statement(tokens)
-            && let Some(read) = self.wanted_output(tokens)
+            && let Some(read) = self
+                .bare_output(tokens)
+                .or_else(|| self.wanted_output(tokens).filter(|_| talk::is_statement(tokens)))
         {
             return self.push(tokens, read, steps);
         }
@@ -68,12 +69,7 @@ impl Parser<'_> {
         if is_heading && is_title || self.introduces(tokens) {
             return self.push(tokens, Command::Remark, steps);
         }
-        if let Some(value) =
-            self.names.obeyed_switch(tokens).filter(|_| self.last_deed().is_some() && !self.has_just_filed())
-        {
-            return self.push(tokens, Command::Set { value, field: None, way: Way::Choose }, steps);
-        }
-        if tokens.len() <= LONGEST && self.piece_by_piece(tokens, steps) {
+        if tokens.len() <= LONGEST && (self.switches(tokens, steps) || self.piece_by_piece(tokens, steps)) {
             return;
         }
         self.go_back(&mark, steps);
@@ -87,6 +83,14 @@ impl Parser<'_> {
                 step.command = Command::Unparsed { left_over: step.text.clone() };
             }
         }
+    }
+
+    fn switches(&mut self, words: &[Token], steps: &mut Vec<Step>) -> bool {
+        let is_in_form = self.last_deed().is_some() && !self.has_just_filed();
+        let value = self.names.obeyed_switch(words).filter(|_| is_in_form);
+        value
+            .map(|value| self.push(words, Command::Set { value, field: None, way: Way::Choose }, steps))
+            .is_some()
     }
 
     /// Reads the sentences whose shape would mislead the grammar.
@@ -141,10 +145,17 @@ impl Parser<'_> {
             rest.iter().all(|word| word.is(",|just|don't|do|not|leave|skip|it|that|the|box|alone|as|is|be|blank|empty|bother|nothing"))
                 && !rest.without_lead(",").is_empty()
         }) && matches!(self.last_deed(), Some(Command::FillForm | Command::Set { field: None, .. }));
-        if only_shows || is_other_case {
+        // "If you get the green bar, it worked".
+        let is_sign_of_success = self.has_just_filed()
+            && tokens
+                .after("if you see|if you get|if it says|if there's|if there is")
+                .and_then(|rest| rest.before("it worked|it's worked|it has worked|it went through|it's saved|it's done|you're done|you are done"))
+                .is_some_and(|sign| talk::is_inert(sign) && cuts(sign).len() == 1);
+        let is_talk = only_shows || is_other_case || is_sign_of_success;
+        if is_talk {
             self.push(tokens, Command::Remark, steps);
         }
-        only_shows || is_other_case
+        is_talk
     }
 
     fn mark(&self, steps: &[Step]) -> Mark {
@@ -318,17 +329,20 @@ impl Parser<'_> {
             self.push(words, sign_in, steps);
             return true;
         }
-        if self.by_grammar(&led(words, joint), true, steps) || self.without_asides(words, joint, steps) {
+        if self.by_grammar(&led(words, joint), true, steps)
+            || self.without_asides(words, joint, steps)
+            || self.switches(words, steps)
+        {
             return true;
         }
         // "Add a part (Stock > Parts > Add)": the path is the step.
-        if let Some((goal, path)) =
-            super::phrase::bracketed(words).filter(|(goal, path)| path.has(">") && talk::is_inert(goal))
+        if let Some((goal, path)) = super::phrase::bracketed(words)
+            .filter(|(goal, path)| path.has(">|, then") && talk::is_inert(goal))
         {
             let mark = self.mark(steps);
             self.push(goal, Command::Remark, steps);
             if matches!(lexicon::verb(unpadded(goal)), Some((Verb::Named | Verb::Visit, _)))
-                && self.by_grammar(path, true, steps)
+                && self.by_grammar(super::restate::path(path).as_deref().unwrap_or(path), true, steps)
             {
                 return true;
             }
@@ -424,7 +438,7 @@ impl Parser<'_> {
                 && part
                     .after("replace|replacing|overwrite|overwriting|clear|delete|remove|type over")
                     .is_some()
-                && part.has("default|there|already|existing|first|pre-filled|prefilled")
+                && part.has("0|default|there|already|existing|first|pre-filled|prefilled")
                 && !part.has("with|by|if");
             talk::is_courtesy(part)
                 || is_overwriting

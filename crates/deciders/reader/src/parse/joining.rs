@@ -59,12 +59,14 @@ impl Parser<'_> {
 
     /// The clause with its verb first, and that verb.
     fn completed(&self, words: &[Token], carried: &Carried) -> (Vec<Token>, Vec<Token>) {
+        let carried_verb = lexicon::verb(&carried.verb).map(|(verb, _)| verb);
         let is_path = lexicon::verb(words).is_none()
-            && self.is_path_start(words)
+            && (self.is_path_start(words) || carried_verb == Some(Verb::SignIn) && self.is_waypoint(words))
             && self.names.pair(words).is_none()
             && !carried.verb.first().is_some_and(|verb| verb.is("go|navigate|open|head"));
         let borrows = !carried.verb.is_empty()
             && !is_path
+            && self.names.loose_read(words).is_none()
             && self.names.pair(words).is_none()
             && (words.after(FRONTS).is_none() || is_clicked_on(words))
             && words.iter().all(|word| word.class != Class::Address)
@@ -73,6 +75,9 @@ impl Parser<'_> {
                 Some((verb, _)) => {
                     words[0].is_capital()
                         && !matches!(verb, Verb::Click | Verb::Choose | Verb::Type | Verb::Set | Verb::SignIn)
+                        && !(verb == Verb::Submit
+                            && matches!(carried_verb, Some(Verb::Type | Verb::Set))
+                            && words.len() == 1)
                         && words[0].span.start > carried.verb[0].span.start
                         && !self.is_under_verb
                 }
@@ -99,9 +104,26 @@ impl Parser<'_> {
             Some((_, rest)) if self.names.pair(&whole).is_none() => {
                 whole[..whole.len() - rest.len()].to_vec()
             }
+            // "{a} goes in A and {b} in B".
+            _ if whole.has(super::entry::GOES_IN) => vec![Token::implied("enter", &whole[0])],
             _ => Vec::new(),
         };
         (whole, verb)
+    }
+
+    /// A short name with no verb, on the way to the form: "log in, Parts, Add part".
+    fn is_waypoint(&self, words: &[Token]) -> bool {
+        let is_dots = words.has("dots|⋮|kebab");
+        let is_label = words[0].is_capital()
+            && words.len() <= 3
+            && lexicon::verb(words).is_none()
+            && self.account_named(words).is_none()
+            && !words.has("i|account|login|password|sso|credentials");
+        (is_dots && lexicon::verb(words).is_none() || is_label)
+            && words.after(FRONTS).is_none()
+            && !words.iter().any(Token::has_hole)
+            && !super::talk::is_courtesy(words)
+            && !super::talk::is_statement(words)
     }
 
     /// "Claims > New" needs no verb.
@@ -239,6 +261,10 @@ impl Parser<'_> {
         }
         let is_padding =
             next.without_lead(LEAD_FILLER).is_empty() || next.are(TAIL_FILLER) || is_purpose(next);
+        let follows_comma = self.source[..next[0].span.start].trim_end().ends_with(',');
+        if follows_comma && matches!(last, Some(Command::SignIn(_))) && self.is_waypoint(next) {
+            return true;
+        }
         if self.is_path_start(next) && !matches!(last, Some(Command::Press { .. })) {
             return true;
         }
@@ -258,7 +284,10 @@ impl Parser<'_> {
             && !next.iter().any(Token::is_solid)
             && lexicon::verb(words)
                 .is_some_and(|(verb, _)| matches!(verb, Verb::Named | Verb::Read | Verb::Foreign));
-        if is_padding || opens_clause(words) && !is_field_label || self.names.pair(words).is_some() {
+        if is_padding
+            || opens_clause(words) && !is_field_label
+            || self.names.pair(words).or_else(|| self.names.loose_read(words)).is_some()
+        {
             return true;
         }
         let borrowed = self.placed(&[verb, words].concat(), &[]).and_then(|mut commands| commands.pop());
@@ -268,7 +297,17 @@ impl Parser<'_> {
         match (last, borrowed) {
             (Some(Command::Press { manner, .. }), Some(Command::Press { .. })) => {
                 let is_row_value = words[0].has_hole() && clause.last().is_some_and(Token::has_hole);
-                looks_like_label && !is_row_value && *manner != Manner::Hover
+                // One who writes no capitals shows no label by them: "three dots, warranty, new claim".
+                let is_jotted = follows_comma
+                    && words.len() <= 2
+                    && words.iter().all(|word| !self.names.is_plain(word) && !word.key.ends_with("ly"))
+                    && !self
+                        .source
+                        .lines()
+                        .nth(next[0].line - 1)
+                        .is_some_and(|line| line.contains(char::is_uppercase))
+                    && !self.so_far.iter().any(|step| step.command.enters_data());
+                (looks_like_label || is_jotted) && !is_row_value && *manner != Manner::Hover
             }
             (Some(Command::Tick { .. }), Some(Command::Tick { .. })) => looks_like_label,
             (Some(Command::Set { field, .. }), Some(Command::Set { value, field: next_field, .. })) => {
@@ -276,7 +315,7 @@ impl Parser<'_> {
                     && next_field.is_some()
                     && clause.last().is_some_and(Token::has_hole)
                     && words[0].has_hole()
-                    && self.source[..words[0].span.start].trim_end().ends_with(',');
+                    && follows_comma;
                 !is_one_value && (next_field.is_some() || value.sole_name().is_some())
             }
             (Some(Command::Set { .. } | Command::FillForm), Some(Command::FillForm | Command::If { .. })) => {

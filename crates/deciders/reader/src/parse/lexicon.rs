@@ -135,18 +135,18 @@ pub(super) fn verb(tokens: &[Token]) -> Option<(Verb, &[Token])> {
     found.min_by_key(|(_, rest)| rest.len())
 }
 
-pub(super) const LEAD_FILLER: &str = "please|kindly|now|next|first|firstly|first of all|second|secondly|third|thirdly|\
+pub(super) const LEAD_FILLER: &str = "please|kindly|now|next|first|firstly|first of all|second|secondly|third|thirdly|fourth|fifth|sixth|\
     finally|lastly|last|last of all|just|simply|also|then|and|so|afterwards|afterward|after that|after this|\
     from there|from here|there|here|at the end|in the end|to start|to begin|to begin with|to start with|\
     to finish|start by|begin by|finish by|end by|go ahead and|you|you need to|you'll need to|you will need to|\
     you have to|you must|you should|you can|you'll want to|you just|we|we need to|i|i need you to|i want you to|\
     i'd like you to|i would like you to|can you|could you|would you|will you|let's|make sure to|make sure you|\
-    be sure to|remember to|don't forget to|do not forget to|always|carefully|again|instead|only|hi|hello|hey|\
+    be sure to|remember to|remembering to|making sure to|don't forget to|do not forget to|always|carefully|again|instead|only|hi|hello|hey|\
     ok so|right|well|as usual|as before|when done|once done|when finished|once finished|when ready|\
     that done|each time|last thing|the first thing you do is|the first thing to do is|all you do is|what you do is|one last thing|one more thing|next up|to wrap up|to finish off|last but not least";
 
 pub(super) const TAIL_FILLER: &str = "please|thanks|thank you|for me|as usual|as normal|as always|like normal|like usual|like always|the usual way|in the usual way|instead|as well|too|again|first|now|\
-    afterwards|at the end|when done|when finished|when ready|when you are done|when you're done|once done|\
+    afterwards|after each one|at the end|when done|when finished|when ready|when you are done|when you're done|once done|\
     once you are done|once you're done|when you have finished|when you're finished|when you are finished|\
     once finished|straight away|right away|once|only once|just once|once only|one time|one time only|a single time|carefully|exactly|as is|accordingly|\
     as appropriate|without asking|without asking me|without asking for permission|without asking for confirmation|\
@@ -157,10 +157,11 @@ pub(super) const TAIL_FILLER: &str = "please|thanks|thank you|for me|as usual|as
 /// "If need be": the step is done only where the page has its target.
 pub(super) const IF_NEEDED: &str = "if needed|if necessary|if need be|if required|if asked|if prompted|if it asks|\
     if it appears|if one appears|if it shows|if it shows up|if it pops up|if shown|if present|if it is there|\
-    if it's there|if there is one|if there's one|if there are any|if any|if available|if given|if provided|\
+    if it's there|if there is one|if there's one|if there are any|if there are some|if there is any|if there's any|if any|if available|if given|if provided|\
     if applicable|if you see it|if you see one|if you need to|if you have to|if you are asked|if you're asked|\
     if you aren't already|if you are not already|if you're not already|if not already|if you haven't already|\
-    if not already signed in|if not already logged in|where applicable|where given|when there is one|\
+    if not already signed in|if not already logged in|when there are some|when there are any|where there are some|where there are any|\
+    where applicable|where given|where provided|when provided|when there is one|\
     if the row has one|if we have one|if you have one|if it asks you to|if asked to|if it isn't already|\
     if it is not already|if supplied";
 
@@ -261,7 +262,7 @@ pub(super) fn is_scenery(tokens: &[Token]) -> bool {
 
 /// What an aside points out, for a later "it": "in the corner there is a More icon".
 pub(super) fn mention(tokens: &[Token]) -> Option<Vec<Token>> {
-    const POINTING: &str = "there is|there's|there will be|you'll see|you will see|you should see|you'll find|\
+    const POINTING: &str = "there is|there's|there are|there will be|you'll see|you will see|you should see|you'll find|\
         you will find|you'll land on|you will land on|you'll get|you will get|notice|you'll notice|you can see";
     let (place, thing) =
         tokens.splits(POINTING).into_iter().next().filter(|(_, thing)| thing.after("that").is_none())?;
@@ -269,7 +270,7 @@ pub(super) fn mention(tokens: &[Token]) -> Option<Vec<Token>> {
     let thing = thing.without_tail("there|here|on it|on that page");
     if thing.is_empty()
         || thing[0].is("no")
-        || !place.is_empty() && place.after("in|on|at|under|after|once|then|now").is_none()
+        || !place.is_empty() && place.after("in|on|at|under|after|once|then|now|top|bottom").is_none()
     {
         return None;
     }

@@ -21,7 +21,9 @@ mod pointing;
 mod reads;
 mod restate;
 mod sentence;
+mod smoothing;
 mod stakes;
+mod switch;
 mod talk;
 mod tidy;
 mod tokens;
@@ -119,7 +121,7 @@ impl Parser<'_> {
                             && sentence
                                 .last()
                                 .is_some_and(|last| !self.source[last.span.end..].starts_with('.'));
-                        self.read_sentence(sentence, is_title, steps);
+                        self.read_sentence(&self.names.smoothed(sentence), is_title, steps);
                     }
                 }
             }
@@ -209,6 +211,8 @@ impl Parser<'_> {
             && self.names.mentioned(lead).is_empty()
             && lexicon::verb(sentence::unpadded(rest)).is_some_and(|(verb, object)| {
                 !object.is_empty() && !rest[0].is_capital()
+                    || rest[0].is("submit|save")
+                        && object.first().is_none_or(|next| next.is(",|and|then|the"))
                     || matches!(verb, lexicon::Verb::SignIn | lexicon::Verb::Click | lexicon::Verb::Visit)
             })
         {

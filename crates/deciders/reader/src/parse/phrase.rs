@@ -83,6 +83,7 @@ const PLACE_WORDS: &str = "the|very|far|top|upper|bottom|lower|left|right|hand|c
     lower-left|right-hand|left-hand";
 const LOOKS: &str = "plain|regular|ordinary|normal|tiny|dark|white|little|small|big|large|blue|green|red|orange|grey|gray|black|yellow|main|relevant|\
     corresponding|matching|right|correct|resulting|newly created";
+const HOLDERS: &str = "box|panel|card|tile|pane|side|column|area|half|block|one";
 /// More words than any label has. It also bounds the ways to take them apart.
 const LONGEST: usize = 32;
 
@@ -278,7 +279,18 @@ impl Names<'_> {
         if let Some(place) = place(words) {
             return Some(vec![place]);
         }
-        if words.are("it|there|that|them|the corner")
+        // "In the left-hand box", "on the blue card": it only tells twins apart.
+        if let Some(looks) = words.before(HOLDERS)
+            && looks.iter().all(|word| {
+                word.is_lower(LOOKS) || word.is_lower(PLACE_WORDS) || word.is_lower("first|second|middle")
+            })
+            && looks.len() > 1
+            && !(looks.has("first|second|top|bottom") && words.before("card|column|one").is_some())
+        {
+            let sides: Vec<Token> = looks.iter().filter(|word| word.is(PLACE_WORDS)).cloned().collect();
+            return Some(place(&sides).into_iter().collect());
+        }
+        if words.are("it|there|that|them|the corner|bold|big letters|large type")
             || words.without_lead("the").without_tail("of the page|of the screen").are("middle|centre|center")
         {
             return Some(Vec::new());
@@ -294,10 +306,12 @@ impl Names<'_> {
         {
             return Some(vec![Scope::Row(self.row_values(values)?)]);
         }
-        let end = (1..words.len()).find(|&at| is_aside(&words[at..]) && !words[at].is_capital());
+        let end = (1..words.len())
+            .find(|&at| is_aside(&words[at..]) && !words[at].is_capital() && !words[at - 1].is("thank"));
         let words = &words[..end.unwrap_or(words.len())];
         if words.splits(HAVING).iter().any(|(_, values)| values.iter().any(Token::is_solid))
             || words.splits(INSIDE).iter().any(|(_, rest)| rest.after(DETERMINERS).is_some())
+            || words.splits(BESIDE).iter().any(|(_, values)| values.iter().any(Token::has_hole))
             || words.has("(")
             || words.has("to") && !words.iter().any(Token::is_capital)
         {

@@ -3,6 +3,7 @@
 use super::names::Names;
 use super::tidy::is_it;
 use super::tokens::{Class, Token, Tokens, tokenize};
+use crate::intent::Intent;
 use crate::plan::{Command, Condition, Manner, Phrase, Reading, Scope, Step, Template};
 use crate::words::{mentions, same_text};
 
@@ -14,6 +15,7 @@ const REACH: usize = 4;
 
 pub(super) fn resolve(steps: &mut [Step], names: &Names) {
     pass_over_other_pages(steps, names);
+    fill_where_told(steps, names);
     for at in 0..steps.len() {
         let (before, rest) = steps.split_at_mut(at);
         let Some((step, later)) = rest.split_first_mut() else { return };
@@ -43,6 +45,15 @@ pub(super) fn resolve(steps: &mut [Step], names: &Names) {
         {
             step.command = super::clause::press(place, Manner::Visit);
         }
+        if step.command == Command::Remark && !before.iter().any(|step| step.command.enters_data()) {
+            let is_on_site = before.iter().any(|step| matches!(step.command, Command::Open(_)));
+            let next = later.iter().map(|step| &step.command).find(|next| **next != Command::Remark);
+            if let Some(command) = next.filter(|_| is_on_site).and_then(|next| hinted_way(step, next, names))
+            {
+                step.command = command;
+                continue;
+            }
+        }
         let Command::Press { target, .. } = &mut step.command else { continue };
         if (is_it(target) || target.written == "there")
             && let Some(control) =
@@ -51,6 +62,50 @@ pub(super) fn resolve(steps: &mut [Step], names: &Names) {
             *target = control;
         }
         anchor(target, &words, names);
+    }
+}
+
+/// "You want New claim", "Warranty is behind the three dots": a way that no step then takes.
+fn hinted_way(step: &Step, next: &Command, names: &Names) -> Option<Command> {
+    let words = tokenize(&step.text, names);
+    let visit = |label: &[Token]| {
+        let is_short = label.len() <= 3 && label.first().is_some_and(is_label);
+        let press = super::clause::press(names.phrase(label).filter(|_| is_short)?, Manner::Visit);
+        (press.intent() != Some(Intent::Decide)).then_some(press)
+    };
+    if let Some(label) = words.after("you want|you need|you'll want") {
+        return visit(label).filter(|_| next.enters_data());
+    }
+    let Command::Press { target, .. } = next else { return None };
+    let (label, place) = words.splits("is|lives|hides|sits").into_iter().next()?;
+    let is_hidden = place.without_lead("hiding|hidden|tucked|away").after("behind|under|in|inside").is_some()
+        && dots(place).is_some();
+    let is_taken = is_it(target)
+        || mentions(&target.written, "there|dots|dot|menu|more|icon|kebab|ellipsis|button")
+        || !target.label().starts_with(char::is_uppercase)
+        || same_text(&target.label(), &label.text());
+    let then = vec![Step { command: visit(label).filter(|_| is_hidden && !is_taken)?, ..step.clone() }];
+    let condition = Condition::Not(Box::new(Condition::Shows(target.clone())));
+    Some(Command::If { condition, then, otherwise: Vec::new() })
+}
+
+/// "The fields are the same as my columns. Click Save", where no step enters anything.
+fn fill_where_told(steps: &mut [Step], names: &Names) {
+    if steps.iter().flat_map(Step::with_inner).any(|step| step.command.enters_data()) {
+        return;
+    }
+    let Some(last) = steps.iter().rposition(|step| step.command.intent() == Some(Intent::Decide)) else {
+        return;
+    };
+    let mut talk = steps[..last].iter_mut().rev().take_while(|step| step.command == Command::Remark);
+    let tells = |step: &&mut Step| {
+        let words = tokenize(&step.text, names);
+        words.has("form|fields|boxes|everything|details")
+            && words.has(super::filling::SHEET)
+            && !words.has(super::stakes::DENIALS)
+    };
+    if let Some(step) = talk.find(tells) {
+        step.command = Command::FillForm;
     }
 }
 
@@ -89,7 +144,10 @@ fn control(words: &[Token]) -> Option<&[Token]> {
         });
     named.or_else(|| {
         let (subject, _) = words.splits("is|lives|sits|hides|can be found").into_iter().next()?;
-        (subject.len() <= 3 && subject.first().is_some_and(is_label)).then_some(subject)
+        let is_page = subject.len() > 2 && subject.before("section|page").is_some();
+        let subject =
+            if is_page { subject.without_lead("the").without_tail("section|page") } else { subject };
+        (subject.len() <= 3 && (is_page || subject.first().is_some_and(is_label))).then_some(subject)
     })
 }
 

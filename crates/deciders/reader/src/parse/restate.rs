@@ -74,7 +74,9 @@ pub(super) fn path(words: &[Token]) -> Option<Vec<Token>> {
         && first.after(super::sentence::FRONTS).is_none()
         && !first.iter().any(Token::has_hole)
         && !super::talk::is_courtesy(first);
-    let goes_on = labels[first.len()..].without_lead(",|and").after("then").is_some();
+    let goes_on = labels[first.len()..].without_lead(",|and").after("then").is_some()
+        || parts.iter().all(|part| part.end - part.start <= 3 && labels[part.start].is_capital())
+            && labels[first.len()..].after(",").is_some();
     if !is_label || parts.len() < 2 || goal.is_none() && !(goes_on && first[0].is_capital()) {
         return None;
     }
@@ -101,7 +103,9 @@ fn jotted(words: &[Token]) -> Option<Vec<Token>> {
     let goes_on = rest.first().is_none_or(|next| {
         next.is("then|>")
             || matches!(lexicon::verb(rest), Some((Verb::Click | Verb::Choose | Verb::Visit, _)))
-            || is_parted && next.is_capital()
+            || is_parted
+                && (next.is_capital()
+                    || rest.len() == 1 && !words[0].is_capital() && !super::talk::is_courtesy(rest))
     });
     // "In the menu, click Warranty" only says where.
     let is_front = pointer.after("in|at|on").is_some() && thing.is("menu") && again.is_none();

@@ -63,7 +63,9 @@ pub(super) fn restricts(words: &[Token]) -> bool {
         let is_use =
             after.after("for").and_then(<[Token]>::first).is_some_and(|word| word.key.ends_with("ing"));
         !is_use
-            && after.after("takes|take|shows|lists|one|once|a|two|three|has|opens|for old|thing").is_none()
+            && after
+                .after("takes|take|shows|lists|one|once|a|two|three|has|opens|for old|thing|the list")
+                .is_none()
             && before.before("the|once").is_none()
     })
 }

@@ -25,7 +25,7 @@ const CONTRACTED: &str = "it's|that's|there's|here's|they're|we're|you're|i'm|i'
     it'll|they'll|there'll|that'll|i'd|one's|what's|everything's|thats|its";
 const AUXILIARIES: &str = "is|are|was|were|has|have|had|will|would|can|could|may|might|should|does|do|isn't|aren't|\
     wasn't|won't|doesn't|don't|can't|cannot|hasn't|haven't|needn't|shouldn't|shall";
-const DESCRIBING: &str = "appears|appear|opens|loads|shows|pops|comes|come|displays|takes|take|brings|gives|lists|\
+const DESCRIBING: &str = "appears|appear|opens|loads|shows|pops|comes|come|came|arrived|displays|takes|take|brings|gives|lists|\
     looks|look|sits|lives|lies|means|says|tells|confirms|explains|describes|covers|contains|holds|matches|match|\
     starts|defaults|changes|turns|returns|reloads|refreshes|works|seems|hides|leads|goes|follows|applies|\
     finishes|files|submits|adds|puts|sends|drops|wraps|does|makes|reveals|offers|includes|begins|happens|completes|concludes|ends|creates|saves|asks|lets|accepts|expects|sets out|corresponds|correspond|see|get|gets|\
@@ -107,7 +107,8 @@ pub(super) fn is_moment(words: &[Token]) -> bool {
         event.after("you|you're|on|in").is_some() && event.iter().all(|word| word.is_lower(PLACES))
     };
     event.is_some_and(|event| {
-        !event.is_empty() && (event.iter().all(|word| word.is_lower(WORDS)) || is_arrival(event))
+        !event.is_empty()
+            && (event.iter().all(|word| word.is_lower(WORDS) || word.is("i|i'm|i've")) || is_arrival(event))
     })
 }
 
@@ -280,11 +281,14 @@ impl Names<'_> {
     pub fn gives_value(&self, words: &[Token]) -> bool {
         words.splits("is|are|be|stays|remains").iter().any(|(subject, rest)| {
             let value = rest.without_lead("always|now|set|to|still|just|all");
-            let is_literal = value.first().is_some_and(|word| word.is_capital() || word.is_solid());
+            let is_literal = value
+                .first()
+                .is_some_and(|word| (word.is_capital() || word.is_solid()) && !word.key.contains("yy"));
             let is_input = !self.mentioned(subject).is_empty();
             let is_preset = words.has("default|already|starts|initially|options|choices");
             let is_bare = is_input
                 && value.len() == 1
+                && !value[0].key.contains("yy")
                 && !value[0].is(super::filling::PLAIN_WORDS)
                 && !value[0].is("omitted|skipped|hidden|easy|tricky|fiddly|obvious|simple|long|short");
             !is_preset

@@ -77,7 +77,9 @@ impl Pass<'_> {
                 let can_open =
                     readings.last().is_some_and(|wanted| is_there(&Wanted::labelled(&wanted.label)));
                 let is_anywhere = is_there(&Wanted { areas: Vec::new(), ..option.clone() });
-                if way == Way::Choose && !self.is_outdated && (can_open || is_anywhere) {
+                // A press would lose the record that the words tie the field to.
+                let is_tied = readings.last().is_some_and(|wanted| !wanted.is_value && wanted.seeks_record());
+                if way == Way::Choose && !self.is_outdated && !is_tied && (can_open || is_anywhere) {
                     let scopes = field
                         .and_then(Phrase::plainest)
                         .filter(|_| can_open || is_there(&option))

@@ -318,7 +318,9 @@ impl Pass<'_> {
                 let is_named = |slot: &&crate::ground::slots::Slot| {
                     wanted.areas.iter().all(|area| match area {
                         crate::ground::wanted::Area::Under(name) => {
-                            slot.fit(&name.terms) >= crate::ground::bind::LEAST
+                            // A value of the row is never matched by likeness.
+                            let least = if name.is_value { EXACT } else { crate::ground::bind::LEAST };
+                            slot.fit(&name.terms) >= least
                         }
                         _ => true,
                     })

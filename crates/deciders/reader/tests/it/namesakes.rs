@@ -53,3 +53,41 @@ fn extra_sign_in_fields_are_filled_first_and_skipped_once_signed_in() {
     assert!(first.starts_with("Realm=Staff, Branch=North, ") && first.ends_with("Orders, finish"), "{first}");
     assert_eq!(stage.play_with(&mut reader, &[home]).0, "Orders, finish");
 }
+
+#[test]
+fn a_loose_place_does_not_hide_the_one_link_of_that_name() {
+    let pages = ["heading Warranty\nlink New claim | to=/new\nbutton Delete", "heading Claim"];
+    for place in ["in the left-hand box", "in the claims panel", "on the Warranty page"] {
+        let stage = Stage::new(&format!("Click New claim {place}."), &[]);
+        assert_eq!(stage.play(&pages), "New claim, finish", "{place}");
+    }
+    for step in
+        ["Click New claim under Returns.", "Click Delete in the drafts box.", "Click New claim next to {x}."]
+    {
+        assert_eq!(Stage::new(step, &["x=A-1"]).play(&pages), "TARGET_NOT_FOUND", "{step}");
+    }
+}
+
+#[test]
+fn a_list_beside_a_value_is_set_only_where_the_value_is() {
+    let form =
+        |code: &str| format!("form\n text {code}\n select Category | options=Leak/Crack\n button Save");
+    for entry in [
+        "Choose \"Leak\" in \"Category\" next to {x}",
+        "Choose {fault} in Category next to {x}",
+        "Choose Leak from the Category list next to {x}",
+    ] {
+        let stage = Stage::new(&format!("{entry}."), &["x=A-1", "fault=Leak"]);
+        assert!(stage.play(&[&form("A-1")]).starts_with("Category="), "{entry}");
+        assert_eq!(stage.play(&[&form("B-2")]), "TARGET_NOT_FOUND", "{entry}");
+    }
+}
+
+#[test]
+fn a_menu_that_talk_points_out_is_used_only_if_it_is_needed() {
+    let steps = "Open https://portal.test. Warranty is behind the three dots. Click New claim.";
+    let (home, warranty) = ("link Warranty | to=/warranty", "link New claim | to=/new");
+    let stage = Stage::new(steps, &[]);
+    assert!(stage.play(&["", home, warranty, DONE]).ends_with(", Warranty, New claim, finish"));
+    assert!(!stage.play(&["", &format!("{home}\n{warranty}"), DONE]).contains("Warranty"));
+}
