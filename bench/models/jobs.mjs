@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { judge } from "../judge.mjs";
 import { withSite } from "../sites/site.mjs";
 import { ANSWERS as loose } from "./loose/answers.mjs";
+import { ANSWERS as loose2 } from "./loose-2/answers.mjs";
 import { ANSWERS as picks } from "./picks/answers.mjs";
 
 /**
@@ -16,7 +17,7 @@ import { ANSWERS as picks } from "./picks/answers.mjs";
  */
 
 /** @type {Record<string, Record<string, Answers>>} */
-export const SETS = { picks, loose };
+export const SETS = { picks, loose, "loose-2": loose2 };
 
 /**
  * @param {string} set

@@ -9,7 +9,7 @@ import { table } from "../../sites/table.mjs";
  * @param {string} output
  * @param {string} field The record's field that the output gives.
  */
-function giving(entries, output, field) {
+export function giving(entries, output, field) {
   return entries.map((entry) => ({
     entry,
     outputs: { [output]: (/** @type {Entry} */ record) => record[field] },
