@@ -2,16 +2,21 @@
 
 mod browsers;
 mod by_hand;
+mod cast;
 mod home;
 mod runner;
+pub mod teach;
 mod tool_file;
 
 pub use browsers::browser_version;
+pub use cast::Cast;
 pub use home::Home;
-pub use runner::{Runner, deciders_for};
+pub use runner::Runner;
 pub use tool_file::ToolFile;
 
 pub use steadyhand_engine as engine;
+pub use steadyhand_meanings as meanings;
+pub use steadyhand_providers as providers;
 pub use steadyhand_reader as reader;
 pub use steadyhand_secrets as secrets;
 pub use steadyhand_sheets as sheets;

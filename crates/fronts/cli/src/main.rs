@@ -6,11 +6,14 @@ mod demo;
 mod doctor;
 mod login;
 mod mcp;
+mod models;
 mod new;
 mod output;
+mod recipes;
 mod run;
 mod runs;
 mod signals;
+mod teach;
 mod terminal;
 
 use clap::{Parser, Subcommand};
@@ -34,6 +37,8 @@ enum Command {
     Demo(demo::Args),
     /// Start a tool file from a template
     New(new::Args),
+    /// Do a job once in a visible browser, and get its tool file
+    Teach(teach::Args),
     /// Show how the steps are read, and find faults before they run
     Check(check::Args),
     /// Do a job once, or once for each row of a sheet
@@ -46,9 +51,14 @@ enum Command {
     /// Show, export, audit and resolve the evidence
     #[command(subcommand)]
     Runs(runs::Command),
+    /// Show, export, import and reset what a tool's runs have learned
+    Recipes(recipes::Args),
+    /// List the language models, or download the embedding model
+    #[command(subcommand)]
+    Models(models::Command),
     /// Offer tools, and step-by-step driving, to an MCP client on standard input and output
     Mcp(mcp::Args),
-    /// Check the browser and the stores, and say what to fix
+    /// Check the browser, the stores and the models, and say what to fix
     Doctor,
 }
 
@@ -56,11 +66,14 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Demo(args) => demo::run(args).await,
         Command::New(args) => new::run(args),
+        Command::Teach(args) => teach::run(args).await,
         Command::Check(args) => check::run(args),
         Command::Run(args) => run::run(args).await,
         Command::Credentials(command) => credentials::run(command).await,
         Command::Login(args) => login::run(args).await,
         Command::Runs(command) => runs::run(command).await,
+        Command::Recipes(args) => recipes::run(args).await,
+        Command::Models(command) => models::run(command).await,
         Command::Mcp(args) => mcp::run(args).await,
         Command::Doctor => doctor::run().await,
     }

@@ -16,5 +16,6 @@ mod workbook;
 mod write;
 
 pub use bind::{Binding, Fault, Row, Unmatched, constant_inputs, propose_key, single_inputs};
+pub use columns::{likeness, words};
 pub use sheet::Sheet;
 pub use write::{RowResult, check_out, write_outputs};

@@ -11,6 +11,9 @@ pub struct Django {
     /// Has the admin's sign-in stored.
     pub desk: Desk,
     pub url: String,
+    /// The username and the password.
+    #[cfg_attr(not(all(target_os = "linux", feature = "full")), expect(dead_code))]
+    pub sign_in: (String, String),
     server: Child,
 }
 
@@ -55,7 +58,8 @@ impl Django {
         let greeting: Value = serde_json::from_str(&line).unwrap();
         let text = |name: &str| greeting[name].as_str().unwrap();
         desk.store_credential("127.0.0.1", text("username"), text("password"));
-        Self { url: text("url").to_owned(), desk, server }
+        let sign_in = (text("username").to_owned(), text("password").to_owned());
+        Self { url: text("url").to_owned(), desk, sign_in, server }
     }
 
     /// The parts in its database, and how many saves it logged.

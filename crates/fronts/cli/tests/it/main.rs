@@ -20,6 +20,7 @@ mod harness;
 mod layout;
 mod mcp;
 mod mcp_client;
+mod models;
 mod never_twice;
 mod planted;
 #[cfg(unix)]
@@ -27,7 +28,15 @@ mod prompts;
 mod reading;
 mod reading_django;
 mod reading_portal;
+mod recipes;
+mod scripted_model;
 mod sign_in;
+#[cfg(target_os = "linux")]
+mod teach;
+#[cfg(all(target_os = "linux", feature = "full"))]
+mod teach_more;
+#[cfg(target_os = "linux")]
+mod teach_screen;
 mod widgets;
 #[cfg(feature = "full")]
 mod wordings;

@@ -11,8 +11,8 @@ const IDLE_KEYS = new Set(["Tab", "Shift", "Control", "Alt", "Meta", "Escape", "
 /** The fields that she has typed in or changed since the last report. @type {Set<Element>} */
 const workedFields = new Set();
 let lastSurvey = "";
-/** Enter in a field makes the browser click the form's button, which is no second press. */
-let enteredAt = -Infinity;
+/** The last key was Enter, which makes the browser click a button. That is no second press. */
+let isEntering = false;
 
 /** The node that she means by an element: the nearest control, or else the nearest node. @param {any[]} nodes */
 function nodeFinder(nodes) {
@@ -85,22 +85,22 @@ const WATCHERS = {
     reportDeed("mark", isElementNode(place) ? place : drawnParent(place), text);
   },
   click(event) {
-    const byKey = event.pointerType === "" && event.detail === 0;
-    const element = focusedElement();
-    if (byKey && event.timeStamp - enteredAt > 100 && element?.matches(ANY_PRESSABLE)) {
-      reportDeed("press", element);
-    }
+    if (event.pointerType !== "" || event.detail !== 0) return;
+    const [element, focused] = [workedElement(event), focusedElement()];
+    if (!element.matches(ANY_PRESSABLE)) return;
+    if (isEntering && focused?.matches(ANY_FIELD)) reportDeed("send", element);
+    else if (!isEntering && element === focused) reportDeed("press", element);
   },
   focus(event) {
     if (event.target !== window && focusedElement()?.matches(ANY_FIELD))
       reportDeed("focus", focusedElement());
   },
   keydown(event) {
+    isEntering = event.key === "Enter";
     const element = workedElement(event);
     if (!IDLE_KEYS.has(event.key) && element.matches(ANY_FIELD)) workedFields.add(element);
     const breaksLine = element.localName === "textarea" || isEditor(element);
     if (event.key !== "Enter" || event.isComposing || event.repeat || breaksLine) return;
-    enteredAt = event.timeStamp;
     reportDeed(element.matches(ANY_PRESSABLE) && !element.matches(ANY_FIELD) ? "press" : "enter", element);
   },
   paste: (event) => void workedFields.add(workedElement(event)),

@@ -22,6 +22,8 @@ pub enum Deed {
     Press,
     Double,
     Enter,
+    /// That Enter pressed its form's button.
+    Send,
     /// She selected text.
     Mark,
 }

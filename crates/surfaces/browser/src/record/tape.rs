@@ -139,6 +139,12 @@ impl Tape {
                 let target = node.map(|node| node.target);
                 self.push(Action::Key { target, keys: "Enter".into() });
             }
+            (Deed::Send, Some(button)) if button.role.is_pressable() => {
+                let is_enter = |last: &&mut Recorded| matches!(last.made.action, Action::Key { .. });
+                if let Some(last) = self.moves.last_mut().filter(is_enter) {
+                    last.made.action = Action::click(button.target);
+                }
+            }
             (Deed::Mark, node) if !text.is_empty() => self.on_mark(node, text),
             _ => {}
         }

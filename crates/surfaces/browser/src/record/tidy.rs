@@ -14,6 +14,9 @@ pub fn recording(tape: Vec<Recorded>) -> Recording {
     let mut moves: Vec<Recorded> = Vec::new();
     let mut tape = tape.into_iter().peekable();
     while let Some(mut next) = tape.next() {
+        if moves.len() > 1 && forget_detour(&mut moves, &next) {
+            continue;
+        }
         let is_idle = is_idle(&next, tape.peek());
         match if is_idle { moves.last_mut() } else { earlier_set(&mut moves, &next) } {
             Some(earlier) => {
@@ -44,6 +47,13 @@ fn secret_part(recorded: &Recorded) -> Option<SecretPart> {
         Source::Secret { part, .. } => Some(*part),
         _ => None,
     }
+}
+
+/// Drops an address at which she did nothing, with its hosts. Says whether `next` only came back from it.
+fn forget_detour(moves: &mut Vec<Recorded>, next: &Recorded) -> bool {
+    let leaves = matches!(next.made.action, Action::Navigate { .. } | Action::Back);
+    let detour = moves.pop_if(|last| leaves && matches!(last.made.action, Action::Navigate { .. }));
+    detour.is_some() && next.made.action == Action::Back
 }
 
 /// She filled or ticked a field, then thought better of it.
