@@ -51,7 +51,7 @@ pub struct Miss {
 pub enum MissKind {
     /// Its words fit nothing, or several things. One of the candidates may be meant.
     Target { need: Need, words: String, candidates: Vec<Place>, is_whole_step: bool },
-    /// The row's own record is not there, or not alone.
+    /// The row's own record or choice is not there, or not alone.
     Record,
     /// The step itself says to ask the model.
     Judgement,
@@ -70,6 +70,9 @@ pub trait Follower: Decider + Sync {
 
     /// After it has failed with `problem`. `None` if no help could be of use.
     fn miss(&self, page: &Observation, problem: &Problem) -> Option<Miss>;
+
+    /// Opens `address` in place of its own first address and these clicks. False if its steps do not begin so.
+    fn start_at(&mut self, address: &str, passed: &[String]) -> bool;
 
     /// Goes on with `steps` and then the step in hand, unless that is to be skipped. `used` are
     /// inputs that another decider has dealt with.
@@ -122,5 +125,6 @@ pub trait Thinker: Decider + Sync {
     async fn pick(&mut self, miss: &Miss, page: &Observation) -> Result<Option<Target>>;
 
     /// Makes steps that did one row right for every row. The error says why no steps would be.
-    async fn generalise(&mut self, steps: &[String]) -> Result<Vec<String>, String>;
+    /// `objection` is what was wrong with its last try.
+    async fn generalise(&mut self, steps: &[String], objection: Option<&str>) -> Result<Vec<String>, String>;
 }

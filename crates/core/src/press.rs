@@ -86,9 +86,19 @@ fn sends_its_form(node: &Node, action: &Action<Source>) -> bool {
 fn only_looks(node: &Node, page: &Observation) -> bool {
     let is_look_up = |node: &Node| node.kind == "search" || is_called(node, &LOOK_UPS);
     let is_get_form = |node: &Node| node.role == Role::Form && node.method == "get";
+    let holds_only_a_search = |form: &Node| {
+        let inside =
+            page.nodes.iter().filter(|inner| page.ancestors(inner).any(|above| above.target == form.target));
+        let mut typed = inside
+            .filter(|inner| inner.role == Role::Textbox && inner.kind != "number" && !inner.value.is_empty())
+            .peekable();
+        typed.peek().is_some() && typed.all(is_look_up)
+    };
     node.role == Role::Tab
         || node.method == "get" && node.label().eq_ignore_ascii_case("go")
         || node.expanded.is_some()
         || is_look_up(node)
-        || page.ancestors(node).any(|above| is_get_form(above) && is_look_up(above))
+        || page
+            .ancestors(node)
+            .any(|above| is_get_form(above) && (is_look_up(above) || holds_only_a_search(above)))
 }

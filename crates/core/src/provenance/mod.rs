@@ -1,13 +1,14 @@
 //! Traces what a model or an MCP client wants entered or kept back to the row, the steps, a person or a page.
 
 mod outputs;
+mod sums;
 
 use crate::action::{Action, Proposal, Source};
 use crate::order::{Order, Verb};
 use crate::outline::Outline;
 use crate::page::{Node, Observation, Role};
 use crate::tool::Tool;
-use crate::value::{Inputs, Value, fold, holds};
+use crate::value::{Inputs, Number, Value, fold, holds};
 use crate::{Code, Problem, Result};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::collections::HashSet;
@@ -99,6 +100,9 @@ impl Provenance {
         depends_on: &mut Vec<String>,
     ) -> Result<Source> {
         let text = text.unwrap_or_else(|| literal.to_string());
+        if let Some(sum) = text.strip_prefix('=').filter(|_| !self.instructions.contains(&text)) {
+            return self.sum(sum, depends_on);
+        }
         if let Some(source) = self.reference(&text, node)? {
             depends_on.clear();
             return Ok(source);
@@ -126,7 +130,14 @@ impl Provenance {
             (_, Some(input)) if is_choice || is_written || self.is_part(&input, &text) => {
                 Ok(Source::Derived { input, value: literal })
             }
-            _ if is_written => Ok(Source::Literal(literal)),
+            // A list's own words for what the job asks, unless the list is there for a cell left blank.
+            _ if is_written
+                || is_choice
+                    && depends_on.is_empty()
+                    && !node.is_some_and(|node| self.is_for_a_blank(node)) =>
+            {
+                Ok(Source::Literal(literal))
+            }
             _ if self.answers.iter().any(|answer| answer.contains(&text))
                 || !is_choice && self.is_copied(&text) =>
             {
@@ -137,6 +148,29 @@ impl Provenance {
                 "\"{text}\" is not from the row, the job, a person or a page. Write an input as {{name}}. For a choice that an input led you to, name that input in depends_on."
             ))),
         }
+    }
+
+    fn sum(&self, written: &str, depends_on: &mut Vec<String>) -> Result<Source> {
+        let filled = self.fill(written, str::to_owned);
+        let (figures, digits) = sums::work_out(&filled).ok_or_else(|| {
+            unusable("A sum takes figures, {inputs}, + - * /, brackets and round(x, 2).".into())
+        })?;
+        let is_given = |figure: &str| {
+            ["1", "100"].contains(&figure)
+                || self.inputs.values().any(|value| value.to_string().trim_start_matches('-') == figure)
+                || holds(&self.instructions, figure)
+                || self.seen.iter().any(|seen| {
+                    holds(&seen.replace(',', ""), figure) || holds(&seen.replace(',', "."), figure)
+                })
+        };
+        if let Some(figure) = figures.into_iter().find(|figure| !is_given(figure)) {
+            return Err(unusable(format!(
+                "{figure} is not from the row, the job or a page. Write 5% as 5 / 100."
+            )));
+        }
+        let named = self.inputs.keys().filter(|name| written.contains(&format!("{{{name}}}")));
+        depends_on.extend(named.cloned().chain([THIS_RUN.to_owned()]));
+        Ok(Source::Literal(Value::Number(Number { digits, percent: false })))
     }
 
     /// A value that is written with `{names}`.
@@ -166,10 +200,17 @@ impl Provenance {
             own_words.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
         if let Some(word) = own_words.find(|word| !fold(&self.instructions).contains(&fold(word))) {
             return Err(unusable(format!(
-                "\"{word}\" is not from the row or the job. Add no words of your own."
+                "\"{word}\" is not from the row or the job. Add no words of your own. To add to what a field holds, press Control+End in it and type."
             )));
         }
         Ok(Some(Source::Derived { input: input.clone(), value: Value::Text(self.fill(text, str::to_owned)) }))
+    }
+
+    fn is_for_a_blank(&self, field: &Node) -> bool {
+        let mut blanks = self.inputs.iter().filter(|(_, value)| **value == Value::Empty);
+        blanks.any(|(name, _)| {
+            name.split('_').any(|word| holds(field.label(), word) || holds(&field.field, word))
+        })
     }
 
     fn is_part(&self, input: &str, text: &str) -> bool {

@@ -31,7 +31,7 @@ pub(super) fn extract(
         OutputType::List | OutputType::Table => records(&text, output, provenance, &notation)?,
         _ if !shows(node, page, &text) => {
             return Err(unusable(format!(
-                "The target does not show \"{text}\". Copy the page's own characters, and give the number of the line that has them."
+                "The target does not show \"{text}\". Copy a whole word or figure in the page's own characters, and give the number of the line that has them."
             )));
         }
         kind => read_as(&text, kind, &notation).map_err(|why| unusable(format!("{name}: {why}")))?.1,
@@ -48,7 +48,12 @@ fn shows(node: Option<&Node>, page: &Observation, text: &str) -> bool {
     };
     let mut texts =
         page.nodes.iter().filter(is_within).flat_map(|inner| [&inner.name, &inner.value, &inner.url]);
-    texts.any(|own| own.contains(text) && holds(own, text))
+    texts.any(|own| own.contains(text) && (holds(own, text) || has_figures(own, text)))
+}
+
+/// "Issue42" has 42, and neither 4 nor 2.
+fn has_figures(text: &str, figures: &str) -> bool {
+    text.split(|letter: char| !letter.is_ascii_digit() && !".,-".contains(letter)).any(|own| own == figures)
 }
 
 /// A list or table, which may have been gathered over several pages.

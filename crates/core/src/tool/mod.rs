@@ -48,6 +48,9 @@ pub struct Tool {
     /// Shows the model a screenshot at every turn, and not only where the page needs eyes.
     #[schemars(default)]
     pub vision: bool,
+    /// Once two rows have shown that the first clicks only lead to one address, later rows open it at once.
+    #[schemars(default)]
+    pub shortcuts: bool,
     /// The steps, in English.
     #[schemars(schema_with = "schema::one_or_many::<String>")]
     pub instructions: String,
@@ -102,6 +105,7 @@ impl Default for Tool {
             description: String::new(),
             model: None,
             vision: false,
+            shortcuts: false,
             instructions: String::new(),
             inputs: IndexMap::new(),
             outputs: IndexMap::new(),

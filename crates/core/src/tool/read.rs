@@ -80,6 +80,7 @@ impl Reading<'_> {
             description: self.optional_text(root, "description").unwrap_or_default(),
             model: unless_builtin(self.optional_text(root, "model")),
             vision: self.flag(root, "vision").unwrap_or_default(),
+            shortcuts: self.flag(root, "shortcuts").unwrap_or_default(),
             instructions: self.steps(root, "instructions").unwrap_or_default(),
             key: self.key(root, &inputs),
             inputs,

@@ -21,6 +21,7 @@ pub(super) const TOP: Level = Level {
         "description",
         "model",
         "vision",
+        "shortcuts",
         "instructions",
         "inputs",
         "outputs",

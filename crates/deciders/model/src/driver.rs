@@ -110,7 +110,7 @@ impl Driver {
                 | Action::Type { value: Source::Secret { part, .. }, .. } => {
                     self.run.has_given_password |= part == SecretPart::Password
                 }
-                Action::Set { .. } => self.run.form.clone_from(&self.task.shown),
+                Action::Set { .. } | Action::Type { .. } => self.run.form.clone_from(&self.task.shown),
                 _ => {}
             }
             self.task.history.push(line);
@@ -389,7 +389,8 @@ impl Thinker for Driver {
         pick::pick(&self.meter, &mut self.run.usage, &self.tool, miss, page).await
     }
 
-    async fn generalise(&mut self, steps: &[String]) -> Result<Vec<String>, String> {
-        generalise::generalise(&self.meter, &mut self.run.usage, &self.tool, steps, &self.run.form).await
+    async fn generalise(&mut self, steps: &[String], objection: Option<&str>) -> Result<Vec<String>, String> {
+        generalise::generalise(&self.meter, &mut self.run.usage, &self.tool, steps, objection, &self.run.form)
+            .await
     }
 }

@@ -28,7 +28,10 @@ impl Language for English {
             any(&|command| *command == Command::FillForm || command.names().contains(&name.as_str()))
         };
         let presses = any(&|command| command.intent().is_some());
+        let first =
+            plan.steps.iter().find(|step| !matches!(step.command, Command::Remark | Command::Avoid(_)));
         !plan.unparsed().is_empty()
+            || !first.is_some_and(|step| matches!(step.command, Command::Open(_)))
             || !self.0.inputs.keys().all(is_placed)
             || !self.0.key.is_empty() && !presses
     }

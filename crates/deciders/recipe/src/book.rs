@@ -1,5 +1,6 @@
 //! One tool's recipe, as all the lanes of a batch share it.
 
+use crate::shortcut::Shortcut;
 use parking_lot::Mutex;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -16,6 +17,8 @@ pub struct Book {
     pub(crate) meanings: Arc<dyn Meanings>,
     /// The spots and labels that a person has said yes to, so that she is asked once.
     pub(crate) approved: Mutex<HashSet<(String, String)>>,
+    /// It is proved anew by each command, and never stored.
+    pub(crate) shortcut: Mutex<Shortcut>,
     shelf: Arc<dyn Recipes>,
     scope: Scope,
     recipe: Mutex<Arc<Recipe>>,
@@ -35,7 +38,17 @@ impl Book {
         let is_outdated = kept.as_ref().is_some_and(|recipe| recipe.version != version);
         let recipe = kept.filter(|_| !is_outdated).unwrap_or(Recipe { version, ..Recipe::default() });
         let (recipe, approved) = (Mutex::new(Arc::new(recipe)), Mutex::default());
-        Ok(Arc::new(Self { tool, language, meanings, approved, shelf, scope, recipe, is_outdated }))
+        Ok(Arc::new(Self {
+            tool,
+            language,
+            meanings,
+            approved,
+            shortcut: Mutex::default(),
+            shelf,
+            scope,
+            recipe,
+            is_outdated,
+        }))
     }
 
     /// There was a recipe, but for other steps, inputs or outputs. It is not used.

@@ -2,6 +2,7 @@
 
 use crate::book::Book;
 use crate::landmarks::{By, Mask, locate};
+use crate::shortcut::Walk;
 use async_trait::async_trait;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -50,6 +51,8 @@ pub(crate) struct Run {
     /// The spot and label that a person is being asked about.
     pub asked: Option<(String, String)>,
     pub notes: Vec<String>,
+    pub walk: Walk,
+    pub took_shortcut: bool,
 }
 
 #[derive(Default)]
@@ -144,7 +147,16 @@ impl Chain {
         }
         follower.hint(hints);
         match follower.decide(turn).await {
-            Decision::Act(proposals) => self.vet(proposals, turn.page, &mask).await,
+            Decision::Act(proposals) => {
+                proposals.iter().take(1).for_each(|first| self.run.walk.follow(first, turn.page));
+                self.vet(proposals, turn.page, &mask).await
+            }
+            Decision::Fail(Problem { code: Code::TargetNotFound, .. })
+                if self.run.took_shortcut && !turn.committed =>
+            {
+                self.book.shortcut.lock().refute();
+                Decision::Restart
+            }
             Decision::Wait { .. } if !turn.page.busy && self.take_detour(turn.page) => Decision::LookAgain,
             Decision::Fail(problem) => match self.follower().and_then(|own| own.miss(turn.page, &problem)) {
                 Some(miss) => self.escalate(miss, turn).await,
@@ -165,7 +177,15 @@ impl Chain {
                 .opener(sites.any(|site| start.as_ref().is_some_and(|url| site.covers(url))));
             opener.iter_mut().for_each(|opener| opener.begin(&self.run.inputs));
         }
-        let decision = match opener {
+        // A password is tried once, and a form that asks for more needs the job's words first.
+        let fields = turn
+            .page
+            .nodes
+            .iter()
+            .filter(|node| node.role.is_field() && node.checked.is_none() && !node.posts_to.is_empty());
+        let form = fields.clone().find(|node| node.is_password()).map(|node| &node.posts_to);
+        let asks_for_more = fields.filter(|node| Some(&node.posts_to) == form).count() > 2;
+        let decision = match opener.as_mut().filter(|_| !asks_for_more) {
             Some(opener) => opener.decide(turn).await,
             None => Decision::Finish,
         };
@@ -232,7 +252,12 @@ impl Decider for Chain {
             || self.can_hand_over() && self.follower.is_none()
             || is_untried && self.book.language.is_loose();
         let stage = if thinks { Stage::Opening(None) } else { Stage::Following };
-        self.run = Run { inputs: inputs.clone(), recipe, stage, is_untried, ..Run::default() };
+        // A lane's first row goes the long way, and signs in on it.
+        let way =
+            self.book.shortcut.lock().proven().filter(|_| self.book.tool.shortcuts && self.has_refreshed);
+        let took_shortcut =
+            way.zip(self.follower()).is_some_and(|(way, own)| own.start_at(&way.address, &way.passed));
+        self.run = Run { took_shortcut, inputs: inputs.clone(), recipe, stage, is_untried, ..Run::default() };
     }
 
     fn look(&self) -> Option<Look> {

@@ -22,6 +22,9 @@ impl Chain {
             }
         } else {
             let (met, detours) = (std::mem::take(&mut self.run.met), std::mem::take(&mut self.run.detours));
+            if !self.run.took_shortcut {
+                self.book.shortcut.lock().add(std::mem::take(&mut self.run.walk));
+            }
             let refreshes = !std::mem::replace(&mut self.has_refreshed, true);
             let add = |recipe: &mut Recipe| {
                 met.into_iter().for_each(|landmark| add_landmark(recipe, landmark, refreshes));
@@ -42,21 +45,37 @@ impl Chain {
             return Err(String::new());
         };
         let written = language.write(&run.inputs, &run.moves, last)?;
-        let general = thinker.generalise(&written).await?;
-        let steps: Vec<String> = general.iter().map(|step| language.plain_or_asking(step)).collect();
-        if steps != written {
-            language.retraces(&run.inputs, &steps, &run.moves, last)?;
+        let check = |general: Vec<String>| {
+            let steps: Vec<String> = general.iter().map(|step| language.plain_or_asking(step)).collect();
+            if steps != written {
+                language.retraces(&run.inputs, &steps, &run.moves, last)?;
+            }
             let (added, known) =
                 (steps.join("\n"), format!("{}\n{}", written.join("\n"), self.book.tool.instructions));
             let is_leaked = |value: &Value| matches!(value, Value::Text(text) if holds(&added, text) && !holds(&known, text));
             if run.inputs.values().any(is_leaked) {
-                return Err("The model's steps hold a value of this row.".to_owned());
+                return Err("The steps hold a value of this row.".to_owned());
             }
+            language
+                .follower(Some(&steps))
+                .map(|_| steps)
+                .ok_or_else(|| "The steps are not plain.".to_owned())
+        };
+        match check(thinker.generalise(&written, None).await?) {
+            // An objection may quote the page as it is, and a model sees pages only once they are cleared.
+            Err(objection) => {
+                let is_safe = !self.book.tool.inputs.values().any(|input| input.sensitive);
+                check(
+                    thinker
+                        .generalise(
+                            &written,
+                            Some(if is_safe { &objection } else { "They would not redo this row." }),
+                        )
+                        .await?,
+                )
+            }
+            steps => steps,
         }
-        language
-            .follower(Some(&steps))
-            .map(|_| steps)
-            .ok_or_else(|| "The model's steps are not plain.".to_owned())
     }
 
     async fn keep_steps(&mut self, steps: Vec<String>) -> steadyhand_core::Result<()> {

@@ -8,6 +8,7 @@ mod chain;
 mod escalate;
 mod landmarks;
 mod learn;
+mod shortcut;
 mod vet;
 
 pub use book::Book;

@@ -210,7 +210,7 @@ impl Thinker for Pilot {
     }
 
     /// The client has finished and cannot be asked, so one row stands for all only where the job has no rules.
-    async fn generalise(&mut self, steps: &[String]) -> Result<Vec<String>, String> {
+    async fn generalise(&mut self, steps: &[String], _: Option<&str>) -> Result<Vec<String>, String> {
         let is_used = |word: &&&str| self.lesson.iter().any(|(tool, _)| holds(&tool.instructions, word));
         match RULE_WORDS.iter().find(is_used) {
             Some(word) => Err(format!(

@@ -140,10 +140,28 @@ impl Follower for Reader {
             (command, Code::TargetNotFound | Code::TargetAmbiguous) => {
                 (&step.text, self.missed_target(view, command))
             }
+            (Command::Set { .. }, Code::ValueNotAccepted) => (&step.text, MissKind::Record),
             (_, Code::TargetNotReady | Code::OutputNotFound) => (&step.text, MissKind::Other),
             _ => return None,
         };
         Some(Miss { spot: step.command.to_string(), task: task.clone(), kind, problem })
+    }
+
+    fn start_at(&mut self, address: &str, passed: &[String]) -> bool {
+        let mut clicks = passed.iter().peekable();
+        let mut rest = self.progress.queue.clone();
+        while let Some(spot) = clicks.peek() {
+            match rest.pop_front().as_deref().map(|step| &step.command) {
+                Some(Command::Open(own)) if own.names().next().is_none() => {}
+                Some(Command::SignIn(_) | Command::Remark | Command::Avoid(_)) => {}
+                Some(command) if command.to_string() == **spot => _ = clicks.next(),
+                _ => return false,
+            }
+        }
+        let text = format!("Go straight to where these steps lead: {}", passed.join(", "));
+        rest.push_front(Arc::new(Step { text, line: 1, command: Command::Open(Template::text(address)) }));
+        self.progress.queue = rest;
+        true
     }
 
     fn resume(&mut self, steps: &[String], skip: bool, used: &[String]) {

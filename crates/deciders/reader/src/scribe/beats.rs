@@ -136,8 +136,16 @@ fn plain(done: &Move, beats: &[Beat], row: &Row) -> Beat {
         (action, _) => action.clone(),
     };
     let (page, purpose, reason) = (page.clone(), done.purpose, done.reason.clone());
-    let is_one_off = done.depends_on.iter().any(|name| !row.tool.inputs.contains_key(name))
-        && !matches!(action, Action::Extract { .. });
+    // No plain step adds to what a field held already, and one that entered the text would wipe that out.
+    let is_own_entry = |last: &Beat| {
+        last.is_key("control+a|meta+a") || last.is_entry() && last.action.target() == action.target()
+    };
+    let adds_on = matches!(done.action, Action::Type { .. })
+        && !last.is_some_and(is_own_entry)
+        && action.target().and_then(|target| page.node(target)).is_some_and(|field| !field.value.is_empty());
+    let is_one_off = adds_on
+        || done.depends_on.iter().any(|name| !row.tool.inputs.contains_key(name))
+            && !matches!(action, Action::Extract { .. });
     let mut beat =
         Beat { page, action, purpose, reason, depends_on: Vec::new(), is_one_off, signs_in: false };
     if let Some(Source::Input(input) | Source::Derived { input, .. }) = beat.action.value() {

@@ -64,6 +64,9 @@ pub struct Args {
     /// PROVIDER/MODEL or builtin, in place of the tool's own
     #[arg(long, value_name = "M")]
     model: Option<String>,
+    /// Skip the first clicks of later rows, once they are proved only to lead to one address
+    #[arg(long)]
+    shortcuts: bool,
     /// Show the browser
     #[arg(long)]
     headed: bool,
@@ -92,6 +95,7 @@ impl Args {
     fn adjust(&self, tool: &Tool) -> Arc<Tool> {
         let mut tool = tool.clone();
         tool.model = self.model.clone().or(tool.model).filter(|model| model != "builtin");
+        tool.shortcuts |= self.shortcuts;
         tool.guardrails.rows_per_minute = self.rate.into_iter().chain(tool.guardrails.rows_per_minute).min();
         Arc::new(tool)
     }

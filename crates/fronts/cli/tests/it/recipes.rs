@@ -250,3 +250,22 @@ fn a_run_that_an_mcp_client_drove_leaves_a_recipe() {
     claims.desk.write("rows.csv", sheet(1..=3)).run_rows(&[]).ended(&["skipped", "skipped", "completed"]);
     assert_eq!(claims.book.sorted(), filed(1..=3));
 }
+
+#[test]
+fn a_shortcut_is_taken_once_proved_and_dropped_when_it_misses() {
+    let visits = Arc::new(Mutex::new(0));
+    let form_page = move |request: &Request| {
+        let is_direct = request.header("referer").is_none();
+        *visits.lock() += usize::from(is_direct);
+        Response::html(if is_direct && *visits.lock() > 2 {
+            "Start from the menu".to_owned()
+        } else {
+            form("/save", "")
+        })
+    };
+    let claims = Claims::on(Site::builder().page("/", HOME).route("/new", form_page), Book::save);
+    let steps = format!("Open {}. Click New claim. Fill in the form. Click Submit.", claims.site.url("/"));
+    claims.desk.tool(&steps, DECLARATIONS).write("rows.csv", sheet(1..=6));
+    claims.desk.run_rows(&["--shortcuts"]).ended(&["completed"; 6]);
+    assert_eq!((claims.book.sorted(), claims.site.requests_to("/").len()), (filed(1..=6), 4));
+}
