@@ -76,8 +76,9 @@ fn unused_inputs(subject: &Subject<'_>) -> Vec<Finding> {
         let message = format!("No step uses the input `{name}`.");
         let hint =
             format!("Add a step such as \"Enter {{{name}}} in …\" or \"Fill in the form\", or remove it.");
-        // A key may be there only to tell rows apart.
-        let finding = if subject.tool.key.contains(name) { Finding::warning } else { Finding::error };
+        // A key may be there only to tell rows apart, and a model finds its own use for an input.
+        let is_excused = subject.tool.key.contains(name) || subject.tool.model.is_some();
+        let finding = if is_excused { Finding::warning } else { Finding::error };
         finding(line, message, hint)
     };
     subject

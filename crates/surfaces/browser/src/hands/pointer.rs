@@ -201,7 +201,7 @@ impl<'a> Frame<'a> {
     }
 
     /// Whether a frame kept the press from the page, because it would have hit something else.
-    async fn lower_guards(&self) -> Result<bool> {
+    pub async fn lower_guards(&self) -> Result<bool> {
         let above = self.ancestors().unwrap_or_default().into_iter().map(|(frame, _)| frame);
         let answers: Vec<_> = above
             .chain([self.clone()])
