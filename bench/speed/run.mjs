@@ -15,7 +15,7 @@
 //
 //   STEADYHAND_BIN      the binary (default target/release/steadyhand)
 //   STEADYHAND_BROWSER  the browser that all use (default: the headless shell, if it is installed)
-//   BENCH_ROUNDS        timed turns of each driver (default 3 for batches, 9 for steps, otherwise 5)
+//   BENCH_ROUNDS        timed turns of each driver (default 2 for batches, 7 for steps, otherwise 5)
 //   BENCH_BEST_FLAGS    more flags for `steadyhand run` in `best`
 //   BENCH_DRIVERS       only these: steadyhand script playwright-mcp agent-browser devtools-mcp
 //   BENCH_SITES         only these: portal django react plain untuned

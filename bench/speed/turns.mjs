@@ -12,7 +12,7 @@ import { wants } from "./settings.mjs";
  * @typedef {{ driver: Driver, values: number[], stale: number, fault?: string }} Series
  */
 
-const ROUNDS_WHEN_SLOW = 3;
+const ROUNDS_WHEN_SLOW = 2;
 
 /**
  * A driver that fails or gets a record wrong is out, and its series says why.

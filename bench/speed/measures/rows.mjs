@@ -44,7 +44,7 @@ export async function* best() {
  * @returns {Promise<import("../verdict.mjs").Comparison>}
  */
 async function compare(group, job, drivers) {
-  const series = await takeTurns(drivers, { rounds: roundsOr(3) }, async (driver, round) => {
+  const series = await takeTurns(drivers, { rounds: roundsOr(2) }, async (driver, round) => {
     const count = round ? rowsOf(job) : WARM_UP_ROWS;
     return { value: (60 * count) / (await fileRows(driver, job, count)) };
   });

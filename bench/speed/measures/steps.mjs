@@ -14,8 +14,8 @@ import { untunedSteps } from "../sites/untuned/job.mjs";
 import { takeTurns } from "../turns.mjs";
 
 const GROUP = "One step, until the next observation";
-/** Stands for the model's turn, and lets the work of opening the page end before the clock starts. */
-const PAUSE_MS = 100;
+/** Stands for the model's turn, and lets earlier work and animations end before the clock starts. */
+const PAUSE_MS = 150;
 const PEERS = [playwrightMcp, agentBrowser, devtoolsMcp];
 const WAITING_PEERS = [patientPlaywrightMcp, patientAgentBrowser, hintedAgentBrowser];
 
@@ -39,12 +39,12 @@ export async function* steps() {
 async function timeStep({ start, path, shows, delay = 0, turn }, tabOf) {
   const site = await start();
   let turns = 0;
-  return takeTurns([steadyhand, ...PEERS, ...WAITING_PEERS], { rounds: roundsOr(9) }, async (assistant) => {
+  return takeTurns([steadyhand, ...PEERS, ...WAITING_PEERS], { rounds: roundsOr(7) }, async (assistant) => {
     const { before = [], step, answer } = turn(++turns);
     const tab = await tabOf(assistant);
     const records = await site.records();
     await tab.open(site.url + path, { shows });
-    for (const earlier of before) await tab.take(earlier);
+    for (const earlier of before) await sleep(PAUSE_MS).then(() => tab.take(earlier));
     await sleep(PAUSE_MS);
     const { ms, stale } = await tab.take(step);
     await checkRecord(site, records, answer ? [answer] : [], []);
@@ -58,7 +58,7 @@ export async function* large() {
   const site = await startPlain();
   const drivers = [steadyhand, ...PEERS.map((peer) => ({ ...peer, slow: true }))];
   const series = await withTabs((tabOf) =>
-    takeTurns(drivers, { rounds: roundsOr(9) }, async (assistant, round) => {
+    takeTurns(drivers, { rounds: roundsOr(7) }, async (assistant, round) => {
       const tab = await tabOf(assistant);
       if (!round) await tab.open(site.url + largePage.path, largePage);
       await sleep(PAUSE_MS);
