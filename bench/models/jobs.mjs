@@ -5,6 +5,7 @@ import { judge } from "../judge.mjs";
 import { withSite } from "../sites/site.mjs";
 import { ANSWERS as loose } from "./loose/answers.mjs";
 import { ANSWERS as loose2 } from "./loose-2/answers.mjs";
+import { ANSWERS as loose3 } from "./loose-3/answers.mjs";
 import { ANSWERS as picks } from "./picks/answers.mjs";
 
 /**
@@ -17,7 +18,7 @@ import { ANSWERS as picks } from "./picks/answers.mjs";
  */
 
 /** @type {Record<string, Record<string, Answers>>} */
-export const SETS = { picks, loose, "loose-2": loose2 };
+export const SETS = { picks, loose, "loose-2": loose2, "loose-3": loose3 };
 
 /**
  * @param {string} set

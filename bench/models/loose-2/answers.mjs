@@ -11,7 +11,7 @@ import { giving } from "../loose/answers.mjs";
  * @param {string} output
  * @param {unknown[]} values One for each entry.
  */
-function telling(entries, output, values) {
+export function telling(entries, output, values) {
   return entries.map((entry, index) => ({ entry, outputs: { [output]: () => values[index] } }));
 }
 
