@@ -18,7 +18,7 @@
 //   BENCH_ROUNDS        timed turns of each driver (default 2 for batches, 7 for steps, otherwise 5)
 //   BENCH_BEST_FLAGS    more flags for `steadyhand run` in `best`
 //   BENCH_DRIVERS       only these: steadyhand script playwright-mcp agent-browser devtools-mcp
-//   BENCH_SITES         only these: portal django react plain untuned
+//   BENCH_SITES         only these: portal django react vue plain untuned
 //   BENCH_ROWS          at most this many rows in a batch
 //   BENCH_OUT           a folder for the table and chart, which any run then writes
 
@@ -36,7 +36,7 @@ import { details, page, summary } from "./table.mjs";
 
 const MEASURES = { rows, best, steps, large, tokens, start, resident, memory };
 const DRIVERS = ["steadyhand", "script", "playwright-mcp", "agent-browser", "devtools-mcp"];
-const SITES = ["portal", "django", "react", "plain", "untuned"];
+const SITES = ["portal", "django", "react", "vue", "plain", "untuned"];
 const NARROWING = ["BENCH_DRIVERS", "BENCH_SITES", "BENCH_ROWS"];
 
 const asked = process.argv.slice(2);

@@ -5,6 +5,7 @@ import { djangoJob } from "../sites/django/job.mjs";
 import { portalJob } from "../sites/portal/job.mjs";
 import { reactJob } from "../sites/react/job.mjs";
 import { untunedJob } from "../sites/untuned/job.mjs";
+import { vueJob } from "../sites/vue/job.mjs";
 import { takeTurns } from "../turns.mjs";
 import { fileRows, product, rowsOf, script } from "./batch.mjs";
 
@@ -13,7 +14,7 @@ const LANES = ["1", "2", "4"];
 
 /** @type {import("../verdict.mjs").Measure} */
 export async function* rows() {
-  for (const job of [portalJob, djangoJob, reactJob, untunedJob]) {
+  for (const job of [portalJob, djangoJob, reactJob, vueJob, untunedJob]) {
     if (!wants("BENCH_SITES", job.id)) continue;
     yield compare("Rows a minute, one tab and the same clicks", job, [
       product(),

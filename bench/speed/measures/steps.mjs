@@ -11,6 +11,7 @@ import { checkRecord } from "../sites/job.mjs";
 import { large as largePage, plainSteps, start as startPlain } from "../sites/plain/job.mjs";
 import { search } from "../sites/react/job.mjs";
 import { untunedSteps } from "../sites/untuned/job.mjs";
+import { vueSteps } from "../sites/vue/job.mjs";
 import { takeTurns } from "../turns.mjs";
 
 const GROUP = "One step, until the next observation";
@@ -23,7 +24,7 @@ const WAITING_PEERS = [patientPlaywrightMcp, patientAgentBrowser, hintedAgentBro
 export async function* steps() {
   yield* await withTabs(async (tabOf) => {
     const comparisons = [];
-    for (const scenario of [...plainSteps, search, ...untunedSteps]) {
+    for (const scenario of [...plainSteps, search, ...vueSteps, ...untunedSteps]) {
       if (!wants("BENCH_SITES", scenario.site)) continue;
       const series = await timeStep(scenario, tabOf);
       comparisons.push({ group: GROUP, title: scenario.title, unit: "ms", target: 2, series });

@@ -67,5 +67,6 @@ export function json(value) {
 export function file(path) {
   const body = readFileSync(path, "utf8");
   if (extname(`${path}`) === ".html") return html(body);
-  return { headers: { "content-type": "text/javascript", "cache-control": "max-age=3600" }, body };
+  const type = extname(`${path}`) === ".css" ? "text/css" : "text/javascript";
+  return { headers: { "content-type": type, "cache-control": "max-age=3600" }, body };
 }

@@ -1,45 +1,54 @@
-// Room bookings in Vue: a two-page wizard in a sliding drawer, which saves by XMLHttpRequest and then reloads its list.
+// A purchase ledger: server-rendered pages with Bootstrap, a list that jQuery loads, and a redirect after each post.
 // It shows whether speed carries over to a site that nobody worked on, so do not tune or profile against it.
 
 import { installed } from "../../settings.mjs";
 import { batchOf, pick } from "../job.mjs";
-import { file, json, serve } from "../server.mjs";
+import { file, html, json, serve } from "../server.mjs";
+import { DEPARTMENTS, FORM, receipt, register, SUPPLIERS } from "./pages.mjs";
 
-/** @typedef {import("../../assistants/session.mjs").Step} Step */
-
-const ROOMS = ["Alder", "Birch", "Cedar", "Hazel", "Larch", "Maple", "Rowan", "Willow"].map(
-  (name, index) => ({
-    name,
-    building: pick(["North wing", "South wing"], index),
-    seats: 8 + 2 * index,
-  }),
-);
-/** @type {Step} */
-const OPEN_DRAWER = { click: "Book a room", shows: "Attendees" };
-
-function start() {
-  return serve(
-    { kind: "booking", key: "subject", prefix: "BK" },
-    {
-      "GET /": file(new URL("index.html", import.meta.url)),
-      "GET /vue.js": file(installed("vue/dist/vue.global.prod.js")),
-      "GET /rooms": json(ROOMS),
-      "PUT /bookings": ({ body, keep }) => json({ reference: keep(JSON.parse(body)) }),
-    },
-  );
-}
+const PAGE_SIZE = 15;
 
 /** @param {number} row */
-function booking(row) {
+function invoice(row) {
+  const department = pick(Object.keys(DEPARTMENTS), row);
   return {
-    kind: "booking",
-    room: pick(ROOMS, row).name,
-    day: `2027-05-${10 + (row % 20)}`,
-    attendees: 2 + (row % 6),
-    organiser: pick(["Noor Haddad", "Pál Szabó", "Ruth Adeyemi"], row),
-    subject: `Planning meeting ${row}`,
-    catering: row % 2 === 0,
+    kind: "invoice",
+    supplier: pick(SUPPLIERS, row),
+    invoice_number: `INV-${7300 + row}`,
+    due_date: `2027-08-${10 + (row % 20)}`,
+    net_amount: 80.25 + 17 * row,
+    department,
+    cost_centre: pick(DEPARTMENTS[department].centres, Math.floor(row / 3)),
   };
+}
+
+function start() {
+  /** @type {import("./pages.mjs").Invoice[]} The newest first. */
+  const ledger = Array.from({ length: PAGE_SIZE }, (_, age) => ({
+    ...invoice(100 + age),
+    id: `PV-${999 - age}`,
+  }));
+  return serve(
+    { kind: "invoice", key: "invoice_number", prefix: "PV" },
+    {
+      "GET /": () => html(register(ledger.slice(0, PAGE_SIZE))),
+      "GET /bootstrap.css": file(installed("bootstrap/dist/css/bootstrap.min.css")),
+      "GET /jquery.js": file(installed("jquery/dist/jquery.min.js")),
+      "GET /invoices/new": html(FORM),
+      "GET /department": ({ query }) => json(DEPARTMENTS[query.get("name") ?? ""]),
+      "POST /invoices": ({ body, keep }) => {
+        const sent = Object.fromEntries(new URLSearchParams(body));
+        const fields = { ...sent, net_amount: Number(sent.net_amount) };
+        const id = keep(fields);
+        ledger.unshift({ ...fields, id });
+        return { status: 303, headers: { location: `/invoice?id=${id}` } };
+      },
+      "GET /invoice": ({ query }) => {
+        const found = ledger.find(({ id }) => id === query.get("id"));
+        return found ? html(receipt(found)) : { status: 404, headers: {} };
+      },
+    },
+  );
 }
 
 /** @type {import("../job.mjs").Job} */
@@ -50,42 +59,49 @@ export const untunedJob = {
   start,
   batch: (_, rows) =>
     batchOf(new URL("tool.yaml", import.meta.url), rows, (row) => ({
-      entry: booking(row),
-      outputs: { booking_reference: ({ id }) => id },
+      entry: invoice(row),
+      outputs: { voucher_number: ({ id }) => id },
     })),
 };
 
-const home = { site: "untuned", start, path: "", shows: "Willow" };
-
 /** @type {import("../job.mjs").Scenario[]} */
 export const untunedSteps = [
-  { ...home, title: "Untuned app: a click that opens a drawer", turn: () => ({ step: OPEN_DRAWER }) },
   {
-    ...home,
-    title: "Untuned app: 3 fields and a submit",
+    site: "untuned",
+    title: "Untuned app: a link to another page",
+    start,
+    path: "",
+    shows: "PV-999",
+    turn: () => ({ step: { click: "Record an invoice", shows: "Post invoice" } }),
+  },
+  {
+    site: "untuned",
+    title: "Untuned app: 4 fields and a submit",
+    start,
+    path: "invoices/new",
+    shows: "Post invoice",
     turn(turn) {
-      const entry = { ...booking(turn), catering: true };
-      /** @type {Step} */
-      const firstPage = {
+      const entry = invoice(turn);
+      /** @type {import("../job.mjs").Step} */
+      const choices = {
         fields: [
-          { name: "Room", value: entry.room, type: "combobox" },
-          { name: "Day", value: entry.day },
-          { name: "Attendees", value: `${entry.attendees}` },
+          { name: "Supplier", value: entry.supplier, type: "combobox" },
+          { name: "Department", value: entry.department, type: "combobox" },
         ],
-        click: "Next",
-        shows: "Organiser",
+        shows: DEPARTMENTS[entry.department].approver,
       };
-      /** @type {Step} */
+      /** @type {import("../job.mjs").Step} */
       const step = {
         fields: [
-          { name: "Organiser", value: entry.organiser },
-          { name: "Subject", value: entry.subject },
-          { name: "Catering", value: "true", type: "checkbox" },
+          { name: "Invoice number", value: entry.invoice_number },
+          { name: "Due date", value: entry.due_date },
+          { name: "Net amount", value: `${entry.net_amount}` },
+          { name: "Cost centre", value: entry.cost_centre, type: "combobox" },
         ],
-        click: "Confirm booking",
-        shows: "Booking reference: BK-",
+        click: "Post invoice",
+        shows: "Voucher number: PV-",
       };
-      return { before: [OPEN_DRAWER, firstPage], step, answer: { entry } };
+      return { before: [choices], step, answer: { entry } };
     },
   },
 ];

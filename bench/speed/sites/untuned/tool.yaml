@@ -1,20 +1,19 @@
-name: Book room
-description: Books a meeting room and returns the booking reference.
+name: Post invoice
+description: Posts a supplier's invoice to the purchase ledger and returns its voucher number.
 instructions: |
   1. Open SITE_URL.
-  2. Click "Book a room".
-  3. Choose {room} in Room, enter {day} in Day, and enter {attendees} in Attendees.
-  4. Click Next.
-  5. Fill in the rest of the form.
-  6. Click Confirm booking.
-  7. Read the booking reference as booking_reference.
+  2. Click "Record an invoice".
+  3. Choose {department} in Department.
+  4. Fill in the rest of the form.
+  5. Click Post invoice.
+  6. Read the voucher number as voucher_number.
 inputs:
-  room: text
-  day: date
-  attendees: number
-  organiser: text
-  subject: text
-  catering: boolean
+  supplier: text
+  invoice_number: text
+  due_date: date
+  net_amount: number
+  department: text
+  cost_centre: text
 outputs:
-  booking_reference: text
-key: [subject]
+  voucher_number: text
+key: [invoice_number]
