@@ -311,6 +311,16 @@ impl Plan {
 }
 
 impl Step {
+    /// It only leaves the site as it was found: back to the start, or signed out.
+    pub(crate) fn is_tidying(&self) -> bool {
+        const PLACES: &str =
+            "back|return|home|homepage|dashboard|close|sign out|log out|logout|log off|sign off";
+        matches!(self.command, Command::Press { .. })
+            && matches!(self.command.intent(), Some(Intent::Look | Intent::Unknown))
+            && self.command.names().is_empty()
+            && crate::words::mentions(&self.text, PLACES)
+    }
+
     /// This step, then the steps inside it.
     pub fn with_inner(&self) -> Vec<&Step> {
         let (first, second): (&[Step], &[Step]) = match &self.command {

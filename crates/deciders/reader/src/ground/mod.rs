@@ -3,6 +3,7 @@
 pub(crate) mod banner;
 pub(crate) mod bind;
 pub(crate) mod entrance;
+pub(crate) mod filler;
 pub(crate) mod find;
 pub(crate) mod labelled;
 pub(crate) mod notice;

@@ -1,46 +1,17 @@
-//! Reads the pieces around the steps: what introduces the job, advice, and a wish for an output.
+//! Reads the pieces around the steps: an account, advice, and a wish for an output.
 
 use super::Parser;
 use super::filling::SHEET;
-use super::gist::{LONGEST, cuts};
-use super::lexicon::{self, LEAD_FILLER, NEGATIONS, Verb};
+use super::gist::cuts;
+use super::lexicon::{self, LEAD_FILLER, NEGATIONS};
 use super::sentence::Chunk;
 use super::stakes::{self, CONDITIONS, FILING};
 use super::talk;
-use super::tokens::{Class, Token, Tokens};
+use super::tokens::{Token, Tokens};
 use crate::plan::{Command, Phrase, Template};
 use crate::words::{coverage, terms};
 
 impl Parser<'_> {
-    /// Ahead of the site's address, words that set no rule only say what the job is.
-    pub fn introduces(&self, words: &[Token]) -> bool {
-        let is_about_job = |cut: &Chunk| {
-            let part = &words[cut.start..cut.end];
-            let bare = part.without_lead(LEAD_FILLER);
-            talk::is_courtesy(part)
-                || talk::is_statement(part)
-                    && (self.names.is_idle_statement(part, true) || !part.has(talk::OBLIGATIONS))
-                || matches!(
-                    lexicon::verb(bare),
-                    Some((Verb::Named | Verb::Submit | Verb::Type | Verb::Use | Verb::Read, _))
-                )
-                || bare
-                    .after(
-                        "to|in this|follow|how to|purpose|scope|subject|re|goal|task|while|for|help|each|one",
-                    )
-                    .is_some()
-                || self.names.value_called(part).is_some()
-                || part.len() <= 3 && lexicon::verb(part).is_none() && !part.has(lexicon::DETERMINERS)
-        };
-        self.opens_later
-            && self.last_deed().is_none()
-            && words.len() <= LONGEST
-            && talk::is_inert(words)
-            && !talk::sets_rule(words)
-            && !self.names.gives_value(words)
-            && cuts(words).iter().all(is_about_job)
-    }
-
     /// "Using our partner login", "usual account", just after the site is opened.
     pub fn account_named(&self, words: &[Token]) -> Option<Command> {
         let who = words.without_lead("using|with|use");
@@ -53,14 +24,6 @@ impl Parser<'_> {
 
     /// The last resorts for one clause.
     pub fn single(&self, words: &[Token], is_preamble: bool) -> Option<Command> {
-        if let Some(at) = words.iter().position(|word| word.class == Class::Address) {
-            let rest = [&words[..at], &words[at + 1..]].concat();
-            let is_start = is_preamble
-                && talk::is_inert(&rest)
-                && !rest.has(stakes::DENIALS)
-                && !rest.has("sign in|log in|login|click|enter");
-            return is_start.then(|| Command::Open(self.names.template(&words[at].text)));
-        }
         let bare = words.without_lead(LEAD_FILLER);
         let is_calming =
             words.after("don't worry|do not worry|no worries|it doesn't matter|never mind").is_some()
@@ -71,12 +34,8 @@ impl Parser<'_> {
         if is_alternative && !words.has(CONDITIONS) || is_calming && !stakes::are_high(words) {
             return Some(Command::Remark);
         }
-        let is_arrival = words
-            .after("after|once|when|on|upon|if")
-            .map(|event| event.without_lead("you|you're|you've|are|have"))
-            .and_then(|event| event.after("signing in|logging in|signed in|logged in|sign in|log in|login|it worked|it works|that worked|all goes well|all went well|it goes through|it went through|successful"))
-            .is_some_and(|sight| self.names.is_idle_statement(sight, false));
-        if is_arrival {
+        let foretells = words.after("if it worked|if it works|if that worked|if all goes well|if all went well|if it goes through|if it went through|if successful").is_some_and(|sight| self.names.is_idle_statement(sight, false));
+        if foretells {
             return Some(Command::Remark);
         }
         if !talk::is_inert(words) {
@@ -88,17 +47,12 @@ impl Parser<'_> {
             return (is_once || !rest.has(FILING) && !rest.has("enter|add|include|before|without|when|do"))
                 .then_some(Command::Remark);
         }
-        let is_review = bare.after("check|double-check|double check|review|look over|read over|read through|have a look|have a quick look|give it|glance|proofread|verify|make sure|take your time|take care|be careful|be patient|cast an eye|look it over").is_some_and(|rest| {
-            let rest = rest.before(super::gist::BEFORE_FILING).unwrap_or(rest);
-            !rest.has(FILING) && !rest.has("already") && rest.iter().all(|word| self.names.is_plain(word) || word.is("once-over|quick|look|looks|once|carefully|typos|mistakes|errors|entries|work|again|against|second|moment|good|through|more|you've|accuracy|correctly|glance|complete"))
-        });
         let is_advice = bare
             .after("watch out|look out|be careful|careful|beware|mind|notice|pay attention|heads up")
             .is_some_and(|rest| !rest.has("to|not") && !talk::sets_rule(rest));
         let explains = words.after("so|so that").is_some() && lexicon::verb(bare).is_none()
             || lexicon::is_purpose(words);
-        (is_review
-            || is_advice
+        (is_advice
             || self.introduces(words)
             || explains
             || self.names.is_idle_statement(words, is_preamble)
@@ -180,7 +134,7 @@ impl Parser<'_> {
     }
 }
 
-fn read_of(output: &str) -> Command {
+pub(super) fn read_of(output: &str) -> Command {
     Command::Read {
         what: Phrase::labelled(Template::text(output.replace('_', " "))),
         name: output.to_owned(),

@@ -12,7 +12,7 @@ use steadyhand_core::tool::InputType;
 const BROWSERS: &str = "browser|web browser|new tab|new browser tab|new window|chrome|google chrome|edge|\
     microsoft edge|firefox|browser window";
 const WAIVER: &str = "asking|checking|with|waiting|for|needing|bothering|my|me|us|to|confirm|approve|approval|\
-    confirmation|permission|ok|go-ahead|first|it|each|every|time|one|a|any";
+    confirmation|permission|ok|go-ahead|first|it|each|every|time|one|a|any|from|anyone|anybody|further";
 
 /// Takes off what ends a clause and asks for nothing.
 pub(super) fn trimmed(mut tokens: &[Token]) -> &[Token] {
@@ -32,7 +32,9 @@ pub(super) fn trimmed(mut tokens: &[Token]) -> &[Token] {
             let is_object = lexicon::verb(rest).is_some_and(|(verb, object)| {
                 object.is_empty() && matches!(verb, Verb::Click | Verb::Choose)
             }) || rest.before("the").is_some();
-            !rest.is_empty() && !tokens[rest.len()].is_capital() && !is_object
+            !rest.is_empty()
+                && (!tokens[rest.len()].is_capital() || tokens[rest.len()].text == "ONCE")
+                && !is_object
         });
         let unasked = tokens.splits("without").pop().filter(|(rest, waiver)| {
             !rest.is_empty()
@@ -257,7 +259,7 @@ impl Names<'_> {
         if bare.are(BROWSERS) && verb == Verb::Visit && (!words[0].is("the") || bare.has("browser")) {
             return Some(Command::Remark);
         }
-        if words.are("ahead") {
+        if words.are("ahead|straight there|directly there|there directly|straight to it") {
             return Some(Command::Remark);
         }
         if let Some((way, goal)) = words.after("via").and_then(|rest| rest.splits("to").pop()) {

@@ -28,7 +28,8 @@ pub(super) fn times(words: &[Token]) -> Option<(&[Token], u32)> {
 
 /// `word` is the "if", "unless" or "when" that brought the condition in.
 pub(super) fn conditional(word: &Token, condition: Condition, then: Vec<Step>) -> Vec<Command> {
-    let is_about_the_row = matches!(condition, Condition::Compare { subject: Subject::Name(_), .. });
+    let tested = if let Condition::Not(inner) = &condition { inner } else { &condition };
+    let is_about_the_row = matches!(tested, Condition::Compare { subject: Subject::Name(_), .. });
     if word.is("when|once") && !is_about_the_row {
         return [Command::WaitUntil(condition)]
             .into_iter()

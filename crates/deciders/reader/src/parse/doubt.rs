@@ -41,15 +41,17 @@ impl Names<'_> {
                 let runs_on = tokenize(&target.label(), self).splits("and|,").iter().any(|(_, rest)| {
                     rest.len() > 2 && !rest[0].is_capital() && rest[1].is_lower("the|it|them|your|my|everything")
                 }) && !words.iter().any(|word| word.class == Class::Quoted && word.text == target.label());
-                rambles(target)
-                    || runs_on
+                // "Choose the supplier by its exact name", "the Resolution option that matches {resolution}".
+ let is_own_choice = follows_entry && names_input() && (is_entry || is_choice) && !words.has("row|line|result|link|tab|suggestion|first")
+ && super::phrase::bracketed(&words).map_or(&words[..], |(own, _)| own).iter().skip(1).all(|word| word.has_hole() || !word.is_capital() && !word.is_solid() || self.is_plain(word));
+ rambles(target) || is_own_choice || runs_on
                     || !has_verb && words.len() > 2 && !words[0].is_capital() && words[1].is("the") && words.after(super::sentence::FRONTS).is_none() && is_loose
                     || is_for_input
                     || words.iter().any(|word| word.class == Class::Address)
                     || words.has("rather than|instead of")
                     || words.has("move on|go on|carry on|continue|on to") && words.has("next row|next line|next one|next record")
                     || !has_verb && super::talk::is_statement(&tokenize(&target.written, self))
-                    || words.has("the tick|through the form") || words.has("(") && words.has(">|, then")
+                    || words.has("the tick|the mark|through the form|down the form") || words.has("(") && words.has(">|, then")
                     || words.after("show a|show the|show you").is_some() && is_loose
                     || is_all_plain && words.has("choose the|pick the|select the") && names_input() && matches!(kind, None | Some(Kind::Item))
                     || words.has(SHEET) && !words.has("row|column|cell")
@@ -80,7 +82,9 @@ impl Names<'_> {
                     let is_quoted = words.iter().any(|word| word.class == Class::Quoted && word.text == text);
                     let is_hint = own.iter().all(|word| self.is_plain(word)) && !own.are("yes|no|true|false|none") && (own.len() != 1 || !own[0].is_capital() || text.contains('/'));
                     let follows_sheet = words.has("according to|based on|to match|depending on|as per");
-                    follows_sheet || !is_quoted && (is_talk(&text) || own.has(SHEET) || is_hint || own.has("or|/|(") || text.contains('/') || own.len() > 1 && !self.mentioned(&own).is_empty())
+                    // In "Fill in "Contact email"" the quotes hold a label.
+ let is_label = self.value_called(&own).is_some() && own.iter().all(|word| self.is_plain(word)) && field.as_ref().is_none_or(|field| !self.mentioned(&tokenize(&field.written, self)).is_empty());
+ follows_sheet || is_label || !is_quoted && (is_talk(&text) || own.has(SHEET) || is_hint || own.has("or|/|(") || text.contains('/') || own.len() > 1 && !self.mentioned(&own).is_empty())
                 }
             },
             // A row's box is picked out by a value, and is no input's own.

@@ -81,6 +81,7 @@ impl Names<'_> {
             || is_pattern
             || word.text.split('/').all(|part| crate::words::listed(PLAIN_WORDS, &part.to_lowercase()))
             || word.is(SHEET)
+            || word.is(PLAIN_WORDS)
             || self.is_input_word(word)
     }
 
@@ -96,7 +97,19 @@ impl Names<'_> {
                 || !self.mentioned(std::slice::from_ref(word)).is_empty()
         };
         let beside_names: Vec<Token> = kept.iter().filter(|word| !is_name(word)).cloned().collect();
-        let is_risky = stakes::are_high(&beside_names);
+        // "Untick Urgent for the urgent ones" does not follow the row.
+        let picks_rows = kept.splits("for").pop().is_some_and(|(deed, rows)| {
+            deed.has("tick|untick|uncheck")
+                && (deed.has("untick|uncheck") && !deed.has("tick")
+                    || self.mentioned(rows).is_empty() && !rows.iter().all(|word| self.is_plain(word))
+                    || rows.iter().any(|word| word.key.starts_with("non-")))
+        }) && self.sole_switch(&kept).is_some()
+            && self.followed_switch(&kept).is_none();
+        let is_risky = stakes::are_high(&beside_names)
+            || stakes::alters(&kept)
+            || picks_rows
+            || kept.len() == 2 && kept[0].is("no") && !self.mentioned(&kept).is_empty()
+            || kept.after("all|everything|none").is_some() && kept.has("is|are") && self.gives_value(&kept);
         if kept.is_empty()
             || is_risky
             || words.has("including") && !words.has("form|fields|everything|details")
@@ -146,7 +159,7 @@ impl Names<'_> {
     }
 
     /// Drops what only shows the values that there are: "Repair, Replacement or Refund", "e.g. 12.50".
-    fn without_options(&self, words: &[Token]) -> Vec<Token> {
+    pub fn without_options(&self, words: &[Token]) -> Vec<Token> {
         let is_option = |at: usize| {
             at > 0
                 && (words[at].is_capital()
@@ -174,7 +187,9 @@ impl Names<'_> {
                 && words[at + 1..]
                     .after("options|choices|radio|buttons|boxes|fields|dropdowns|lists")
                     .is_some();
-            let is_place = words[at - 1].is("column|col") && words[at].text.len() == 1
+            let is_place = words[at - 1].is("column|col")
+                && words[at].text.len() == 1
+                && words[at].class == Class::Word
                 || words[at + 1..].after("page|form|screen|section").is_some() && !self.is_plain(&words[at]);
             is_dropped[at] |= is_slashed && !self.is_plain(&words[at]) && words[at].class == Class::Word
                 || is_sample
@@ -249,6 +264,7 @@ impl Names<'_> {
             let is_opposite = is_tested && word.key.starts_with("un");
             let is_bare = is_linked
                 && !is_opposite
+                && !word.is("click")
                 && word.class == Class::Word
                 && !self.is_plain(word)
                 && !leads_to_input
@@ -260,7 +276,7 @@ impl Names<'_> {
     }
 
     /// One input is sent to another's field, which the labels would not do.
-    fn crosses(&self, part: &[Token]) -> bool {
+    pub fn crosses(&self, part: &[Token]) -> bool {
         part.splits("in|into|under|as").iter().any(|(value, field)| {
             let (from, to) = (self.mentioned(value), self.mentioned(field));
             let is_own_word = part[value.len()..].len() > 1
@@ -330,7 +346,7 @@ impl Names<'_> {
     }
 }
 
-fn is_entering(words: &[Token]) -> bool {
+pub(super) fn is_entering(words: &[Token]) -> bool {
     words.after(ENTERING).is_some()
         || matches!(
             lexicon::verb(words),
@@ -338,7 +354,7 @@ fn is_entering(words: &[Token]) -> bool {
         )
 }
 
-fn writes_to_sheet(words: &[Token]) -> bool {
+pub(super) fn writes_to_sheet(words: &[Token]) -> bool {
     words.splits("update|mark|edit|change|fill in|complete|into|onto|add it to|add them to").iter().any(
         |(_, rest)| rest.without_lead(DETERMINERS).after("sheet|spreadsheet|workbook|excel|row").is_some(),
     )
@@ -354,9 +370,19 @@ fn drops_a_value(words: &[Token]) -> bool {
 }
 
 /// Steps that enter most of the inputs and then file them describe the whole form.
-pub(super) fn complete_form(plan: &mut Plan, tool: &Tool) {
-    let all = plan.all_steps();
-    let entered = tool.inputs.keys().filter(|name| all.iter().any(|step| enters(step, name))).count();
+pub(super) fn complete_form(plan: &mut Plan, names: &Names) {
+    let (all, tool) = (plan.all_steps(), names.tool);
+    let talk = all
+        .iter()
+        .filter(|step| step.command == Command::Remark)
+        .map(|step| super::tokens::tokenize(&step.text, names));
+    let told: Vec<&str> =
+        talk.filter(|words| !words.has(DENIALS)).flat_map(|words| names.mentioned(&words)).collect();
+    let entered = tool
+        .inputs
+        .keys()
+        .filter(|name| told.contains(&name.as_str()) || all.iter().any(|step| enters(step, name)))
+        .count();
     let is_used = |name: &String| all.iter().any(|step| step.command.names().contains(&name.as_str()));
     let is_wanted = entered * 2 > tool.inputs.len()
         && !tool.inputs.keys().all(is_used)

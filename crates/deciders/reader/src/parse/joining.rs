@@ -76,7 +76,7 @@ impl Parser<'_> {
                     words[0].is_capital()
                         && !matches!(verb, Verb::Click | Verb::Choose | Verb::Type | Verb::Set | Verb::SignIn)
                         && !(verb == Verb::Submit
-                            && matches!(carried_verb, Some(Verb::Type | Verb::Set))
+                            && !matches!(carried_verb, Some(Verb::Click | Verb::Choose | Verb::Visit))
                             && words.len() == 1)
                         && words[0].span.start > carried.verb[0].span.start
                         && !self.is_under_verb

@@ -32,6 +32,8 @@ pub(super) fn items<'t>(source: &str, tokens: &'t [Token]) -> Vec<Item<'t>> {
         let indent = before.len() - before.rfind('\n').map_or(0, |at| at + 1);
         let is_bullet = marker > 0
             && !row[..marker].iter().any(|token| token.text.starts_with(|c: char| c.is_ascii_digit()));
+        // "2.1" lies beneath "2."
+        let is_bullet = is_bullet || marker > 0 && row[0].key.contains('.');
         let end = start + row.len();
         match lines.last_mut() {
             Some((last, from)) if marker == 0 && runs_on(last, row, indent) => {
@@ -76,6 +78,8 @@ fn marker_length(row: &[Token]) -> usize {
     };
     let is_figure = |token: &Token| is_counter(token) && token.key.starts_with(|c: char| c.is_ascii_digit());
     match row {
+        // A chat's "[14:02] Ana:".
+        [time, _, mark, ..] if time.class == Class::Quoted && time.text.contains(':') && mark.is(":") => 3,
         [step, counter, mark, ..] if step.is("step|(") && is_counter(counter) && mark.is(".|)|:|-|–|—") => {
             3
         }
@@ -85,7 +89,13 @@ fn marker_length(row: &[Token]) -> usize {
         {
             2
         }
-        [counter, rest @ ..] if is_figure(counter) && lexicon::verb(rest).is_some() => 1,
+        [counter, rest @ ..]
+            if is_figure(counter)
+                && (lexicon::verb(rest).is_some()
+                    || counter.key.contains('.') && rest.first().is_some_and(Token::is_capital)) =>
+        {
+            1
+        }
         [bullet, tick, ..]
             if bullet.is("-|*") && tick.class == Class::Quoted && tick.text.trim().is_empty() =>
         {
@@ -125,6 +135,9 @@ fn runs_on(last: &Line, row: &[Token], indent: usize) -> bool {
             && end.span.end - last.tokens[0].span.start >= WRAPPED
             && !opens_clause
             && !last.tokens.has(">|/")
+            && !row.has(">")
+            && (end.class != Class::Address || row[0].is("and|then"))
+            && last.tokens.iter().any(Token::is_capital)
             && !row[0].is_capital()
             && row[0].class != Class::Address
 }

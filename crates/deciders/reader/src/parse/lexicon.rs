@@ -45,7 +45,7 @@ const VERBS: &[(Verb, &str)] = &[
     (
         Verb::Click,
         "click|click on|click onto|click into|click in|click through to|left-click|left click|press|\
-        press on|hit|tap|tap on|push|follow|expand|collapse|activate|toggle|pull down|drop down|unfold|end with",
+        press on|hit|tap|tap on|push|follow|expand|collapse|activate|toggle|pull down|drop down|unfold|end with|make click in|make click on",
     ),
     (Verb::DoubleClick, "double-click|double click|doubleclick|double-click on|double click on|double-tap"),
     (Verb::RightClick, "right-click|right click|right-click on|right click on"),
@@ -143,7 +143,7 @@ pub(super) const LEAD_FILLER: &str = "please|kindly|now|next|first|firstly|first
     i'd like you to|i would like you to|can you|could you|would you|will you|let's|make sure to|make sure you|\
     be sure to|remember to|remembering to|making sure to|don't forget to|do not forget to|always|carefully|again|instead|only|hi|hello|hey|\
     ok so|right|well|as usual|as before|when done|once done|when finished|once finished|when ready|\
-    that done|each time|last thing|the first thing you do is|the first thing to do is|all you do is|what you do is|one last thing|one more thing|next up|to wrap up|to finish off|last but not least";
+    that done|each time|last thing|the first thing you do is|the first thing to do is|all you do is|what you do is|post that|later|oh|request you to|one last thing|one more thing|next up|to wrap up|to finish off|last but not least";
 
 pub(super) const TAIL_FILLER: &str = "please|thanks|thank you|for me|as usual|as normal|as always|like normal|like usual|like always|the usual way|in the usual way|instead|as well|too|again|first|now|\
     afterwards|after each one|at the end|when done|when finished|when ready|when you are done|when you're done|once done|\
@@ -182,9 +182,11 @@ pub(super) fn hedged(tokens: &[Token]) -> bool {
         let is_sign = token.is("plus|minus")
             && at > 0
             && tokens[at - 1].is("the|a|green|blue|little|small|big")
-            && tokens
-                .get(at + 1)
-                .is_none_or(|next| next.is("sign|icon|button|symbol|next|beside|by|in|at|on"));
+            && tokens.get(at + 1).is_none_or(|next| {
+                next.is("sign|icon|button|symbol|next|beside|by|in|at|on")
+                    || next.class == Class::Quoted
+                    || next.is_capital()
+            });
         let is_sign = is_sign
             || token.is("plus|minus")
                 && tokens[at + 1..].after("sign|signs|icon|icons|button|buttons").is_some();

@@ -7,16 +7,21 @@ mod clause;
 mod condition;
 mod construct;
 mod controls;
+mod defaults;
 mod doubt;
+mod ending;
 mod entry;
 mod filling;
 mod gist;
+mod harmless;
 mod joining;
 mod layout;
 mod lexicon;
 mod motion;
 mod names;
+mod opening;
 mod phrase;
+mod pieces;
 mod pointing;
 mod reads;
 mod restate;
@@ -61,10 +66,11 @@ pub fn parse(instructions: &str, tool: &Tool) -> Plan {
     let mut steps = tidy::tidy(steps);
     tidy::drop_title(&mut steps);
     pointing::resolve(&mut steps, &parser.names);
+    ending::resolve(&mut steps, &parser.names);
     tidy::pair_last_output(&mut steps, tool);
     let mut plan = Plan { steps };
     filling::refuse_spare_paraphrases(&mut plan, tool, &parser.paraphrases);
-    filling::complete_form(&mut plan, tool);
+    filling::complete_form(&mut plan, &parser.names);
     plan
 }
 
@@ -107,7 +113,9 @@ impl Parser<'_> {
                     continue;
                 }
                 let heads_list = at + 1 == item.sentences.len() && sentence.before(":").is_some();
-                match self.heading(sentence, heads_list) {
+                let is_caption =
+                    item.sentences.len() == 1 && !item.beneath.is_empty() && talk::is_caption(sentence);
+                match self.heading(sentence, heads_list).or(is_caption.then_some(&[])) {
                     Some(verb) => {
                         steps.push(self.step(sentence, Command::Remark));
                         lists_objects = !verb.is_empty();
@@ -141,7 +149,10 @@ impl Parser<'_> {
 
     /// A title or a lead-in, which is no step. Gives the verb that the list beneath it shares, if any.
     fn heading<'t>(&self, sentence: &'t [Token], heads_list: bool) -> Option<&'t [Token]> {
-        if sentence[0].key.chars().all(|letter| letter == '#') && !sentence[0].key.is_empty() {
+        let is_rule = sentence
+            .iter()
+            .all(|word| !word.is_solid() && word.text.chars().all(|letter| "-=_*|:~".contains(letter)));
+        if is_rule || sentence[0].key.chars().all(|letter| letter == '#') && !sentence[0].key.is_empty() {
             return Some(&[]);
         }
         let words = sentence::unpadded(sentence.before(":").filter(|_| heads_list)?);
@@ -161,7 +172,8 @@ impl Parser<'_> {
                 let is_plain = lexicon::harmless(words)
                     && !stakes::are_high(words)
                     && words.after(sentence::OPENERS).is_none_or(|_| words.are(lexicon::LEAD_FILLER))
-                    && !words.has("click|select|enter|open|press|sign|log");
+                    && (words.after("what|how|where").is_some()
+                        || !words.has("click|select|enter|open|press|sign|log"));
                 is_plain.then_some(&[])
             }
         }

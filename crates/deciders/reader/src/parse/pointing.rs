@@ -15,6 +15,8 @@ const REACH: usize = 4;
 
 pub(super) fn resolve(steps: &mut [Step], names: &Names) {
     pass_over_other_pages(steps, names);
+    pass_over_advice(steps, names);
+    pass_over_echoes(steps, names);
     fill_where_told(steps, names);
     for at in 0..steps.len() {
         let (before, rest) = steps.split_at_mut(at);
@@ -74,7 +76,7 @@ fn hinted_way(step: &Step, next: &Command, names: &Names) -> Option<Command> {
         (press.intent() != Some(Intent::Decide)).then_some(press)
     };
     if let Some(label) = words.after("you want|you need|you'll want") {
-        return visit(label).filter(|_| next.enters_data());
+        return visit(label.without_lead("the")).filter(|_| next.enters_data());
     }
     let Command::Press { target, .. } = next else { return None };
     let (label, place) = words.splits("is|lives|hides|sits").into_iter().next()?;
@@ -119,6 +121,45 @@ fn pass_over_other_pages(steps: &mut [Step], names: &Names) {
             && label.strip_suffix('s').is_some_and(|one| names.is_input(&names.canonical(one)))
         {
             step.command = Command::Remark;
+        }
+    }
+}
+
+/// "Pick the product, don't type the product" says how it goes in, and withholds nothing.
+fn pass_over_advice(steps: &mut [Step], names: &Names) {
+    for at in 0..steps.len() {
+        let Command::Avoid(label) = &steps[at].command else { continue };
+        let label = tokenize(label, names);
+        let own = names.mentioned(&label);
+        let enters_it = |step: &Step| {
+            step.command.enters_data()
+                && (step.line == steps[at].line && mentions(&step.text, "it")
+                    || names.mentioned(&tokenize(&step.text, names)).iter().any(|name| own.contains(name)))
+        };
+        if !own.is_empty()
+            && mentions(&steps[at].text, "type|retype|change|alter|edit|guess")
+            && steps.iter().any(enters_it)
+        {
+            steps[at].command = Command::Remark;
+        }
+    }
+}
+
+/// "Is it urgent? Then tick Urgent", "find the product and click it": the input has just gone in.
+fn pass_over_echoes(steps: &mut [Step], names: &Names) {
+    for at in 1..steps.len() {
+        let (last, step) = (&steps[at - 1], &steps[at]);
+        let is_echo = last.line == step.line
+            && match (&last.command, &step.command) {
+                (Command::Set { value, field: None, .. }, Command::Tick { target, on: true }) => {
+                    last.text.to_lowercase().starts_with("is ")
+                        && names.sole_switch(&tokenize(&target.written, names)).as_ref() == Some(value)
+                }
+                (Command::FillForm, Command::Press { target, .. }) => is_it(target),
+                _ => false,
+            };
+        if is_echo {
+            steps[at].command = Command::Remark;
         }
     }
 }

@@ -157,6 +157,22 @@ impl Parser<'_> {
                 at += 1;
                 continue;
             }
+            // "Click Parts, the first item in the list" is one click.
+            let describes_press = at > 0
+                && !tokens[chunks[at - 1].end..chunk.start].has("and|then|>|;|&")
+                && matches!(steps.last(), Some(Step { command: Command::Press { target, .. }, .. }) if target.label().starts_with(char::is_uppercase))
+                && own.after("the|as a|as it|ready|first one|second one|last one|top one").is_some()
+                && (own[0].is("ready") || !own.has("for"))
+                && own.iter().all(|word| !word.is_capital() && !word.is_solid())
+                && !own.has("dots")
+                && super::talk::is_inert(own)
+                && lexicon::harmless(own);
+            if describes_press {
+                steps.push(self.step(&tokens[start..chunk.end], Command::Remark));
+                (at, from) = (at + 1, None);
+                presses.clear();
+                continue;
+            }
             let words = unpadded(own);
             let rest = &tokens[chunk.end - words.len()..];
             if words.after(NEGATIONS).is_some() || words.after(OPENERS).is_some() {

@@ -10,9 +10,40 @@ use steadyhand_core::tool::InputType;
 
 impl Names<'_> {
     pub fn smoothed(&self, words: &[Token]) -> Vec<Token> {
-        let rules = [with_comma, with_plain_verb, with_plain_place, without_old_value, without_goal];
-        let words = rules.iter().fold(words.to_vec(), |words, rule| rule(&words).unwrap_or(words));
+        let words = self.with_fill_apart(words).unwrap_or_else(|| words.to_vec());
+        let rules = [
+            without_ornaments,
+            with_plain_agent,
+            with_plain_if,
+            with_plain_joint,
+            with_comma,
+            with_plain_verb,
+            with_plain_place,
+            without_old_value,
+            without_goal,
+        ];
+        let words = rules.iter().fold(words, |words, rule| rule(&words).unwrap_or(words));
         self.with_plus_as_and(words)
+    }
+
+    /// "Add a new part with the values in the row" is a click and a fill.
+    fn with_fill_apart(&self, words: &[Token]) -> Option<Vec<Token>> {
+        chunks(words).iter().find_map(|chunk| {
+            let part = words[chunk.start..chunk.end].without_lead(LEAD_FILLER);
+            let (goal, source) = part.splits("with|using|from").into_iter().next()?;
+            let is_new = goal.len() <= 5
+                && goal
+                    .after("add a|add an|create a|create an|start a|raise a|open a new|make a new")
+                    .is_some()
+                && self.mentioned(goal).is_empty();
+            let is_row = (source.has(super::filling::SHEET) || source.has("details|values|data"))
+                && source.iter().all(|word| self.is_plain(word) && !word.is("if|unless|only|not|no"));
+            let at = chunk.end - source.len() - 1;
+            let mut fill: Vec<Token> =
+                "then fill in the form".split(' ').map(|word| Token::implied(word, &words[at])).collect();
+            fill.last_mut()?.span.end = words[chunk.end - 1].span.end;
+            (is_new && is_row).then(|| [&words[..at], &fill, &words[chunk.end..]].concat())
+        })
     }
 
     /// "The email, plus any notes" is a list. Beside a number, "plus" stays a sum.
@@ -35,6 +66,62 @@ impl Names<'_> {
     }
 }
 
+/// Drops emoji and smileys, unless one may be what is clicked.
+fn without_ornaments(words: &[Token]) -> Option<Vec<Token>> {
+    let words = words.before(": )|; )|: - )").filter(|rest| !rest.has("(")).unwrap_or(words);
+    let words = words.after("last but not least").map_or(words, |rest| rest.without_lead(","));
+    let is_emoji = |letter: char| {
+        matches!(letter, '\u{1f300}'..='\u{1faff}' | '✅' | '✨' | '❤' | '☺' | '⚠' | '\u{fe0f}')
+    };
+    let is_ornament = |at: usize| {
+        words[at].class == Class::Word
+            && words[at].text.chars().all(is_emoji)
+            && words[..at].before("the|a|on|click|press|hit|tap|select|choose|then|>").is_none()
+    };
+    let kept: Vec<Token> =
+        (0..words.len()).filter(|&at| !is_ornament(at)).map(|at| words[at].clone()).collect();
+    (!kept.is_empty()).then_some(kept)
+}
+
+/// "The storekeeper clicks Save": whoever does what only a person does is the clerk.
+fn with_plain_agent(words: &[Token]) -> Option<Vec<Token>> {
+    const DEEDS: &str = "clicks|presses|enters|types|selects|chooses|picks|ticks|unticks|keys|navigates|\
+        logs in|signs in|fills in|completes the form";
+    let (who, _) = words.splits(DEEDS).into_iter().next()?;
+    let end = 1 + who
+        .after("the")?
+        .iter()
+        .take(3)
+        .position(|word| word.is("then|now|next|first|finally") || word.key.ends_with('s'))
+        .unwrap_or(who.len() - 1);
+    let is_person = (2..=3).contains(&end)
+        && !who[..end].has("form|page|site|portal|system|browser|field|box|button|link|list|calendar");
+    is_person.then(|| [&words[..1], &[spanning("clerk", &words[1..end])], &words[end..]].concat())
+}
+
+/// "From ADDRESS go to Parts", "click Parts, after click Add part".
+fn with_plain_joint(words: &[Token]) -> Option<Vec<Token>> {
+    let is_press = |order: &[Token]| matches!(lexicon::verb(order), Some((Verb::Click | Verb::Visit | Verb::Choose, object)) if !object.is_empty());
+    let (mut joined, mut is_changed) = (Vec::new(), false);
+    for (at, word) in words.iter().enumerate() {
+        let rest = &words[at + 1..];
+        let is_then = word.is("after")
+            && words[..at].before(",|and").is_some()
+            && (is_press(rest) || rest.after("on").is_some());
+        let is_stop = word.class == Class::Address && is_press(rest);
+        joined.push(if is_then { Token::implied("then", word) } else { word.clone() });
+        joined.extend(is_stop.then(|| mark(",", word)));
+        is_changed |= is_then || is_stop;
+    }
+    is_changed.then_some(joined)
+}
+
+/// "Where the row has notes, enter them".
+fn with_plain_if(words: &[Token]) -> Option<Vec<Token>> {
+    let test = words.after("where").filter(|test| test.after("the|a|there").is_some() && test.has(","))?;
+    Some([&[Token::implied("if", &words[0])], test].concat())
+}
+
 /// "If it's urgent I tick Urgent", "on that page you click New": the main clause starts at its subject.
 fn with_comma(words: &[Token]) -> Option<Vec<Token>> {
     let (at, _) = chunks(words).iter().find_map(|chunk| {
@@ -54,7 +141,7 @@ fn with_comma(words: &[Token]) -> Option<Vec<Token>> {
             let is_deed = matches!(
                 verb,
                 Verb::Click | Verb::Choose | Verb::Type | Verb::Set | Verb::Tick | Verb::Untick | Verb::Check
-            ) || is_test && (verb == Verb::Leave || order[0].is("take|remove|add"));
+            ) || is_test && (verb == Verb::Leave || order[0].is("take|remove|add|copy"));
             let is_inner = part[at - 1].is("that|which|what|when|if|as|once|after|before|i|you|we|and|or");
             (is_deed && !is_inner && !object.is_empty() && !part[..at].has("(")).then_some(())
         };
@@ -71,6 +158,17 @@ fn mark(text: &str, beside: &Token) -> Token {
 fn with_plain_verb(words: &[Token]) -> Option<Vec<Token>> {
     if let Some(label) = words.after("button :|link :").filter(|label| !label.iter().any(Token::has_hole)) {
         return Some([&[Token::implied("click", &words[0])], label].concat());
+    }
+    // "Save and add another" may be one button.
+    if words
+        .without_lead(LEAD_FILLER)
+        .after("save and add another|save and continue|save and close|save and new|save and exit")
+        .is_some()
+    {
+        let order = words.without_lead(LEAD_FILLER);
+        return Some(
+            [&words[..words.len() - order.len()], &[Token::implied("click", &order[0])], order].concat(),
+        );
     }
     if let Some(label) = words.after("from there it's|from there it is|then it's|after that it's")
         && (1..=3).contains(&label.len())
@@ -109,10 +207,12 @@ fn spanning(text: &str, words: &[Token]) -> Token {
 
 /// "Change Quantity from 0 to {quantity}": typing replaces whatever was there.
 fn without_old_value(words: &[Token]) -> Option<Vec<Token>> {
-    if let Some((before, field)) = words.splits("the 0 in|the zero in").pop() {
+    if let Some((before, field)) =
+        words.splits("the 0 in|the zero in|the 1 in|the default in|the default 1 in|the default 0 in").pop()
+    {
         return before.before("replace|overwrite").map(|_| [before, field].concat());
     }
-    let (field, value) = words.splits("from 0 to|from zero to|from the default to").pop()?;
+    let (field, value) = words.splits("from 0 to|from 1 to|from zero to|from the default to").pop()?;
     field.has("change").then(|| [field, &words[words.len() - value.len() - 1..]].concat())
 }
 
@@ -120,12 +220,24 @@ fn without_old_value(words: &[Token]) -> Option<Vec<Token>> {
 fn without_goal(words: &[Token]) -> Option<Vec<Token>> {
     chunks(words).iter().find_map(|chunk| {
         let part = words[chunk.start..chunk.end].without_lead(LEAD_FILLER);
-        let (goal, first) = part.splits("via|by going to|using").pop()?;
-        let (verb, object) = lexicon::verb(goal)?;
-        let is_goal = verb == Verb::Visit && object.has("form")
+        let (goal, first) = part.splits("via|by going to|using|with").pop()?;
+        // "Validate with Submit", whatever the verb.
+        let sends = matches!(first.without_lead("the|\
+     button").without_tail("button"), [label] if label.is_capital() && crate::words::listed("submit|\
+     save", &label.text.to_lowercase()))
+            && (1..=3).contains(&goal.len())
+            && !talk::is_statement(goal)
+            && !goal.has(
+                "be|sent|saved|\
+     submitted",
+            )
+            && goal.after("confuse|mix|stop").is_none();
+        let is_goal = sends
+            || matches!(lexicon::verb(goal), Some((Verb::Visit, object)) if object.has("form"))
             || goal.after("add a|add an|add each|create a|create an|start a|raise a|open a").is_some();
-        let leads_on =
-            words.get(chunk.end).is_some_and(|next| next.is(">")) || first.before("button|link").is_some();
+        let leads_on = sends
+            || words.get(chunk.end).is_some_and(|next| next.is(">"))
+            || first.before("button|link").is_some();
         let (start, path) = (chunk.end - part.len(), chunk.end - first.len());
         (is_goal && leads_on && !first.is_empty() && talk::is_inert(goal) && lexicon::harmless(goal))
             .then(|| [&words[..start], &[spanning("click", &words[start..path])], &words[path..]].concat())

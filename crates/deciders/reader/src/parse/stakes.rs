@@ -14,7 +14,7 @@ const LIMITS: &str = "more than|less than|greater than|higher than|lower than|ol
     at least|at most|exceed|exceeds|exceeding|limit|maximum|minimum|threshold|capped|cheapest|best|suitable|\
     highest|lowest|largest|smallest|excluded|exempt|ineligible|eligible|skipped|ignored|omitted|left out|\
     held back|on hold|set aside|elsewhere|separately|by hand|manually|handled|dealt with|forbidden|prohibited|\
-    not allowed|off limits|dry run|a test|practice run|expired|overdue|out of scope|too old|too late|too big|too large|too small|too high|too low|too expensive";
+    not allowed|off limits|dry run|rehearsal|a test|practice run|expired|overdue|out of scope|too old|too late|too big|too large|too small|too high|too low|too expensive";
 const GATES: &str = "approval|approvals|approve|approves|approved|authorisation|authorization|authorised|authorized|\
     permission|sign-off|signed off|signs off|go-ahead|manager|manager's|supervisor|supervisor's|boss|consent|\
     countersigned|reviewed|agreed|agrees to|check with|checked by|confirmed by";
@@ -24,8 +24,8 @@ pub(super) const FILING: &str = "submit|submits|submitted|submitting|save|saves|
     send|sent|sending|book|booked|process|processed|lodge|lodged|post|posted|accept|accepted";
 /// What a figure may count without being a value or a limit.
 const COUNTED: &str = "dots|dot|lines|bars|buttons|tabs|boxes|fields|options|choices|steps|pages|columns|seconds|\
-    second|minutes|minute|mins|clicks|decimals|decimal|digits|dropdowns|drop-downs|lists|sections";
-const EXAMPLES: &str = "e.g|eg|example|instance|like|such as|format|formatted";
+    second|minutes|minute|mins|clicks|decimals|decimal|digits|digit|characters|numbers|dp|d.p|dropdowns|drop-downs|lists|sections";
+const EXAMPLES: &str = "e.g|eg|iso|example|instance|like|such as|format|formatted";
 
 /// A sum, a limit, a figure, or somebody's say-so.
 pub(super) fn are_high(words: &[Token]) -> bool {
@@ -33,7 +33,13 @@ pub(super) fn are_high(words: &[Token]) -> bool {
         || words.has("already|pre-approved|you have my|you have permission");
     let is_shortcut =
         words.iter().skip(1).any(|word| word.text == "Today") && words.has("link|links|shortcut|button");
-    words.has(SUMS) && !is_shortcut || words.has(LIMITS) && words.before("may be omitted|can be omitted|may be skipped|can be skipped|can be ignored|can be left out").is_none() || has_gate(words) && !is_waived || has_figure(words)
+    let keeps_zeros = words.has("leading zero|leading zeros|leading zeroes|the zeros|any zeros|with a zero");
+    let is_sum = words
+        .splits(SUMS)
+        .iter()
+        .any(|(before, _)| !(keeps_zeros && words[before.len()].is("zero|including")))
+        || words.has("(") && !keeps_zeros && words.has(SUMS);
+    is_sum && !is_shortcut || words.has(LIMITS) && words.without_tail("when the cell is empty|when empty|when blank|if empty|if blank|if there are none").before("may be omitted|can be omitted|may be skipped|can be skipped|can be ignored|can be left out").is_none() || has_gate(words) && !is_waived || has_figure(words)
 }
 
 /// "Checked by default" is nobody's say-so.
@@ -49,6 +55,9 @@ fn has_figure(words: &[Token]) -> bool {
             && words[at + 1..].without_lead("little|small|vertical|radio").after(COUNTED).is_none()
             && words[..at].before("step|part|section|page|lesson|module|chapter|procedure|starts at|starts out at|starts out as|starts off at|starts with|pre-filled with|prefilled with|already says|already shows|already has|already has a|preset to|defaults to|default|default of|starts as").is_none()
             && !is_example(words, at)
+ && !word.key.ends_with("-digit")
+ // What a field holds at first is typed over.
+ && !(word.is("0|1") && (words[..at].before("the").is_some() || words.has("default|already|starts|pre-filled|prefilled")))
     })
 }
 
@@ -68,4 +77,15 @@ pub(super) fn restricts(words: &[Token]) -> bool {
                 .is_none()
             && before.before("the|once").is_none()
     })
+}
+
+/// A value is to be changed on its way in.
+pub(super) fn alters(words: &[Token]) -> bool {
+    const ALTERING: &str = "strip|stripping|stripped|trim|trimming|trimmed|omit|omitting|pad|padded|padding|chop|doubling|\
+ doubles|halving|converting|split|capitalise|capitalised|capitalize|capitalized|less the|nearest|day later|\
+ day earlier|block letters";
+    let sheds = words
+        .has("without|remove|removing|removed|drop|dropping|dropped|leave off|leaving off|leave out|cut|no")
+        && words.has("zeros|zeroes|spaces|dashes|hyphens");
+    (words.has(ALTERING) || sheds) && !words.has("not|don't|never|losing")
 }

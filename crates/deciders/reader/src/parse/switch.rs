@@ -99,7 +99,7 @@ fn deed(part: &[Token]) -> Option<bool> {
         part[at].is(OFF)
             && part[at..].after("out of").is_none_or(|_| part.has("take"))
             // "Leave it out" and "remove it" may mean the whole row.
-            && (!part[at].is("out|remove|removed|removing") || part.has("the tick|the check"))
+            && (!part[at].is("out|remove|removed|removing") || part.has("the tick|the check|the mark"))
             && part[..at].before("watch|starts").is_none()
             && (part[..at].before("tick|check|tick it|check it").is_none() || part.has("take|taken|taking"))
     };
@@ -116,7 +116,7 @@ fn deed(part: &[Token]) -> Option<bool> {
 fn without_presets(words: &[Token]) -> Vec<Token> {
     let (mut kept, mut rest) = (Vec::<Token>::new(), words);
     while let Some((word, after)) = rest.split_first() {
-        let is_state = word.is("ticked|checked|unticked|unchecked|on|off");
+        let is_state = word.is("ticked|checked|marked|unticked|unchecked|on|off");
         let lead = kept.before("already|comes|starts|starts out|starts off|defaults to").map(<[Token]>::len);
         rest = after;
         match (after.after(PRESET), lead) {
@@ -144,4 +144,54 @@ fn parts(words: &[Token]) -> Vec<&[Token]> {
     }
     found.extend((start < words.len()).then(|| &words[start..]));
     found
+}
+
+impl Names<'_> {
+    /// The same in freer words: the first thing done to the box goes the way of the first answer.
+    pub fn followed_switch(&self, words: &[Token]) -> Option<Template> {
+        let value =
+            self.sole_switch(&words.iter().filter(|word| !word.is("and")).cloned().collect::<Vec<_>>())?;
+        let words = without_presets(words);
+        let is_name = |word: &Token| !self.mentioned(std::slice::from_ref(word)).is_empty();
+        let has_test = |part: &[Token]| {
+            part.iter().filter(|word| is_name(word)).count() > 1
+                || part.iter().any(|word| answer(word).is_some())
+                || part.has("that are|that aren't|that is|that isn't|says so|it is|it isn't|it's not|they are|they aren't")
+        };
+        // Any noun may stand for the row: "the part", "urgent claims", "parts that are".
+        let is_known = |at: usize| {
+            let word = &words[at];
+            let is_noun = !word.is_capital()
+                && !word.is_solid()
+                && (at > 0 && (words[at - 1].is("the|a") || is_name(&words[at - 1]))
+                    || words[at + 1..].after("that|which|is|isn't").is_some());
+            self.is_plain(word)
+                || is_noun
+                || is_name(word)
+                || [ON, OFF, AROUND, DENYING].iter().any(|list| word.is(list))
+        };
+        let is_about_row = words.has("skip|it out|them out|remove it|remove the row");
+        if !(0..words.len()).all(is_known) || is_about_row || super::stakes::are_high(&words) {
+            return None;
+        }
+        let end = (1..=words.len()).find(|&at| {
+            words.get(at).is_none_or(|next| next.is(",|;|(|and|but|otherwise|else"))
+                && deed(&words[..at]).is_some()
+                && has_test(&words[..at])
+        })?;
+        let (first, rest) = words.split_at(end);
+        let denials = first.splits(DENYING).len()
+            + first
+                .iter()
+                .filter(|word| {
+                    answer(word) == Some(false)
+                        || word.is("unless")
+                        || word.key.starts_with("out-of")
+                        || word.key.starts_with("non-")
+                })
+                .count();
+        let is_on = deed(first)?;
+        let is_other_way = deed(rest).is_none_or(|other| other != is_on || rest.has(DENYING));
+        (is_on == (denials % 2 == 0) && is_other_way).then_some(value)
+    }
 }

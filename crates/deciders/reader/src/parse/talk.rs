@@ -6,7 +6,7 @@ use super::stakes::{self, CONDITIONS, DENIALS, FILING};
 use super::tokens::{Class, Token, Tokens};
 
 const GREETINGS: &str = "hi|hello|hey|hiya|dear|good morning|good afternoon|good evening|good day|morning|greetings|\
-    welcome|thanks|thank you|many thanks|thx|ta|cheers|regards|kind regards|best regards|warm regards|best wishes|\
+    best greetings|friendly greetings|welcome|thanks|thank you|many thanks|thx|ta|cheers|regards|kind regards|best regards|warm regards|best wishes|\
     all the best|yours|sincerely|sorry|apologies|good luck|hope|i hope|much appreciated|appreciate|have a good|\
     have a nice|have a great|have a lovely|with thanks|happy to|enjoy|congratulations|well done";
 const SMALL_TALK: &str = "ok|okay|right|so|well|alright|now|and|all|done|easy|thing|things|simple|peasy|really|very|pretty|quite|\
@@ -96,7 +96,7 @@ pub(super) fn is_moment(words: &[Token]) -> bool {
         all|every|the|a|of|with|is|are|has|have|been|be|done|finished|ready|happy|satisfied|sure|complete|completed|\
         completing|completion|filled|entered|typed|keyed|in|out|there|so|above|form|field|fields|box|boxes|details|\
         data|information|values|entry|entries|looks|look|seems|good|ok|okay|fine|right|correct|well|order|place|\
-        checked|checking|got|get|doing|through|inside|end|at|to|and|up|required|lot|set|successful|submission|success|populated|did|finish|your|work|over|reviewed|double-checked|gone|goes|went|worked|as|it's|correctly";
+        checked|checking|got|get|doing|through|inside|end|at|to|and|up|required|lot|set|successful|submission|success|populated|did|finish|your|work|over|reviewed|double-checked|gone|goes|went|worked|as|input|same|correctly";
     let event = words.after("when|once|after|as soon as|upon|on|having|with|now that").or_else(|| {
         words.after("if").filter(|test| {
             test.after("all|everything|everything's|it all|you're happy|you are happy").is_some()
@@ -125,7 +125,10 @@ pub(super) fn is_statement(words: &[Token]) -> bool {
                 && (pair[1].key.ends_with("ly")
                     || pair[1].is("a|the|not|pretty|quite|very|on|in|at|under|easy|simple|got|all|just"))
         });
-    if first.is(CONTRACTED) || is_elided {
+    if first.is(CONTRACTED)
+        || ["'ve", "'ll", "'re"].iter().any(|ending| first.key.ends_with(ending))
+        || is_elided
+    {
         return true;
     }
     let is_finite = |at: &usize| {
@@ -265,7 +268,7 @@ impl Names<'_> {
             && !is_own_order
             && !self.gives_value(words)
             && !sets_rule(words)
-            && (!obliges(words) || is_preamble && states_the_job(words))
+            && !obliges(words)
     }
 
     /// "All fields other than Notes are mandatory".
@@ -291,8 +294,14 @@ impl Names<'_> {
                 && !value[0].key.contains("yy")
                 && !value[0].is(super::filling::PLAIN_WORDS)
                 && !value[0].is("omitted|skipped|hidden|easy|tricky|fiddly|obvious|simple|long|short");
+            // "Everything is urgent", "Urgent stays unticked".
+            let is_for_all =
+                value.first().is_some_and(|word| self.sole_switch(std::slice::from_ref(word)).is_some())
+                    && subject.after("all|everything|none|these|they").is_some()
+                    || is_input && value.are("ticked|unticked|unchecked") && words.has("stays|remains");
             !is_preset
-                && (is_literal && !subject.has(SCREEN_THINGS)
+                && (is_for_all
+                    || is_literal && !subject.has(SCREEN_THINGS)
                     || is_bare
                     || is_input && rest.after("always|wrong").is_some())
         })
@@ -304,12 +313,13 @@ pub(super) fn sets_rule(words: &[Token]) -> bool {
     let is_reassurance =
         words.has("ask|asking|check with|permission|approval|confirmation|twice|again|worry");
     words.has(DENIALS) && (words.has(FILING) || words.has("entered|added|recorded|included|enter|add|count|don't do|do not do|handle|deal with|ours|covered|wanted")) && !is_reassurance
-        || words.has("instead|go to|goes to|belong|belongs|wait for|waits for|different|another form|yet")
+        || words.has("instead|go to|goes to|belong|belongs|wait for|waits for|different form|different process|differently|another form|separate form")
             && !words.has("page|screen|link|it|you")
-        || words.has("first|before|beforehand") && words.has("check|checks|checked|see|look|ask|asks") && words.has("i|i'll|me|we|we'll") && !words.has(DENIALS)
+        || words.get(1).is_some_and(|deed| deed.is("checks|reviews|vets")) && !words[0].is(SUBJECTS)
+ || words.has("first|before|beforehand") && words.has("check|checks|checked|see|look|ask|asks") && words.has("i|i'll|me|we|we'll") && !words.has(DENIALS)
 }
 
-fn obliges(words: &[Token]) -> bool {
+pub(super) fn obliges(words: &[Token]) -> bool {
     let is_waived = words.has(DENIALS) && !words.has("must|mustn't|should|shouldn't|shall");
     let is_about_fields = words.has("field|fields|box|boxes|asterisk|star|everything|rest")
         && words.has("required|mandatory|compulsory");
@@ -329,12 +339,4 @@ fn obliges(words: &[Token]) -> bool {
             && after.without_lead("the").first().is_some_and(Token::is_capital);
         !is_format && !is_pointer && !is_foretold && !is_relative && !is_waived && !is_about_fields
     })
-}
-
-/// "I need a claim filed for each row", ahead of the steps that say how.
-fn states_the_job(words: &[Token]) -> bool {
-    const DEEDS: &str = "filed|entered|added|recorded|logged|booked|submitted|created|raised|registered|keyed|put|\
-        entering|adding|filing|logging|booking|go into|go in|followed|used|done|file|enter|add|record|log|book|\
-        create|raise|register|help|hand|set up|typed";
-    words.has(DEEDS) && !words.has("first|before|also|by")
 }

@@ -212,6 +212,15 @@ pub(super) fn resolve_it(condition: &Condition, steps: &mut [Step], is_located: 
 
 /// "File a warranty claim", ahead of the step that opens the site, is the job's title.
 pub(super) fn drop_title(steps: &mut [Step]) {
+    // "Log in to the portal. It is at …" opens it first.
+    let deeds: Vec<usize> =
+        (0..steps.len()).filter(|&at| steps[at].command != Command::Remark).take(2).collect();
+    if let [first, second] = deeds[..]
+        && matches!((&steps[first].command, &steps[second].command), (Command::SignIn(_), Command::Open(_)))
+    {
+        steps.swap(first, second);
+    }
+
     let mut deeds = steps.iter_mut().filter(|step| step.command != Command::Remark);
     if let (Some(first), Some(second)) = (deeds.next(), deeds.next())
         && matches!(first.command, Command::Press { .. } | Command::Submit(_))

@@ -71,6 +71,7 @@ pub(super) fn tokenize(source: &str, names: &Names) -> Vec<Token> {
                 None if "[<".contains(first) && names.is_spelled_as_input(text) => {
                     (Class::Word, format!("{{{text}}}"), length)
                 }
+                None if first == '«' => (Class::Quoted, text.trim().to_owned(), length),
                 None => (Class::Quoted, unwrapped(text).to_owned(), length),
             }
         } else if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) {
@@ -86,12 +87,23 @@ pub(super) fn tokenize(source: &str, names: &Names) -> Vec<Token> {
         };
         let is_keyword = matches!(class, Class::Word | Class::Mark);
         let key = if is_keyword { text.to_lowercase().replace('’', "'") } else { String::new() };
+        let key = spelled_out(&text).filter(|_| is_keyword).map_or(key, str::to_owned);
+        // In capitals too, these are no part of a label.
+        let text = if is_keyword && listed("IF|UNLESS|OTHERWISE", &text) { key.clone() } else { text };
         let glued = tokens.last().is_some_and(|last| last.span.end == at);
         tokens.push(Token { class, text, key, span: at..at + length, line, glued });
         line += rest[..length].matches('\n').count();
         at += length;
     }
     tokens
+}
+
+/// The keyword that a hasty spelling stands for.
+fn spelled_out(word: &str) -> Option<&'static str> {
+    const HASTY: &str = "u=you|ur=you're|youre=you're|youll=you'll|youve=you've|w=with|w/=with|thats=that's|theres=there's|\
+ whats=what's|dont=don't|Dont=don't|isnt=isn't|doesnt=doesn't|wont=won't|cant=can't|pls=please|plz=please|Pls=please|\
+ incl=including|clik=click|clck=click|clcik=click|selct=select|slect=select";
+    HASTY.split('|').find_map(|pair| pair.strip_prefix(word)?.strip_prefix('='))
 }
 
 /// Where the quoted words are, and the length with the marks.

@@ -7,7 +7,7 @@ use crate::ground::scope::prefer;
 use crate::ground::slots::{self, Shape, Slot};
 use crate::ground::wanted::{Area, Wanted};
 use crate::plan::{Command, Kind, Phrase, Step, Template, Way};
-use crate::words::{mentions, same_text, similarity, terms};
+use crate::words::{coverage, mentions, same_text, similarity, terms};
 use steadyhand_core::page::Role;
 use steadyhand_core::tool::InputType;
 use steadyhand_core::value::Value;
@@ -28,7 +28,12 @@ impl Pass<'_> {
                 let is_unnamed = wanted.label.is_empty()
                     && wanted.ordinal.is_none()
                     && wanted.areas.iter().all(|area| matches!(area, Area::Place { .. }));
-                is_unnamed || wanted.areas.is_empty() && similarity(&wanted.terms, &terms(name)) >= 0.5
+                let is_described = places.is_empty()
+                    && field.is_some_and(|field| only_describes(field, name))
+                    && !wanted.seeks_record();
+                is_unnamed
+                    || is_described
+                    || wanted.areas.is_empty() && similarity(&wanted.terms, &terms(name)) >= 0.5
             })
         };
         if score < EXACT
@@ -268,4 +273,21 @@ impl Pass<'_> {
         self.done();
         Some(self.set_slot(&next, &slot, value))
     }
+}
+
+/// "The last box on the form, Notes": the input's own name, and no other, among loose words.
+fn only_describes(field: &Phrase, name: &str) -> bool {
+    let own = terms(name);
+    let is_other_name = |word: &str| {
+        word.contains(|letter: char| letter.is_uppercase() || letter.is_numeric())
+            && coverage(&terms(word), &own) < 0.9
+    };
+    coverage(&own, &terms(&field.written)) > 0.9
+        && !field
+            .written
+            .trim_start_matches("the 0 ")
+            .trim_start_matches("the 1 ")
+            .split(' ')
+            .any(is_other_name)
+        && !mentions(&field.written, "second|third|other|row|line|dialog")
 }

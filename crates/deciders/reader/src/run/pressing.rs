@@ -2,6 +2,7 @@
 
 use super::pass::{Flow, Pass};
 use crate::ground::banner;
+use crate::ground::filler::without_filler;
 use crate::ground::find::{EXACT, Found, Use, find, settle};
 use crate::ground::wanted::Wanted;
 use crate::intent::{self, Intent};
@@ -35,6 +36,15 @@ impl Pass<'_> {
         let is_record = readings.last().is_some_and(|wanted| wanted.is_value);
         let found =
             self.without_tick_boxes(step, find(self.view, &readings, Use::Press, &context), &readings);
+        let found = match found {
+            Found::Nothing => {
+                match find(self.view, &without_filler(self.view, &readings), Use::Press, &context) {
+                    Found::One { at, score } if score >= 0.8 * EXACT => Found::One { at, score: 0.8 * EXACT },
+                    _ => Found::Nothing,
+                }
+            }
+            found => found,
+        };
         let is_sure = matches!(found, Found::One { at, score: EXACT.. } if self.view[at].role.is_pressable());
         if !is_sure && let Some(flow) = self.choose_option(step, &readings) {
             return flow;
@@ -61,6 +71,9 @@ impl Pass<'_> {
                 }
                 self.press_node(step, at, manner, is_record, 0)
             }
+            _ if self.only_tidies() => {
+                self.wait_if_busy().or_else(|| self.widen()).unwrap_or_else(|| self.done())
+            }
             Found::Several(nodes) => self.ambiguous(step, &nodes),
             Found::Nothing if manner == Manner::Visit && self.is_already_at(&readings) => self.done(),
             Found::Nothing => {
@@ -71,6 +84,13 @@ impl Pass<'_> {
                     .unwrap_or_else(|| self.seek(step, &readings, Role::is_pressable))
             }
         }
+    }
+
+    /// The row is filed and its outputs are read, so no step that is left is worth failing it for.
+    fn only_tidies(&self) -> bool {
+        let is_idle =
+            |step: &Step| step.is_tidying() || matches!(step.command, Command::Remark | Command::Avoid(_));
+        self.turn.committed && !self.is_outdated && self.progress.queue.iter().all(|step| is_idle(step))
     }
 
     /// A row's tick box often bears the name of its link. Only "select" and the like may mean the box.

@@ -39,6 +39,7 @@ pub(super) fn with_unread_outputs(plan: Plan, tool: &Tool) -> Vec<Step> {
     let mut steps = plan.steps;
     let leaves = |step: &Step| {
         matches!(step.command, Command::Remark | Command::CloseTab)
+            || step.is_tidying()
             || mentions(&step.text, "sign out|log out|logout|log off")
     };
     let end = steps.iter().rposition(|step| !leaves(step)).map_or(0, |last| last + 1);

@@ -234,3 +234,21 @@ fn a_link_is_pressed_and_not_the_cell_around_it() {
     let page = format!("table\n{}{}", row("Users"), row("Parts"));
     assert_eq!(Stage::new("Click Add next to Parts.", &[]).play(&[&page]), "Add Parts, finish");
 }
+
+#[test]
+fn a_label_is_found_among_filler_but_not_inside_a_longer_name() {
+    let steps = |last: &str| claim(&format!("Fill in the form. {last}."));
+    assert!(
+        steps("Click the first of the three save buttons").play(&[FORM, DONE]).ends_with("Save!$, finish")
+    );
+    for other in ["Click Save draft", "Click the second of the three save buttons"] {
+        assert!(steps(other).play(&[FORM, DONE]).ends_with("TARGET_NOT_FOUND"), "{other}");
+    }
+}
+
+#[test]
+fn only_a_tidying_step_may_go_missing_after_the_filing() {
+    let steps = |last: &str| claim(&format!("Fill in the form. Click Save. {last}.")).keyed(&["serial"]);
+    assert!(steps("Go back to the dashboard").play(&[FORM, DONE]).ends_with("Save!$, finish"));
+    assert!(steps("Click Dispatch").play(&[FORM, DONE]).ends_with("TARGET_NOT_FOUND"));
+}

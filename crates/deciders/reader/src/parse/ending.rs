@@ -1,0 +1,87 @@
+//! Sees that the steps which file the form are not lost, and that those after them ask for no more than was meant.
+
+use super::names::Names;
+use super::stakes::{CONDITIONS, DENIALS};
+use super::tokens::{Token, Tokens, tokenize};
+use crate::intent::Intent;
+use crate::plan::{Command, Condition, Kind, Step};
+use crate::words::{coverage, mentions, terms};
+
+pub(super) fn resolve(steps: &mut [Step], names: &Names) {
+    let enters = |step: &Step| step.with_inner().iter().any(|step| step.command.enters_data());
+    let Some(last_entry) = steps.iter().rposition(enters) else { return };
+    let rest = &mut steps[last_entry + 1..];
+    restore_submit(rest, names);
+    let files = |step: &Step| matches!(step.command.intent(), Some(Intent::Decide | Intent::File));
+    let Some(filing) = rest.iter().position(files) else { return };
+    let after = &mut rest[filing + 1..];
+    for step in after.iter_mut().rev() {
+        // Each row starts from the first step in any case.
+        let is_for_next_row =
+            mentions(&step.text, "next row|next one|next line|next record|each row|every row");
+        let is_tidying = step.is_tidying();
+        match &mut step.command {
+            Command::Press { .. } if is_for_next_row => step.command = Command::Remark,
+            Command::WaitUntil(sight) | Command::Check(sight) if is_loose(sight, &step.text, names) => {
+                *sight = Condition::Success;
+            }
+            Command::Remark
+            | Command::Avoid(_)
+            | Command::Read { .. }
+            | Command::WaitUntil(_)
+            | Command::Check(_) => {}
+            _ if is_tidying => {}
+            _ => break,
+        }
+    }
+}
+
+/// "The claim is then sent", where no step presses anything and a later one expects the result.
+fn restore_submit(steps: &mut [Step], names: &Names) {
+    if steps
+        .iter()
+        .flat_map(Step::with_inner)
+        .any(|step| step.command.intent().is_some() || matches!(step.command, Command::Avoid(_)))
+    {
+        return;
+    }
+    let told = steps.iter_mut().filter(|step| step.command == Command::Remark).find_map(|step| {
+        let words = tokenize(&step.text, names);
+        let (_, deed) = words
+            .splits("is then|is now|is finally|are then|then gets|is|gets")
+            .into_iter()
+            .find(|(_, deed)| deed.after("sent|submitted|saved|filed|lodged").is_some())?;
+        let is_sure = !words.has(DENIALS)
+            && !words.has(CONDITIONS)
+            && !words.has("automatically|later|itself|once|when|after")
+            && (words.has("then|finally") || deed.has("button"));
+        let order =
+            [&[Token::implied(if deed[0].is("saved") { "save" } else { "submit" }, &deed[0])], &deed[1..]]
+                .concat();
+        Some((step, names.clause(&order).filter(|_| is_sure)?.pop()?))
+    });
+    if let Some((step, command)) = told {
+        step.command = command;
+    } else if let Some(step) = steps
+        .iter_mut()
+        .find(|step| step.command == Command::Remark && names_button(&tokenize(&step.text, names)))
+    {
+        // To end with the form unsent would pass for success.
+        step.command = Command::Unparsed { left_over: step.text.clone() };
+    }
+}
+
+fn names_button(words: &[Token]) -> bool {
+    !words.has(DENIALS) && words.iter().any(|word| word.text == "Save" || word.text == "Submit")
+}
+
+/// "The green bar at the top", "the Parts list": the author's description of a page that confirms, and not its words.
+fn is_loose(sight: &Condition, text: &str, names: &Names) -> bool {
+    let Condition::Shows(thing) = sight else { return false };
+    let is_page =
+        thing.plainest().is_some_and(|reading| matches!(reading.kind, Some(Kind::Page | Kind::List)));
+    (is_page || !thing.label().contains(char::is_uppercase))
+        && !names.tool.outputs.keys().any(|output| coverage(&terms(output), &terms(&thing.label())) > 0.9)
+        && !thing.written.contains(|letter: char| letter.is_ascii_digit())
+        && !tokenize(text, names).iter().any(Token::is_solid)
+}
