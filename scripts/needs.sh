@@ -127,14 +127,22 @@ need_llama() {
     export LLAMA_MODEL=${LLAMA_MODEL:-$TOOLS/SmolLM2-135M-Instruct.gguf}
     have "$LLAMA_SERVER" || conda_install "$TOOLS/llama" 'llama.cpp=9222=cpu*'
     [[ -f $LLAMA_MODEL ]] ||
-        make_gguf HuggingFaceTB/SmolLM2-135M-Instruct 12fd25f77366fa6b3b4b768ec3050bf629380bac "$LLAMA_MODEL"
+        make_gguf HuggingFaceTB/SmolLM2-135M-Instruct 12fd25f77366fa6b3b4b768ec3050bf629380bac "$LLAMA_MODEL" model.safetensors
 }
 
-# make_gguf REPOSITORY REVISION FILE
+# For the benchmark of picks: 3.3 GB.
+need_larger_llama() {
+    export LLAMA_MODEL=$TOOLS/SmolLM3-3B.gguf
+    [[ -f $LLAMA_MODEL ]] ||
+        make_gguf HuggingFaceTB/SmolLM3-3B main "$LLAMA_MODEL" chat_template.jinja model-0000{1,2}-of-00002.safetensors
+    need_llama
+}
+
+# make_gguf REPOSITORY REVISION FILE WEIGHTS…
 make_gguf() {
     need_python
     local name folder=$TOOLS/checkpoint
-    for name in config.json tokenizer.json tokenizer_config.json model.safetensors; do
+    for name in config.json tokenizer.json tokenizer_config.json "${@:4}"; do
         download "https://huggingface.co/$1/resolve/$2/$name" "$folder/$name"
     done
     say "converting $1 to $3"

@@ -1,6 +1,6 @@
 """Usage: to_gguf.py FOLDER FILE
 
-Rewrites a SmolLM2 checkpoint (bfloat16 safetensors, one file) as an 8-bit GGUF for llama.cpp.
+Rewrites a SmolLM2 or SmolLM3 checkpoint (bfloat16 safetensors) as an 8-bit GGUF for llama.cpp.
 llama.cpp's own converter is not in its package, and needs PyTorch.
 """
 
@@ -33,7 +33,7 @@ config = json.loads((folder / "config.json").read_bytes())
 tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
 heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
 
-writer = gguf.GGUFWriter(output, "llama")
+writer = gguf.GGUFWriter(output, config["model_type"])
 writer.add_block_count(config["num_hidden_layers"])
 writer.add_context_length(config["max_position_embeddings"])
 writer.add_embedding_length(config["hidden_size"])
@@ -43,17 +43,18 @@ writer.add_head_count_kv(heads["k_proj"])
 writer.add_rope_freq_base(config["rope_theta"])
 writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
-vocabulary = tokenizer["model"]["vocab"]
+special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+vocabulary = tokenizer["model"]["vocab"] | special
 tokens = sorted(vocabulary, key=vocabulary.get)
-special = {token["content"] for token in tokenizer["added_tokens"]}
 writer.add_tokenizer_model("gpt2")
-writer.add_tokenizer_pre("smollm")
+writer.add_tokenizer_pre("llama-bpe" if config["model_type"] == "smollm3" else "smollm")
 writer.add_token_list(tokens)
 writer.add_token_types([gguf.TokenType.CONTROL if it in special else gguf.TokenType.NORMAL for it in tokens])
 gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
+writer.add_add_bos_token(False)
 
 names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-for name, tensor in weights(folder / "model.safetensors"):
+for name, tensor in (weight for file in sorted(folder.glob("*.safetensors")) for weight in weights(file)):
     if count := heads.get(name.split(".")[-2]):
         tensor = interleaved(tensor, count)
     kind = gguf.GGMLQuantizationType.Q8_0 if tensor.ndim == 2 else gguf.GGMLQuantizationType.F32

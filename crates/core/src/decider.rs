@@ -34,6 +34,8 @@ pub enum Decision {
     Act(Vec<Proposal>),
     /// Observe again at once, because `look` has changed.
     LookAgain,
+    /// Time has passed, so observe again unless the page is as it was.
+    Resume,
     /// What is needed is not there yet. The engine waits for a change and asks again, and sets
     /// `waited_out` in the end: soon on an idle page, later on a busy one or when `patient`.
     Wait {

@@ -75,7 +75,7 @@ pub trait Follower: Decider + Sync {
     fn start_at(&mut self, address: &str, passed: &[String]) -> bool;
 
     /// Goes on with `steps` and then the step in hand, unless that is to be skipped. `used` are
-    /// inputs that another decider has dealt with.
+    /// inputs and outputs that another decider has dealt with.
     fn resume(&mut self, steps: &[String], skip: bool, used: &[String]);
 }
 
@@ -115,7 +115,7 @@ pub trait Thinker: Decider + Sync {
     /// It can work a page, and not only pick.
     fn drives(&self) -> bool;
 
-    /// Sets it one step to get past, or else the whole job. `done` is what others have done so far.
+    /// Sets it one step to get past, or else the whole job. `done` is what others have done since its last turn.
     fn take_on(&mut self, miss: Option<&Miss>, done: Vec<String>);
 
     /// Once it has finished: it did the missed step itself, and did not only clear the way.

@@ -151,7 +151,14 @@ impl Order {
                 target: needed()?.target,
                 output: self.output.clone().or(self.text().ok()),
             }),
-            Verb::Navigate => Ok(Action::Navigate { url: self.text()? }),
+            Verb::Navigate => {
+                let written = self.text()?;
+                let origin = url::Url::parse(&page.url)
+                    .ok()
+                    .filter(|_| written.starts_with('/') && !written.starts_with("//"));
+                let origin = origin.map(|here| here.origin().ascii_serialization()).unwrap_or_default();
+                Ok(Action::Navigate { url: origin + &written })
+            }
             Verb::Back => Ok(Action::Back),
             Verb::SwitchTab => Ok(Action::SwitchTab {
                 index: self.text()?.parse().map_err(|_| lacks("a tab's number as its value"))?,

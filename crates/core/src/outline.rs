@@ -19,7 +19,7 @@ pub struct Detail {
     pub everything: bool,
 }
 
-/// Numbers last as long as their document, and are never given twice.
+/// Numbers last as long as their document, or as the header that a site's pages share, and are never given twice.
 #[derive(Debug, Default)]
 pub struct Outline {
     numbers: HashMap<Target, u32>,
@@ -28,6 +28,7 @@ pub struct Outline {
     last_number: u32,
     document: Option<u64>,
     address: String,
+    title: String,
     lines: Vec<Line>,
 }
 
@@ -38,6 +39,8 @@ struct Line {
     text: String,
     /// Stays when the outline must be cut.
     vital: bool,
+    /// What it is on any page of the site, if it is part of a header that they may share.
+    fixture: Option<String>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -60,13 +63,14 @@ impl Outline {
 
     pub fn whole(&mut self, page: &Observation, detail: Detail) -> String {
         self.draw(page, detail);
-        self.frame(page, true, self.lines.iter(), detail)
+        self.frame(page, Some(heading(page, "", "")), self.lines.iter(), detail)
     }
 
     /// The whole page if it is another one, or if that is no longer.
     pub fn changes(&mut self, page: &Observation, detail: Detail) -> String {
         let is_same_page = self.document == Some(page.document);
         let moved = self.address != page.url;
+        let heading = heading(page, &self.title, &self.address);
         let old = self.draw(page, detail);
         let before: HashMap<u32, (usize, &str)> =
             old.iter().enumerate().map(|(place, line)| (line.number, (place, line.text.as_str()))).collect();
@@ -78,7 +82,14 @@ impl Outline {
         let is_new = |line: &&Line| before.get(&line.number).is_none_or(|(_, text)| *text != line.text);
         let changed: Vec<&Line> = self.lines.iter().filter(is_new).collect();
         if !is_same_page || !kept_order || changed.len() * 3 > self.lines.len() * 2 {
-            return self.frame(page, true, self.lines.iter(), detail);
+            let header = self
+                .lines
+                .iter()
+                .take_while(|line| !is_same_page && before.contains_key(&line.number))
+                .count();
+            let (header, body) = self.lines.split_at(header);
+            let note = if header.is_empty() { "" } else { "Header as before.\n" };
+            return self.frame(page, Some(heading + note), header.iter().filter(is_new).chain(body), detail);
         }
         let now: std::collections::HashSet<u32> = self.lines.iter().map(|line| line.number).collect();
         let mut gone: Vec<u32> =
@@ -87,7 +98,7 @@ impl Outline {
         let mut text =
             if changed.is_empty() && gone.is_empty() { "No change in the text.\n" } else { "Changed:\n" }
                 .to_owned();
-        text += &self.frame(page, moved, changed.into_iter(), detail);
+        text += &self.frame(page, moved.then_some(heading), changed.into_iter(), detail);
         if !gone.is_empty() {
             let span = |run: &[u32]| {
                 if let [first, .., last] = run { format!("{first}-{last}") } else { run[0].to_string() }
@@ -104,34 +115,15 @@ impl Outline {
     fn frame<'a>(
         &self,
         page: &Observation,
-        headed: bool,
+        heading: Option<String>,
         lines: impl Iterator<Item = &'a Line> + Clone,
         detail: Detail,
     ) -> String {
-        let mut text = String::new();
-        if headed {
-            let status =
-                page.status.filter(|status| *status >= 400).map(|status| format!(" (error {status})"));
-            let _ = writeln!(
-                text,
-                "Page {} {}{}",
-                quoted(&page.title, 100),
-                cut(&page.url, 200),
-                status.unwrap_or_default()
-            );
-            for (index, tab) in page.tabs.iter().enumerate().filter(|_| page.tabs.len() > 1) {
-                let _ = writeln!(
-                    text,
-                    "Tab {index} {}{}",
-                    quoted(&tab.title, 100),
-                    if tab.active { " (this one)" } else { "" }
-                );
-            }
-        }
+        let mut left_out = if heading.is_some() { page.omitted } else { 0 };
+        let mut text = heading.unwrap_or_default();
         let limit = if detail.everything { LARGEST_SIZE } else { USUAL_SIZE };
         let mut room =
             limit.saturating_sub(lines.clone().filter(|line| line.vital).map(|line| line.text.len()).sum());
-        let mut left_out = if headed { page.omitted } else { 0 };
         for line in lines {
             room = if line.vital { room } else { room.saturating_sub(line.text.len()) };
             if (line.vital || room > 0) && text.len() < LARGEST_SIZE {
@@ -151,11 +143,14 @@ impl Outline {
 
     /// Replaces the lines, and gives the old ones.
     fn draw(&mut self, page: &Observation, detail: Detail) -> Vec<Line> {
-        if self.document.replace(page.document) != Some(page.document) {
+        let is_new_page = self.document.replace(page.document) != Some(page.document);
+        if is_new_page {
             self.numbers.clear();
             self.shown.clear();
         }
+        let mut is_header = is_new_page && origin(&self.address) == origin(&page.url);
         self.address.clone_from(&page.url);
+        self.title.clone_from(&page.title);
         let has_dialog = page.nodes.iter().any(|node| node.role == Role::Dialog && !node.covered);
         let mut lines: Vec<Line> = Vec::new();
         // For each node: the depth of its children, and the line of the row that holds it.
@@ -163,15 +158,26 @@ impl Outline {
         for (index, node) in page.nodes.iter().enumerate() {
             let (depth, row) = node.parent.and_then(|parent| places.get(parent).copied()).unwrap_or_default();
             let child = page.nodes.get(index + 1).filter(|next| next.parent == Some(index));
-            if node.covered && has_dialog || says_nothing(node, child) {
+            if node.covered && has_dialog || says_nothing(node, child) || repeats_its_group(node, page) {
                 places.push((depth, row));
                 continue;
             }
+            let fixture = fixture(node).filter(|_| row.is_none());
+            let earlier =
+                self.lines.get(lines.len()).filter(|line| fixture.is_some() && line.fixture == fixture);
+            is_header &= earlier.is_some();
+            self.numbers.extend(earlier.filter(|_| is_header).map(|line| (node.target, line.number)));
             let number = self.number(page, node);
-            let text = describe(number, node, detail);
-            match row.and_then(|row| lines.get_mut(row)) {
+            let text = describe(number, node, !is_said_by_its_parts(index, page), detail);
+            // A term and its definition share a line, as a row's cells do.
+            let follows_term =
+                index > 0 && page.nodes[index - 1].role == Role::HeaderCell && node.role == Role::Cell;
+            match row
+                .or(lines.len().checked_sub(1).filter(|_| follows_term))
+                .and_then(|row| lines.get_mut(row))
+            {
                 Some(line) => line.text += &format!(" | {text}"),
-                None => lines.push(Line { number, depth, text, vital: is_vital(node, page) }),
+                None => lines.push(Line { number, depth, text, vital: is_vital(node, page), fixture }),
             }
             places.push((depth + 1, row.or((node.role == Role::Row).then(|| lines.len() - 1))));
         }
@@ -187,6 +193,58 @@ impl Outline {
         self.shown.insert(number, (node.target, identity));
         number
     }
+}
+
+/// What a title and an address share with the last page's is left out.
+fn heading(page: &Observation, last_title: &str, last_address: &str) -> String {
+    let site_name = last_title.rfind(['·', '|', '–', '—']).map(|at| &last_title[at..]);
+    let title =
+        site_name.and_then(|name| page.title.strip_suffix(name)).map_or(page.title.as_str(), str::trim);
+    let address =
+        page.url.strip_prefix(origin(last_address)).filter(|path| path.starts_with('/')).unwrap_or(&page.url);
+    let status = page.status.filter(|status| *status >= 400).map(|status| format!(" (error {status})"));
+    let mut text =
+        format!("Page {} {}{}\n", quoted(title, 100), cut(address, 200), status.unwrap_or_default());
+    for (index, tab) in page.tabs.iter().enumerate().filter(|_| page.tabs.len() > 1) {
+        let _ = writeln!(
+            text,
+            "Tab {index} {}{}",
+            quoted(&tab.title, 100),
+            if tab.active { " (this one)" } else { "" }
+        );
+    }
+    text
+}
+
+fn origin(address: &str) -> &str {
+    address.match_indices('/').nth(2).map_or(address, |(at, _)| &address[..at])
+}
+
+/// Only what does the same on every page may keep its number: words, links to one address, and menus.
+fn fixture(node: &Node) -> Option<String> {
+    let is_fixed = match node.role {
+        Role::Text | Role::Image | Role::Navigation => true,
+        Role::Link => node.url.starts_with("http") && !node.url.ends_with('#'),
+        role => role.is_pressable() && node.expanded.is_some(),
+    };
+    is_fixed.then(|| format!("{:?} {} {}", node.role, node.label(), node.url))
+}
+
+fn repeats_its_group(node: &Node, page: &Observation) -> bool {
+    node.role == Role::Text
+        && page
+            .ancestors(node)
+            .next()
+            .is_some_and(|above| above.role == Role::Group && above.name == node.name)
+}
+
+/// A card whose every word is on the lines beneath it.
+fn is_said_by_its_parts(index: usize, page: &Observation) -> bool {
+    let card = &page.nodes[index];
+    let parts = page.nodes[index + 1..].iter().take_while(|inner| inner.parent >= Some(index));
+    let words =
+        || parts.filter(|inner| inner.parent == Some(index)).flat_map(|inner| inner.name.split_whitespace());
+    card.role == Role::ListItem && words().eq(card.name.split_whitespace())
 }
 
 /// The text that says whose control it is: its row's first cell, or its list item's.
@@ -213,17 +271,17 @@ fn is_vital(node: &Node, page: &Observation) -> bool {
     is_on_screen || node.role.is_field() || matches!(node.role, Role::Message | Role::Dialog | Role::Button)
 }
 
-fn describe(number: u32, node: &Node, detail: Detail) -> String {
+fn describe(number: u32, node: &Node, is_named: bool, detail: Detail) -> String {
     let longest = if detail.everything { usize::MAX } else { LONGEST_TEXT };
     let mut text = number.to_string();
     let mut add = |part: &str| text += &format!(" {part}");
     if !matches!(node.role, Role::Text | Role::Cell) {
-        add(&format!("{:?}", node.role).to_lowercase());
+        add(&format!("{:?}", node.role).to_lowercase().replace("headercell", "th"));
     }
     if !matches!(node.kind.as_str(), "" | "text" | "submit" | "button" | "checkbox" | "radio" | "file") {
         add(&format!("({})", node.kind.replace(|c: char| !c.is_ascii_alphanumeric(), "-")));
     }
-    if !node.label().is_empty() && node.role != Role::Row {
+    if is_named && !node.label().is_empty() && node.role != Role::Row {
         add(&quoted(node.label(), longest));
     }
     if node.name.is_empty() && node.aliases.len() > 1 {

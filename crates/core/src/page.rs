@@ -198,6 +198,13 @@ pub struct Look {
     pub everything: bool,
 }
 
+impl Look {
+    /// An observation made for this look shows all that the other asks for.
+    pub fn covers(&self, other: &Self) -> bool {
+        (self.everything || !other.everything) && other.words.iter().all(|word| self.words.contains(word))
+    }
+}
+
 impl Observation {
     pub fn position(&self, target: Target) -> Option<usize> {
         self.nodes.iter().position(|node| node.target == target)

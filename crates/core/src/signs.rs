@@ -119,6 +119,7 @@ const SUCCESSES: &[&str] = &[
     "successful",
     "successfully",
     "saved",
+    "edited ok",
     "submitted",
     "created",
     "added",

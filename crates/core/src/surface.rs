@@ -65,6 +65,9 @@ pub trait Surface: Send + Sync {
     /// Whether each field still holds what `Set` gave it.
     async fn read_back(&self, fields: &[(Target, Entry)]) -> Result<Vec<ReadBack>>;
 
+    /// Whether its content may differ from the last observation. It is far cheaper than another.
+    async fn has_changed(&self) -> Result<bool>;
+
     /// Returns when the page differs from the last observation or stops being busy, or after `limit`.
     async fn wait_for_change(&self, limit: Duration) -> Result<()>;
 

@@ -5,14 +5,19 @@ use crate::ledger::Halt;
 use crate::proof::{Proof, Reaction, rate_limited};
 use crate::run::Run;
 use crate::sight::{Patience, Sight};
+use parking_lot::Mutex;
+use std::time::Duration;
+use steadyhand_core::action::Action;
 use steadyhand_core::decider::{Decider, Decision, Turn};
 use steadyhand_core::evidence::Outputs;
 use steadyhand_core::page::{Look, Observation};
-use steadyhand_core::surface::Surface;
+use steadyhand_core::surface::{Screenshot, Surface};
 use steadyhand_core::{Code, Problem};
 
 /// Turns that take no step are outside the budget, so they have a bound of their own.
 const MOST_TURNS_WITHOUT_A_STEP: u32 = 5000;
+/// A decider that takes longer is thinking, and the surface has time to spare.
+const THINKING: Duration = Duration::from_millis(20);
 
 /// One pass through a job's steps.
 pub(crate) struct Attempt<'a> {
@@ -30,6 +35,8 @@ pub(crate) struct Attempt<'a> {
     pub proof: Proof,
     /// The texts that the surface keeps out of screenshots.
     pub concealed: usize,
+    /// Taken of this very page while an external decider was thinking, for the step that comes of that.
+    pub idle_picture: Mutex<Option<Screenshot>>,
     /// The last setback that an external decider went on after, and that no commit has made good.
     setback: Option<Problem>,
 }
@@ -57,6 +64,7 @@ impl<'a> Attempt<'a> {
             sight: Sight::default(),
             proof: Proof::default(),
             concealed: 0,
+            idle_picture: Mutex::default(),
             setback: None,
         }
     }
@@ -68,6 +76,7 @@ impl<'a> Attempt<'a> {
         let mut patience = Patience::new();
         let mut waited_out = false;
         let (mut idle_turns, mut taken) = (0, 0);
+        let mut unchanged: Option<(Observation, Option<Look>)> = None;
         loop {
             self.external = decider.is_external();
             idle_turns = if taken == self.taken { idle_turns + 1 } else { 0 };
@@ -79,7 +88,13 @@ impl<'a> Attempt<'a> {
                 )
                 .into());
             }
-            let page = self.observe(decider.look()).await?;
+            let look = decider.look();
+            let page = match unchanged.take().filter(|(_, looked)| {
+                look.as_ref().zip(looked.as_ref()).is_some_and(|(look, looked)| looked.covers(look))
+            }) {
+                Some((page, _)) => page,
+                None => self.observe(look.clone()).await?,
+            };
             match self.review(&page, waited_out) {
                 Ok(Reaction::GoOn) => {}
                 Ok(Reaction::Pending) => {
@@ -92,10 +107,17 @@ impl<'a> Attempt<'a> {
                 Decision::Act(proposals) => {
                     feedback = self.perform(&proposals, &page).await?;
                     (patience, waited_out) = (Patience::new(), false);
+                    if proposals.iter().all(|own| matches!(own.action, Action::Extract { .. })) {
+                        unchanged = self.unless_changed(page, look).await?;
+                    }
                 }
                 // The time that such a decider took to think was no wait for the page.
                 Decision::LookAgain if self.external => (patience, waited_out) = (Patience::new(), false),
                 Decision::LookAgain => {}
+                Decision::Resume => {
+                    (patience, waited_out) = (Patience::new(), false);
+                    unchanged = self.unless_changed(page, look).await?;
+                }
                 Decision::Wait { .. } if waited_out => {
                     return Err(Problem::new(
                         Code::NoProgress,
@@ -120,11 +142,20 @@ impl<'a> Attempt<'a> {
         }
     }
 
+    async fn unless_changed(
+        &self,
+        page: Observation,
+        look: Option<Look>,
+    ) -> Result<Option<(Observation, Option<Look>)>, Halt> {
+        Ok((!page.busy && !self.surface.has_changed().await?).then_some((page, look)))
+    }
+
     async fn observe(&mut self, look: Option<Look>) -> Result<Observation, Halt> {
         // What follows a submitting step is always looked at, and so is anything after the first step.
         let Some(look) = look.or_else(|| (self.taken > 0).then(Look::default)) else {
             return Ok(Observation::default());
         };
+        self.idle_picture.lock().take();
         let mut page = self.surface.observe(&look).await?;
         self.sight.mark_fresh(&mut page);
         tracing::trace!(page = %self.run.trace.clean(&format!("{page:#?}")));
@@ -200,7 +231,14 @@ impl<'a> Attempt<'a> {
             committed,
             credentials: &self.run.job.keyring.credentials,
         };
-        let decision = decider.decide(&turn).await;
+        let mut deciding = decider.decide(&turn);
+        let decision = match tokio::time::timeout(THINKING, &mut deciding).await {
+            Ok(decision) => decision,
+            Err(_) => {
+                *self.idle_picture.lock() = self.screenshot();
+                deciding.await
+            }
+        };
         tracing::debug!(decision = %trace.clean(&format!("{decision:?}")));
         decision
     }

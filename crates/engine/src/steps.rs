@@ -106,7 +106,8 @@ impl Attempt<'_> {
         // A press is pictured just before it, and so are the steps that led up to it.
         let leads_up =
             matches!(first.action, Action::Navigate { .. } | Action::Extract { .. }) || is_fill(first);
-        let screenshot = if leads_up && !self.external { None } else { self.screenshot() };
+        let idle_picture = self.idle_picture.lock().take();
+        let screenshot = if leads_up { None } else { idle_picture.or_else(|| self.screenshot()) };
         if ready.first().is_some_and(|first| !is_passive(&first.action)) {
             self.open_cause(first, purpose, page);
         }

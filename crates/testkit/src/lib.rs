@@ -29,6 +29,7 @@
 //! A request is recorded before its handler runs. Handlers may block. Connections are kept alive.
 
 mod builder;
+mod programs;
 mod record;
 mod request;
 mod response;
@@ -37,6 +38,7 @@ mod site;
 mod tls;
 
 pub use builder::Builder;
+pub use programs::{Llama, python_with};
 pub use request::{Request, Upload};
 pub use response::Response;
 pub use site::Site;

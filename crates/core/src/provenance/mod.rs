@@ -100,7 +100,7 @@ impl Provenance {
         depends_on: &mut Vec<String>,
     ) -> Result<Source> {
         let text = text.unwrap_or_else(|| literal.to_string());
-        if let Some(sum) = text.strip_prefix('=').filter(|_| !self.instructions.contains(&text)) {
+        if let Some(sum) = text.strip_prefix("= ").filter(|_| !self.instructions.contains(&text)) {
             return self.sum(sum, depends_on);
         }
         if let Some(source) = self.reference(&text, node)? {
@@ -153,7 +153,9 @@ impl Provenance {
     fn sum(&self, written: &str, depends_on: &mut Vec<String>) -> Result<Source> {
         let filled = self.fill(written, str::to_owned);
         let (figures, digits) = sums::work_out(&filled).ok_or_else(|| {
-            unusable("A sum takes figures, {inputs}, + - * /, brackets and round(x, 2).".into())
+            unusable(
+                "A sum takes figures, {inputs} that are not blank, + - * /, brackets and round(x, 2).".into(),
+            )
         })?;
         let is_given = |figure: &str| {
             ["1", "100"].contains(&figure)
@@ -215,7 +217,11 @@ impl Provenance {
 
     fn is_part(&self, input: &str, text: &str) -> bool {
         let whole = self.inputs.get(input).map(Value::to_string).unwrap_or_default();
-        whole.contains(text) && holds(&whole, text)
+        let stands_apart = |(at, _): (usize, &str)| {
+            !whole[..at].ends_with(char::is_alphanumeric)
+                && !whole[at + text.len()..].starts_with(char::is_alphanumeric)
+        };
+        whole.match_indices(text).any(stands_apart)
     }
 
     /// A page showed it, and it is no tidied copy of a row's value.

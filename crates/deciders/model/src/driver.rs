@@ -378,7 +378,8 @@ impl Thinker for Driver {
     }
 
     fn take_on(&mut self, miss: Option<&Miss>, done: Vec<String>) {
-        self.task = Task { miss: miss.cloned(), history: done, ..Task::default() };
+        let history = [std::mem::take(&mut self.task.history), done].concat();
+        self.task = Task { miss: miss.cloned(), history, ..Task::default() };
     }
 
     fn did_the_step(&self) -> bool {

@@ -108,7 +108,7 @@ impl Chain {
         let page = self.run.proposed_on.take();
         for (proposal, landmark) in std::mem::take(&mut self.run.proposed).into_iter().take(turn.done) {
             let Proposal { action, purpose, reason, depends_on, .. } = proposal;
-            if self.thinker.is_some() && self.run.done.last() != Some(&reason) {
+            if self.thinker.is_some() && !self.is_external() && self.run.done.last() != Some(&reason) {
                 self.run.done.push(reason.clone());
             }
             self.run.met.extend(landmark);
@@ -204,7 +204,7 @@ impl Chain {
     /// The thinker's first turn is the next, when the page has been cleared of secrets.
     pub(crate) fn hand_over(&mut self, miss: Option<Miss>, turn: &Turn) -> Decision {
         let Some(thinker) = &mut self.thinker else { return Decision::Fail(needs_model()) };
-        thinker.take_on(miss.as_ref(), self.run.done.clone());
+        thinker.take_on(miss.as_ref(), std::mem::take(&mut self.run.done));
         if miss.is_some() {
             self.run.moves.clear();
             self.run.is_untried = false;

@@ -2,11 +2,11 @@
 
 use crate::chain::{Chain, Doubt, Repair, Stage};
 use crate::landmarks::{By, Mask, locate};
-use steadyhand_core::action::Source;
+use steadyhand_core::action::{Action, Source};
 use steadyhand_core::decider::{Decision, Turn};
 use steadyhand_core::following::{Miss, MissKind, Need, Place};
 use steadyhand_core::moves::Move;
-use steadyhand_core::page::{Observation, Target};
+use steadyhand_core::page::{Observation, Role, Target};
 use steadyhand_core::recipe::Detour;
 
 /// Below these, the nearest label in meaning is not worth a person's time.
@@ -139,12 +139,14 @@ impl Chain {
         let did_it = self.thinker.as_ref().is_some_and(|thinker| thinker.did_the_step());
         // A step that the author wrote is never dropped on a model's word alone.
         let replaces = is_judgement || is_whole_step && did_it && !moves.is_empty();
-        let used: Vec<String> = moves.iter().flat_map(inputs_of).collect();
+        let used: Vec<String> = moves.iter().flat_map(names_dealt_with).collect();
         self.follower().into_iter().for_each(|follower| follower.resume(&[], replaces, &used));
         if !is_judgement && !moves.is_empty() {
             self.run.notes.push(format!("The model got past \"{}\".", miss.task));
-            let is_repeatable =
-                is_whole_step && had_committed == turn.committed && miss.kind != MissKind::Record;
+            let is_repeatable = moves.iter().all(suits_every_row)
+                && is_whole_step
+                && had_committed == turn.committed
+                && miss.kind != MissKind::Record;
             let steps =
                 self.book.language.write(&self.run.inputs, &moves, turn.page).ok().filter(|_| is_repeatable);
             let first = moves
@@ -158,10 +160,19 @@ impl Chain {
     }
 }
 
-fn inputs_of(own: &Move) -> impl Iterator<Item = String> {
-    let entered = match own.action.value() {
-        Some(Source::Input(input) | Source::Derived { input, .. }) => Some(input),
+fn names_dealt_with(own: &Move) -> impl Iterator<Item = String> {
+    let entered = match (own.action.value(), &own.action) {
+        (Some(Source::Input(input) | Source::Derived { input, .. }), _) => Some(input),
+        (_, Action::Extract { output, .. }) => Some(output),
         _ => None,
     };
     own.depends_on.iter().chain(entered).cloned()
+}
+
+/// No model checks a detour for other rows, so it may touch no record.
+fn suits_every_row(own: &Move) -> bool {
+    let node = own.action.target().and_then(|target| own.page.node(target));
+    let is_in_a_record =
+        node.is_some_and(|node| own.page.ancestors(node).any(|above| above.role == Role::Row));
+    own.depends_on.is_empty() && (!is_in_a_record || matches!(own.action, Action::Extract { .. }))
 }

@@ -144,8 +144,10 @@ impl Decider for Pilot {
 
     fn look(&self) -> Option<Look> {
         let mut look = self.look.0.clone();
-        look.words
-            .extend(self.task.iter().flat_map(|task| &task.steps).flat_map(Order::words).map(str::to_owned));
+        // Only the next action's words: those of later ones would unveil things, and change the lines shown.
+        look.words.extend(
+            self.task.iter().flat_map(|task| task.steps.front()).flat_map(Order::words).map(str::to_owned),
+        );
         Some(look)
     }
 
@@ -180,8 +182,7 @@ impl Decider for Pilot {
             }
             Errand::Act(steps) => {
                 task.steps = steps.into();
-                // The page may have moved on while the client was thinking.
-                Decision::LookAgain
+                Decision::Resume
             }
         };
         self.task = Some(task);

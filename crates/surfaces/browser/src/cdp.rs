@@ -111,7 +111,8 @@ impl Connection {
     }
 
     fn write(&self, id: u64, session: &str, method: &str, params: Value) {
-        tracing::trace!(id, method, "sent");
+        // The first argument of a call into a page names our function.
+        tracing::trace!(id, method, what = params["arguments"][0]["value"].as_str(), "sent");
         let mut message = json!({ "id": id, "method": method });
         message["params"] = params;
         if session != BROWSER {

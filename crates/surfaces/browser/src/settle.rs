@@ -38,6 +38,8 @@ pub enum Settle {
 #[serde(default)]
 pub struct Activity {
     pub busy: bool,
+    /// Nothing in its document has changed since it was observed.
+    unchanged: bool,
     waited: bool,
     closing: bool,
     /// It runs no scripts, and so cannot wait for its own end.
@@ -196,6 +198,15 @@ impl Driver {
     pub(crate) async fn is_busy(&self) -> Result<bool> {
         let answers = self.ask_frames("status", self.terms(Duration::ZERO)).await?;
         Ok(answers.iter().flatten().any(|frame| frame.busy) || self.read(|state| state.is_fetching()))
+    }
+
+    pub(crate) async fn has_changed(&self) -> Result<bool> {
+        let answers = match self.ask_frames("status", self.terms(Duration::ZERO)).await {
+            Err(problem) if problem.code == Code::UnexpectedDialog => return Ok(true),
+            answers => answers?,
+        };
+        let is_still = answers.iter().all(|frame| frame.as_ref().is_some_and(|frame| frame.unchanged));
+        Ok(!is_still || self.read(|state| state.stirs != state.stirs_when_observed))
     }
 
     /// Returns whether the page changed since it was last observed, once that has settled.

@@ -129,6 +129,10 @@ impl Browser {
                            Install the full Chromium, Chrome or Edge.";
             return Err(Problem::new(Code::BrowserNotFound, message));
         }
+        if browser.driver.by_hand {
+            // A new window has the caret in its address bar, where a password would go to a search engine.
+            browser.driver.input("Page.bringToFront", json!({})).await?;
+        }
         if let Some(session) = session {
             browser.driver.restore_session(&session).await?;
         }
@@ -209,6 +213,10 @@ impl Surface for Browser {
             fields.iter().map(|(target, entry)| self.driver.read_back(*target, entry)),
         )
         .await
+    }
+
+    async fn has_changed(&self) -> Result<bool> {
+        self.driver.has_changed().await
     }
 
     async fn wait_for_change(&self, limit: Duration) -> Result<()> {

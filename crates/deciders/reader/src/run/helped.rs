@@ -170,6 +170,9 @@ impl Follower for Reader {
             progress.used.extend(step.command.names().into_iter().map(str::to_owned));
             progress.has_entries |= step.command.enters_data();
         }
+        progress
+            .queue
+            .retain(|step| !matches!(&step.command, Command::Read { name, .. } if used.contains(name)));
         progress.used.extend(used.iter().cloned());
         progress.placed.extend(used.iter().cloned());
         progress.attempt = Attempt::default();

@@ -166,7 +166,7 @@ impl Stage {
                     (done, waited_out) = (proposals.len(), false);
                     continue;
                 }
-                Decision::LookAgain => continue,
+                Decision::LookAgain | Decision::Resume => continue,
                 Decision::Wait { .. } => {
                     assert!(
                         !std::mem::replace(&mut waited_out, true),

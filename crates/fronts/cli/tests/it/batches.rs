@@ -143,7 +143,11 @@ fn two_hundred_rows_of_the_demo_are_right_with_every_core_busy() {
     let done = std::sync::atomic::AtomicBool::new(false);
     let ran = std::thread::scope(|scope| {
         for _ in 0..2 * std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| while !done.load(std::sync::atomic::Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !done.load(std::sync::atomic::Ordering::Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let ran = Desk::new().steadyhand(&["demo", "--claims", "200"]);
         done.store(true, std::sync::atomic::Ordering::Relaxed);

@@ -2,7 +2,6 @@
 
 use crate::harness::Desk;
 use serde_json::Value;
-use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -24,18 +23,7 @@ fn project() -> PathBuf {
 /// A Python that has a site's requirements, installed on first use.
 pub fn python(project: &Path) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(project.file_name().unwrap());
-    let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
-    let lock = File::create(folder.with_extension("lock")).unwrap();
-    lock.lock().unwrap();
-    let (wanted, installed) = (project.join("requirements.txt"), folder.join("requirements.txt"));
-    if std::fs::read(&installed).ok() != std::fs::read(&wanted).ok() {
-        let system = if cfg!(windows) { "python" } else { "python3" };
-        assert!(Command::new(system).args(["-m", "venv"]).arg(&folder).status().unwrap().success());
-        let install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r"];
-        assert!(Command::new(&python).args(install).arg(&wanted).status().unwrap().success());
-        std::fs::copy(wanted, installed).unwrap();
-    }
-    python
+    steadyhand_testkit::python_with(&project.join("requirements.txt"), &folder)
 }
 
 fn manage(task: &str, desk: &Desk) -> Command {

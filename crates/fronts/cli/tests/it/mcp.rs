@@ -154,3 +154,34 @@ fn a_typed_tool_takes_files_only_from_its_own_folder() {
         [b"pixels"]
     );
 }
+
+#[test]
+fn a_shared_header_keeps_its_numbers_and_a_pages_own_button_does_not() {
+    let page = |name: &str| {
+        format!(
+            r#"<nav aria-label="Main"><a href="/a">First</a> <a href="/b">Second</a></nav><button>Delete</button><h1>{name}</h1>"#
+        )
+    };
+    let site = Site::builder().page("/a", page("Apples")).page("/b", page("Beans")).start();
+    let desk = Desk::new();
+    let mut client = Client::start(&desk, &["--allow", "127.0.0.1"]);
+    let first = client.begin(&site.url("/a"));
+    let number = |words: &str| {
+        first
+            .lines()
+            .find(|line| line.contains(words))
+            .unwrap()
+            .split_whitespace()
+            .next()
+            .unwrap()
+            .parse::<u32>()
+            .unwrap()
+    };
+    let second = client.act(json!([{"do": "navigate", "value": "/b"}]));
+    assert!(
+        second.contains("Header as before") && second.contains("Beans") && !second.contains("First"),
+        "{second}"
+    );
+    assert!(client.act(json!([{"do": "click", "target": number("Delete")}])).contains("TARGET_STALE"));
+    assert!(client.act(json!([{"do": "click", "target": number("First")}])).contains("Apples"));
+}

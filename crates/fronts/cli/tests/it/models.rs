@@ -117,7 +117,8 @@ fn tidied_cut_and_made_up_values_are_never_typed() {
 #[test]
 fn a_bad_answer_is_retried_within_bounds_and_its_cause_is_shown() {
     let quota = json!({"error": {"type": "insufficient_quota", "message": "You exceeded your quota"}});
-    let cases: [(Box<dyn Fn() -> Response + Send + Sync>, &str, &str, usize); 5] = [
+    type Answering = Box<dyn Fn() -> Response + Send + Sync>;
+    let cases: [(Answering, &str, &str, usize); 5] = [
         (
             Box::new(|| Response::text("slow down").status(429).header("retry-after", "0")),
             "MODEL_FAILED",
@@ -262,4 +263,22 @@ fn a_small_model_only_picks_and_its_pick_of_a_field_needs_a_person() {
     let ran = claims.desk.tool(&steps, &small).run(ONE_ROW);
     assert!(ran.ended(&["blocked NO_REVIEWERS"]).stdout.contains("Tag"), "{ran:#?}");
     assert!(model.asked().iter().all(|asked| asked.form == "pick") && claims.book.sorted().is_empty());
+}
+
+#[cfg(feature = "full")]
+#[test]
+fn a_real_small_model_picks_a_link_once_for_the_whole_batch() {
+    let llama = steadyhand_testkit::Llama::start();
+    let builder =
+        Site::builder().page("/", r#"<a href="/new">Start a claim</a>"#).page("/new", form("/save", ""));
+    let mut claims = Claims::on(builder, Book::save);
+    claims.desk.set_env("LLAMACPP_BASE_URL", &format!("{}/v1", llama.address));
+    claims.desk.set_env("LLAMA_API_KEY", steadyhand_testkit::Llama::KEY);
+    let steps = format!("Open {}. Click Begin. Fill in the form. Click Submit.", claims.site.url("/"));
+    claims
+        .desk
+        .tool(&steps, &format!("model: llamacpp/SmolLM2-135M\n{DECLARATIONS}"))
+        .write("rows.csv", sheet(1..=2));
+    assert_eq!(calls(claims.desk.run_rows(&[]).ended(&["completed"; 2])), [1, 0]);
+    assert_eq!(claims.book.sorted(), filed(1..=2));
 }

@@ -86,3 +86,8 @@ fn set_2() {
 fn set_3() {
     assert!(score("set-3") >= 27);
 }
+
+#[test]
+fn set_4() {
+    assert!(score("set-4") >= 27);
+}

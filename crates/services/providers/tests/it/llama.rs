@@ -2,41 +2,14 @@
 
 use crate::mock::*;
 use serde_json::json;
-use std::net::TcpListener;
-use std::process::Stdio;
-use std::time::Duration;
 use steadyhand_core::Code;
 use steadyhand_core::model::{Prompt, Said};
-use tokio::process::{Child, Command};
-
-async fn serve() -> (Child, String) {
-    let variable = |name| std::env::var(name).expect("run this through `scripts/with llama --`");
-    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string();
-    let mut server = Command::new(variable("LLAMA_SERVER"))
-        .args(["--model", &variable("LLAMA_MODEL"), "--host", "127.0.0.1", "--port", &port])
-        .args(["--api-key", "secret-of-llamacpp", "--ctx-size", "1024", "--parallel", "1", "--threads", "1"])
-        .arg("--offline")
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .kill_on_drop(true)
-        .spawn()
-        .unwrap();
-    let address = format!("http://127.0.0.1:{port}");
-    let client = reqwest::Client::builder().no_proxy().build().unwrap();
-    for _ in 0..1200 {
-        assert!(server.try_wait().unwrap().is_none(), "llama-server ended");
-        if client.get(format!("{address}/health")).send().await.is_ok_and(|reply| reply.status().is_success())
-        {
-            return (server, address);
-        }
-        tokio::time::sleep(Duration::from_millis(100)).await;
-    }
-    panic!("llama-server did not start");
-}
+use steadyhand_testkit::Llama;
 
 #[tokio::test]
 async fn a_real_server_answers_a_form_and_its_errors_are_understood() {
-    let (_server, address) = serve().await;
+    let server = Llama::start();
+    let address = server.address.clone();
     let question = Prompt {
         system: "You answer questions on geography.".into(),
         text: "What is the capital of France?".into(),

@@ -3,7 +3,6 @@
 use crate::mock::*;
 use crate::replies::*;
 use serde_json::{Value, json};
-use std::fs::File;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -12,18 +11,7 @@ use steadyhand_core::model::Prompt;
 /// A Python that has the packages, installed on first use.
 fn python(wanted: &Path) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("provider-sdks");
-    let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
-    let lock = File::create(folder.with_extension("lock")).unwrap();
-    lock.lock().unwrap();
-    let installed = folder.join("requirements.txt");
-    if std::fs::read(&installed).ok() != std::fs::read(wanted).ok() {
-        let system = if cfg!(windows) { "python" } else { "python3" };
-        assert!(Command::new(system).args(["-m", "venv"]).arg(&folder).status().unwrap().success());
-        let install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r"];
-        assert!(Command::new(&python).args(install).arg(wanted).status().unwrap().success());
-        std::fs::copy(wanted, installed).unwrap();
-    }
-    python
+    steadyhand_testkit::python_with(wanted, &folder)
 }
 
 fn faults(cases: &[Value]) -> Vec<Option<String>> {

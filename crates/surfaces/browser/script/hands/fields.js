@@ -114,6 +114,19 @@ function beginTyping(id) {
   return true;
 }
 
+/**
+ * Inspects a field and, if it is a plain box within reach, readies it for typing in the same call.
+ * @param {number} id
+ * @param {boolean} mayType
+ */
+function openField(id, mayType) {
+  const field = inspectField(id, true);
+  if (!mayType || field?.family !== "typed" || field.readOnly) return field;
+  const aimed = aim(id, { offset: null, observed: false, centre: false, intent: "fill" });
+  const isReady = typeof aimed === "object" && "spot" in aimed && beginTyping(id);
+  return { ...field, ready: isReady ? aimed.spot : null };
+}
+
 /** @param {number} id */
 function leaveField(id) {
   expectedField = null;

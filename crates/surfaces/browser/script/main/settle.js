@@ -119,11 +119,31 @@ function isBusy({ slow }) {
 
 function skipTransitions() {
   const short = document.getAnimations().filter((animation) => {
-    const end = Number(animation.effect?.getComputedTiming().endTime);
-    return animation.playState === "running" && animation.playbackRate !== 0 && end <= LONGEST_TRANSITION;
+    const isRunning = animation.playState === "running" && animation.playbackRate !== 0;
+    return isRunning && lengthOf(animation) <= LONGEST_TRANSITION;
   });
+  const lengths = short.filter(isMoreThanPaint).map(lengthOf);
   for (const animation of short) animation.finish();
-  return short.some(isMoreThanPaint);
+  if (lengths.length) onNextFrame(() => hastenTimersOf(lengths));
+  return lengths.length > 0;
+}
+
+/** @param {Animation} animation */
+function lengthOf(animation) {
+  return Number(animation.effect?.getComputedTiming().endTime);
+}
+
+/**
+ * Frameworks time a transition's end themselves. With a request under way, such a timer may be its time-out.
+ * @param {number[]} lengths
+ */
+function hastenTimersOf(lengths) {
+  const works = [...pending];
+  if (works.some((work) => work.delay === undefined)) return;
+  for (const { delay = 0, cause, blocks, hasten } of works) {
+    const isItsEnd = lengths.some((length) => delay >= length && delay <= length + TICK);
+    if (isItsEnd && cause === "action" && blocks) hasten?.();
+  }
 }
 
 /**
@@ -140,7 +160,7 @@ function summary(terms) {
     (work) => work.cause === "load" && work.delay === undefined && now() - work.since >= work.blocks,
   );
   const slow = Object.fromEntries(overdue.map((work) => [work.signature, Math.ceil(now() - work.since)]));
-  return { busy: isBusy(terms), slow, closing: window.closed };
+  return { busy: isBusy(terms), slow, closing: window.closed, unchanged: !changed };
 }
 
 /** @param {Terms} terms */
@@ -157,6 +177,7 @@ driverCalls.settle = async (terms) => {
   while (calm < 2 && now() - start < terms.limit) {
     const blocked = blockedFor(terms);
     if (blocked > 0) {
+      if ([...pending].some((work) => work.cause === "action" && (work.delay ?? 0) > TICK)) skipTransitions();
       await news(Math.min(blocked, start + terms.limit - now()) + 1);
       [waited, quietSince, calm] = [true, now(), 0];
       continue;

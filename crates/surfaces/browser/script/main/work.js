@@ -11,6 +11,7 @@
  * @property {number} since
  * @property {number} blocks For how long it holds up settling.
  * @property {number} [delay] A timer's.
+ * @property {() => void} [hasten] Makes a timer fire in the next task.
  */
 
 /** Nothing older or longer than this counts as set off by an action. */
@@ -172,6 +173,8 @@ function watchTimers(start, stop, started, delayOf) {
     };
     const id = apply(original, self, [start === "setTimeout" ? afterThaw(run, delay) : run, ...rest]);
     started.set(id, work);
+    // It runs only once, so its own time finds nothing left to do.
+    if (start === "setTimeout") work.hasten = () => onNextTask(() => run(...rest.slice(1)));
     return id;
   });
   intercept(globalThis, stop, (original, self, args) => {

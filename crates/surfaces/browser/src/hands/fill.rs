@@ -1,6 +1,6 @@
 //! `Set` on native controls. Whatever is not one, or does not read back, goes to `widgets`.
 
-use super::pointer::{Approach, Intent, Patience};
+use super::pointer::{Approach, Intent, Patience, Spot};
 use crate::driver::{Driver, stale, unless_stale};
 use crate::frame::Frame;
 use crate::process::platform::ARROWS_CHOOSE;
@@ -48,6 +48,8 @@ struct Control {
     choices: Vec<(String, usize)>,
     /// The place among them of the one that means nothing is chosen, or -1.
     blank: isize,
+    /// Where it is, if it already has the focus with its old text selected.
+    ready: Option<Spot>,
 }
 
 struct Filling<'a> {
@@ -71,12 +73,14 @@ fn digest(entry: &Entry) -> u64 {
 
 impl Frame<'_> {
     pub(super) async fn set(&self, element: ElementId, entry: &Entry) -> Result<Outcome> {
-        let control =
-            self.call::<Option<Control>>("inspectField", json!([element, true])).await?.ok_or_else(stale)?;
+        let node = self.observed(element);
+        let is_plain = matches!(entry.value, Value::Text(_) | Value::Number(_)) && node.role == Role::Textbox;
+        // A frame's field must also be checked from each document above it.
+        let opening = json!([element, is_plain && self.owner.is_none()]);
+        let control = self.call::<Option<Control>>("openField", opening).await?.ok_or_else(stale)?;
         if entry.concealed {
             self.call::<()>("concealField", json!([element])).await?;
         }
-        let node = self.observed(element);
         let mut filling = Filling { frame: self, element, entry, hints: hints(&node, &control), point: None };
         let content = filling.fill(&control, node.role).await.map_err(|problem| match problem.code {
             Code::ValueNotAccepted | Code::TargetAmbiguous if entry.concealed => {
@@ -148,9 +152,12 @@ impl Filling<'_> {
         if !control.multiple {
             text = text.replace(['\r', '\n'], " ");
         }
-        self.reach().await?;
-        if !self.frame.call("beginTyping", json!([self.element])).await? {
-            return self.hand_to_widgets().await;
+        self.point = control.ready.map(Point::from);
+        if self.point.is_none() {
+            self.reach().await?;
+            if !self.frame.call("beginTyping", json!([self.element])).await? {
+                return self.hand_to_widgets().await;
+            }
         }
         // Some pages read a field only when a key comes up.
         let mut events = super::keyboard::key_events(if text.is_empty() { "Delete" } else { "End" })?;

@@ -53,6 +53,8 @@ const PROMPT: &[&str] = &[
     "--disable-ipc-flooding-protection",
     "--disable-renderer-backgrounding",
     "--disable-smooth-scrolling",
+    // A picture is copied from the next frame, and not from the one after that.
+    "--enable-features=CDPScreenshotNewSurface",
 ];
 
 const DISABLED_FEATURES: &[&str] = &[
@@ -65,6 +67,8 @@ const DISABLED_FEATURES: &[&str] = &[
     "OptimizationHints",
     "Prerender2",
     "Translate",
+    // It holds a page's tasks back until the next frame, after every key and click.
+    "DeferRendererTasksAfterInput",
     // They cost time on every page.
     "PaintHolding",
     "RenderDocument",

@@ -44,8 +44,6 @@ impl Driver {
     pub(crate) async fn record(&self, url: &str, done: impl Future<Output = ()>) -> Result<Recording> {
         let (listener, mut heard) = Listener::new();
         self.read(|state| state.listener = Some(listener));
-        // A new window has the caret in its address bar, where a password would go to a search engine.
-        self.input("Page.bringToFront", serde_json::json!({})).await?;
         self.navigate(url).await?;
         let mut tape = tape::Tape::default();
         let mut pages = pages::Pages::default();
