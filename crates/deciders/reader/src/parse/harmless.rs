@@ -25,7 +25,8 @@ pub(super) const FORM: &str = "form|field|fields|box|boxes|everything|details|va
 impl Names<'_> {
     /// Passing over the words, and entering the row as it stands, files just what their author meant.
     pub fn is_harmless(&self, words: &[Token], is_filed: bool) -> bool {
-        let (sets_rule, words) = (talk::sets_rule(words), &self.without_options(words)[..]);
+        let sets_rule = talk::sets_rule(words.after("wait for the").filter(|_| is_filed).unwrap_or(words));
+        let words = &self.without_options(words)[..];
         let is_foreign_hole = |word: &Token| {
             word.has_hole() && !self.template(&word.text).sole_name().is_some_and(|name| self.is_input(name))
         };

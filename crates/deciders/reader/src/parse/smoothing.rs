@@ -222,9 +222,8 @@ fn without_goal(words: &[Token]) -> Option<Vec<Token>> {
         let part = words[chunk.start..chunk.end].without_lead(LEAD_FILLER);
         let (goal, first) = part.splits("via|by going to|using|with").pop()?;
         // "Validate with Submit", whatever the verb.
-        let sends = matches!(first.without_lead("the|\
-     button").without_tail("button"), [label] if label.is_capital() && crate::words::listed("submit|\
-     save", &label.text.to_lowercase()))
+        let label = first.without_lead("the|button").without_tail("button").text();
+        let sends = crate::words::listed("Submit|Save|SUBMIT|SAVE", &label)
             && (1..=3).contains(&goal.len())
             && !talk::is_statement(goal)
             && !goal.has(
