@@ -92,7 +92,13 @@ pub fn step(number: u32) -> Step {
 }
 
 pub fn end(status: Status) -> RunEnd {
-    RunEnd { status, outputs: outputs("WC-1"), error: None, cost: Default::default(), ended_at: Timestamp::now() }
+    RunEnd {
+        status,
+        outputs: outputs("WC-1"),
+        error: None,
+        cost: Default::default(),
+        ended_at: Timestamp::now(),
+    }
 }
 
 /// The header of a JPEG of 200 by 100 pixels, and then `tag`.
