@@ -6,6 +6,7 @@ import { withSite } from "../sites/site.mjs";
 import { ANSWERS as loose } from "./loose/answers.mjs";
 import { ANSWERS as loose2 } from "./loose-2/answers.mjs";
 import { ANSWERS as loose3 } from "./loose-3/answers.mjs";
+import { ANSWERS as loose4 } from "./loose-4/answers.mjs";
 import { ANSWERS as picks } from "./picks/answers.mjs";
 
 /**
@@ -18,7 +19,7 @@ import { ANSWERS as picks } from "./picks/answers.mjs";
  */
 
 /** @type {Record<string, Record<string, Answers>>} */
-export const SETS = { picks, loose, "loose-2": loose2, "loose-3": loose3 };
+export const SETS = { picks, loose, "loose-2": loose2, "loose-3": loose3, "loose-4": loose4 };
 
 /**
  * @param {string} set

@@ -1,5 +1,5 @@
 // Runs a set of jobs with a model, and judges each row by the app's own data. Exits 1 if any row is WRONG.
-// Usage: scripts/with php_apps -- node bench/models/run.mjs picks|loose|loose-2|loose-3 MODEL [FILTER] [--yes]
+// Usage: scripts/with php_apps -- node bench/models/run.mjs picks|loose|loose-2|loose-3|loose-4 MODEL [FILTER] [--yes]
 //
 // With --yes the product gets a terminal, and every question but one about a download is answered with y.
 // The environment is passed on, so that the product finds its model.
@@ -16,7 +16,7 @@ const { values, positionals } = parseArgs({ options: { yes: { type: "boolean" } 
 const [set, model, filter] = positionals;
 assert(
   Object.hasOwn(SETS, set) && model,
-  "Usage: node bench/models/run.mjs picks|loose|loose-2|loose-3 MODEL [FILTER] [--yes]",
+  "Usage: node bench/models/run.mjs picks|loose|loose-2|loose-3|loose-4 MODEL [FILTER] [--yes]",
 );
 const jobs = jobsOf(set, filter);
 assert(jobs.length, `No job in ${set} has "${filter}" in its name`);
