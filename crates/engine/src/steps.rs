@@ -247,7 +247,9 @@ impl Attempt<'_> {
                 self.entries.add(node, entry.clone());
             }
             (Action::Extract { output, value, from }, _) => {
-                self.proof.read_output(from.iter().filter_map(|target| page.node(*target)));
+                if !ready.is_worked_out {
+                    self.proof.read_output(from.iter().filter_map(|target| page.node(*target)));
+                }
                 ready.step.value = Some(format!(
                     "{output}: {}",
                     value.as_str().map_or_else(|| value.to_string(), str::to_owned)

@@ -17,6 +17,22 @@ use std::collections::HashSet;
 pub const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 /// Stands in `depends_on` for something that a page or a person said in this run.
 const THIS_RUN: &str = "this run";
+/// The words by which a job may give a small figure.
+const COUNTS: [&str; 13] = [
+    "zero nil nothing",
+    "one",
+    "two half halve double twice",
+    "three third triple",
+    "four quarter",
+    "five fifth",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten tenth",
+    "eleven",
+    "twelve dozen",
+];
 
 /// What one run has been given and shown.
 #[derive(Debug, Default)]
@@ -27,8 +43,8 @@ pub struct Provenance {
     seen: HashSet<String>,
     /// Inputs that were entered whole or led to a choice.
     used: HashSet<String>,
-    /// The words entered of inputs that were split over several fields.
-    parts: HashSet<(String, String)>,
+    /// Inputs of which just one part was entered, in a field that is there for the whole.
+    cut_short: HashSet<String>,
 }
 
 impl Provenance {
@@ -101,7 +117,7 @@ impl Provenance {
     ) -> Result<Source> {
         let text = text.unwrap_or_else(|| literal.to_string());
         if let Some(sum) = text.strip_prefix("= ").filter(|_| !self.instructions.contains(&text)) {
-            return self.sum(sum, depends_on);
+            return Ok(Source::Literal(Value::Number(self.sum(sum, depends_on)?)));
         }
         if let Some(source) = self.reference(&text, node)? {
             depends_on.clear();
@@ -115,7 +131,9 @@ impl Provenance {
                 None => Source::Literal(literal),
             });
         }
-        let is_written = holds(&self.instructions, &text);
+        let as_words =
+            text.parse().ok().and_then(|count: usize| COUNTS.get(count)).copied().unwrap_or_default();
+        let is_written = as_words.split(' ').chain([text.as_str()]).any(|own| holds(&self.instructions, own));
         let equal: Vec<&String> =
             self.inputs.iter().filter(|(_, value)| value.to_string() == text).map(|(name, _)| name).collect();
         let is_choice = node.is_some_and(|node| node.role == Role::Select || !node.options.is_empty());
@@ -150,17 +168,17 @@ impl Provenance {
         }
     }
 
-    fn sum(&self, written: &str, depends_on: &mut Vec<String>) -> Result<Source> {
+    fn sum(&self, written: &str, depends_on: &mut Vec<String>) -> Result<Number> {
         let filled = self.fill(written, str::to_owned);
         let (figures, digits) = sums::work_out(&filled).ok_or_else(|| {
-            unusable(
-                "A sum takes figures, {inputs} that are not blank, + - * /, brackets and round(x, 2).".into(),
-            )
+            unusable("A sum takes figures, {inputs} that are not blank, + - * /, brackets, min(a, b), max(a, b) and round(x, 2).".into())
         })?;
         let is_given = |figure: &str| {
-            ["1", "100"].contains(&figure)
+            let as_word = figure.parse().ok().and_then(|count: usize| COUNTS.get(count));
+            ["0", "1", "100"].contains(&figure)
                 || self.inputs.values().any(|value| value.to_string().trim_start_matches('-') == figure)
                 || holds(&self.instructions, figure)
+                || as_word.is_some_and(|words| words.split(' ').any(|word| holds(&self.instructions, word)))
                 || self.seen.iter().any(|seen| {
                     holds(&seen.replace(',', ""), figure) || holds(&seen.replace(',', "."), figure)
                 })
@@ -172,7 +190,7 @@ impl Provenance {
         }
         let named = self.inputs.keys().filter(|name| written.contains(&format!("{{{name}}}")));
         depends_on.extend(named.cloned().chain([THIS_RUN.to_owned()]));
-        Ok(Source::Literal(Value::Number(Number { digits, percent: false })))
+        Ok(Number { digits, percent: false })
     }
 
     /// A value that is written with `{names}`.
@@ -231,11 +249,16 @@ impl Provenance {
     }
 
     /// Takes note of the inputs that a proposal has dealt with.
-    pub fn note(&mut self, proposal: &Proposal) {
+    pub fn note(&mut self, proposal: &Proposal, label: &str) {
         let text = match (proposal.action.value(), &proposal.action) {
             (Some(Source::Input(name)), _) => return self.used.extend([name.clone()]),
             (Some(Source::Derived { input, value: Value::Text(text) }), _) if self.is_part(input, text) => {
-                return self.parts.extend(words(text).map(|word| (input.clone(), word.to_owned())));
+                let is_its_own_field = input.split('_').any(|word| holds(label, word));
+                let is_whole = self.inputs[input].to_string() == *text;
+                if is_whole || !is_its_own_field || !self.cut_short.insert(input.clone()) {
+                    self.used.insert(input.clone());
+                }
+                return;
             }
             (Some(Source::Derived { input, value }), _) => {
                 self.used.insert(input.clone());
@@ -255,19 +278,11 @@ impl Provenance {
 
     /// The inputs with a value that nothing has dealt with, and whether each was entered in part.
     pub fn left_out(&self) -> Vec<(&str, bool)> {
-        let is_due = |(name, value): &(&String, &Value)| {
-            let text = value.to_string();
-            !matches!(value, Value::Empty | Value::Boolean(false))
-                && !self.used.contains(*name)
-                && !words(&text).all(|word| self.parts.contains(&((*name).clone(), word.to_owned())))
-        };
-        let is_begun = |name: &String| self.parts.iter().any(|(input, _)| input == name);
-        self.inputs.iter().filter(is_due).map(|(name, _)| (name.as_str(), is_begun(name))).collect()
+        let given =
+            self.inputs.iter().filter(|(_, value)| !matches!(value, Value::Empty | Value::Boolean(false)));
+        let due = given.map(|(name, _)| name).filter(|name| !self.used.contains(*name));
+        due.map(|name| (name.as_str(), self.cut_short.contains(name))).collect()
     }
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split([' ', ',', ';', '\n']).filter(|word| !word.is_empty())
 }
 
 pub fn unusable(why: String) -> Problem {

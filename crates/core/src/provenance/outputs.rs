@@ -1,6 +1,6 @@
 //! Holds what was read to the declared types, and to what the pages showed.
 
-use super::{Provenance, unusable};
+use super::{Provenance, THIS_RUN, unusable};
 use crate::Result;
 use crate::action::{Action, Proposal};
 use crate::order::{Order, content};
@@ -9,6 +9,7 @@ use crate::page::{Node, Observation};
 use crate::tool::{Output, OutputType, Tool};
 use crate::value::{Notation, holds, read_as};
 use serde_json::Value as Json;
+use std::collections::HashSet;
 
 pub(super) fn extract(
     order: &Order,
@@ -26,7 +27,12 @@ pub(super) fn extract(
     let notation = Notation::of_language(&page.language);
     let whole = node.map(|node| content(node, page)).and_then(|whole| whole.as_str().map(str::to_owned));
     let text = order.text().ok().or(whole).ok_or_else(|| unusable("`extract` needs a value.".into()))?;
+    let mut depends_on = Vec::new();
     let value = match output.kind {
+        kind if let Some(text) = worked_out(&text, kind, provenance, &mut depends_on, outline, page)? => {
+            depends_on.push(THIS_RUN.to_owned());
+            read_as(&text, kind, &Notation::default()).map_err(|why| unusable(format!("{name}: {why}")))?.1
+        }
         OutputType::File => return Err(unusable(format!("{name} is a file. Use `download`."))),
         OutputType::List | OutputType::Table => records(&text, output, provenance, &notation)?,
         _ if !shows(node, page, &text) => {
@@ -38,7 +44,41 @@ pub(super) fn extract(
     };
     let from = node.iter().map(|node| node.target).collect();
     let reason = order.reason();
-    Ok(Proposal::new(Action::Extract { output: name.clone(), value, from }, reason))
+    Ok(Proposal {
+        depends_on,
+        ..Proposal::new(Action::Extract { output: name.clone(), value, from }, reason)
+    })
+}
+
+/// An output that no page shows as such: a sum, a count of lines, an input, or a yes or no.
+fn worked_out(
+    text: &str,
+    kind: OutputType,
+    provenance: &Provenance,
+    depends_on: &mut Vec<String>,
+    outline: &Outline,
+    page: &Observation,
+) -> Result<Option<String>> {
+    let sum = text.strip_prefix("= ");
+    if let Some(lines) = sum.unwrap_or(text).strip_prefix("count(").and_then(|rest| rest.strip_suffix(')')) {
+        let line =
+            |number: &str| outline.find(number.trim().parse().ok()?, page).ok().map(|node| node.target);
+        let lines: Option<HashSet<_>> =
+            lines.split(',').filter(|own| !own.trim().is_empty()).map(line).collect();
+        return Ok(Some(
+            lines
+                .ok_or_else(|| unusable("count takes the numbers of lines on this page.".into()))?
+                .len()
+                .to_string(),
+        ));
+    }
+    let input = text.strip_prefix('{').and_then(|rest| provenance.inputs.get(rest.strip_suffix('}')?));
+    Ok(match (sum, input) {
+        (Some(sum), _) => Some(provenance.sum(sum, depends_on)?.digits),
+        (_, Some(value)) => Some(value.to_string()),
+        _ => (kind == OutputType::Boolean && ["yes", "no", "true", "false"].contains(&text))
+            .then(|| text.to_owned()),
+    })
 }
 
 fn shows(node: Option<&Node>, page: &Observation, text: &str) -> bool {

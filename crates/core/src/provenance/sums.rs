@@ -54,6 +54,12 @@ impl<'a> Reading<'a> {
         if self.takes("(") {
             return self.sum().filter(|_| self.takes(")"));
         }
+        if let Some(function) = ["min(", "max("].into_iter().find(|function| self.takes(function)) {
+            let one = self.sum().filter(|_| self.takes(","))?;
+            let other = self.sum().filter(|_| self.takes(")"))?;
+            self.decimals = None;
+            return Some(if function == "min(" { one.min(other) } else { one.max(other) });
+        }
         if self.takes("round(") {
             let inner = self.sum().filter(|_| self.takes(","))?;
             let decimals =
@@ -91,6 +97,7 @@ mod tests {
             ("round(1.005, 2)", "1.01"),
             ("round(10 * (1 + 5 / 100), 2)", "10.50"),
             ("5 - -2", "7"),
+            ("max(0, min(12, 30) - 20)", "0"),
         ];
         for (sum, result) in cases {
             assert_eq!(work_out(sum).unwrap().1, result);

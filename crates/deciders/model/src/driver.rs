@@ -101,7 +101,8 @@ impl Driver {
         self.task.answer.actions.drain(..done);
         self.meter.charge(done, &mut self.run.usage);
         for (proposal, line) in std::mem::take(&mut self.task.proposed).into_iter().take(done) {
-            self.run.provenance.note(&proposal);
+            let field = proposal.action.target().and_then(|target| turn.page.node(target));
+            self.run.provenance.note(&proposal, field.map_or("", Node::label));
             match proposal.action {
                 Action::Extract { output, .. } | Action::Download { output: Some(output), .. } => {
                     self.run.read.push(output)
@@ -202,8 +203,8 @@ impl Driver {
             }
             match self.proposal(ordered, turn.page) {
                 Ok(proposal) => proposed.push((proposal.clone(), line(ordered, &proposal, turn.page))),
-                Err(problem) if index == 0 || problem.code == Code::ModelAnswerUnusable => {
-                    return Err(problem);
+                Err(Problem { code, message }) if index == 0 => {
+                    return Err(Problem::new(code, format!("\"{}\": {message}", ordered.order.reason())));
                 }
                 Err(_) => break,
             }

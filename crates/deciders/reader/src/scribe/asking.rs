@@ -94,6 +94,9 @@ fn judgement(beat: &Beat, row: &Row) -> Option<String> {
 
 /// Its reason may quote the value, which is known to be no input and so cannot be taken out.
 fn one_off(beat: &Beat, row: &Row) -> Option<String> {
+    if let Action::Extract { output, .. } = &beat.action {
+        return Some(format!("work out the output {output}"));
+    }
     let view = View::new(&beat.page);
     let pointer = Pointer { view: &view, row, at: beat.at().filter(|_| beat.is_entry())?, depends_on: &[] };
     let slot = slots::all(&view).into_iter().find(|slot| slot.nodes.contains(&pointer.at))?;

@@ -143,9 +143,7 @@ fn plain(done: &Move, beats: &[Beat], row: &Row) -> Beat {
     let adds_on = matches!(done.action, Action::Type { .. })
         && !last.is_some_and(is_own_entry)
         && action.target().and_then(|target| page.node(target)).is_some_and(|field| !field.value.is_empty());
-    let is_one_off = adds_on
-        || done.depends_on.iter().any(|name| !row.tool.inputs.contains_key(name))
-            && !matches!(action, Action::Extract { .. });
+    let is_one_off = adds_on || done.depends_on.iter().any(|name| !row.tool.inputs.contains_key(name));
     let mut beat =
         Beat { page, action, purpose, reason, depends_on: Vec::new(), is_one_off, signs_in: false };
     if let Some(Source::Input(input) | Source::Derived { input, .. }) = beat.action.value() {

@@ -282,3 +282,32 @@ fn a_real_small_model_picks_a_link_once_for_the_whole_batch() {
     assert_eq!(calls(claims.desk.run_rows(&[]).ended(&["completed"; 2])), [1, 0]);
     assert_eq!(claims.book.sorted(), filed(1..=2));
 }
+
+#[test]
+fn a_sum_is_worked_out_for_each_row_and_a_worked_out_output_is_no_proof() {
+    let model = Scripted::new(|asked| {
+        let total = json!({"do": "extract", "output": "total", "value": "= {amount} + 40"});
+        match asked.text.split_once("Your task: one step").map(|(_, task)| task.lines().nth(1).unwrap()) {
+            Some(task) if task.contains("output") => act(&[total], "done"),
+            Some(_) => act(&[set("Amount", "= {amount} + 40")], "done"),
+            None if asked.text.contains("The form is complete") => act(&[total], "done"),
+            None => act(
+                &[set("Serial number", "{serial_number}"), set("Amount", "= {amount} + 40"), file("Submit")],
+                "look",
+            ),
+        }
+    });
+    let page = form("/save", "<p>Owed so far: 40</p>");
+    let save = move |book: &Book, request: &steadyhand_testkit::Request| match request.field("serial") {
+        Some("SN-003") => Response::html(format!("{}<!-- {} -->", form("/save", ""), book.add(request))),
+        _ => book.save(request),
+    };
+    let claims = loosely(Claims::with_page(&page, save), &model, "");
+    let tool = claims.desk.read("tool.yaml").replace("claim_number: text", "total: number");
+    let ran = claims.desk.write("tool.yaml", tool).write("rows.csv", sheet(1..=3)).run_rows(&[]);
+    assert_eq!(
+        ran.ended(&["completed", "completed", "unknown OUTCOME_UNKNOWN"]).lines()[1]["outputs"]["total"],
+        142
+    );
+    assert_eq!(claims.book.sorted(), ["SN-001 141", "SN-002 142", "SN-003 143"]);
+}
