@@ -6,10 +6,11 @@ use crate::report::{Report, Row};
 use crate::rows::digests;
 use futures_util::future::join_all;
 use parking_lot::Mutex;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
 use steadyhand_core::evidence::Status;
 use steadyhand_core::journal::{digest, row_key};
+use steadyhand_core::value::Value;
 use steadyhand_core::{Code, Problem};
 use tokio_util::sync::CancellationToken;
 
@@ -17,10 +18,16 @@ use tokio_util::sync::CancellationToken;
 const MOST_FAILURES: usize = 5;
 /// Failures whose words differ may be the rows' own fault, so the site gets more tries.
 const MOST_VARIED_FAILURES: usize = 10;
+/// How many rows the journal is asked about at once, in a stretch of filed ones.
+const MOST_AHEAD: usize = 128;
+
+/// A row, and the number of the earlier one that it repeats exactly.
+type Queued = (Row, Option<usize>);
 
 struct Batch<'a> {
     job: &'a Arc<Job>,
-    rows: Mutex<std::vec::IntoIter<(Row, Option<usize>)>>,
+    /// Held while looking ahead, so that rows start in the sheet's order.
+    rows: tokio::sync::Mutex<VecDeque<Queued>>,
     streak: Mutex<Streak>,
     /// Set once a row has really run, so that a wrong password is tried by one lane only.
     proven: CancellationToken,
@@ -43,7 +50,7 @@ pub async fn run_batch(
     on_report: &(dyn Fn(Report) + Sync),
 ) -> Option<Problem> {
     let batch = Batch {
-        rows: Mutex::new(mark_repeats(job, rows).into_iter()),
+        rows: tokio::sync::Mutex::new(mark_repeats(job, rows).into()),
         streak: Mutex::default(),
         proven: CancellationToken::new(),
         job,
@@ -55,11 +62,11 @@ pub async fn run_batch(
 
 /// Pairs each row with the earlier one that it repeats exactly. Of rows that share a key, only the
 /// last may be filed again, or each `--again` would file them all in turn.
-fn mark_repeats(job: &Job, mut rows: Vec<Row>) -> Vec<(Row, Option<usize>)> {
+fn mark_repeats(job: &Job, mut rows: Vec<Row>) -> Vec<Queued> {
     let mut first_with_values = HashMap::new();
     let mut last_with_key = HashMap::new();
     let mut repeats = vec![None; rows.len()];
-    for index in (0..rows.len()).filter(|_| !job.tool.key.is_empty()) {
+    for index in sharing_a_key(&job.tool.key, &rows) {
         let values = digests(&rows[index].inputs);
         let first = *first_with_values.entry(digest(&format!("{values:?}"))).or_insert(index);
         if first != index {
@@ -72,39 +79,71 @@ fn mark_repeats(job: &Job, mut rows: Vec<Row>) -> Vec<(Row, Option<usize>)> {
     rows.into_iter().zip(repeats).collect()
 }
 
+/// The places of the rows whose key another row has too, in order.
+fn sharing_a_key(key: &[String], rows: &[Row]) -> BTreeSet<usize> {
+    let (mut first_with_key, mut sharing) = (HashMap::new(), BTreeSet::new());
+    for (index, row) in rows.iter().enumerate().filter(|_| !key.is_empty()) {
+        let text = |name| row.inputs.get(name).map(Value::canonical).unwrap_or_default();
+        let first = *first_with_key.entry(key.iter().map(text).collect::<String>()).or_insert(index);
+        if first != index {
+            sharing.extend([first, index]);
+        }
+    }
+    sharing
+}
+
 impl Batch<'_> {
     async fn work(&self, index: usize, mut deciders: Deciders) {
         if index > 0 {
             self.proven.cancelled().await;
         }
         let mut lane = Lane::new(self.job.clone());
-        while let Some((row, repeats)) = self.next_row() {
+        while let Some((row, repeats)) = self.next_row().await {
             let report = match (self.why_stopped(), repeats) {
                 (Some(problem), _) => lane
                     .recall(&row)
                     .await
                     .unwrap_or_else(|| Report::idle(row.number, Status::Cancelled, Some(problem))),
-                (None, Some(first)) => {
-                    let report = lane
-                        .recall(&row)
-                        .await
-                        .unwrap_or_else(|| Report::idle(row.number, Status::Skipped, None));
-                    Report { note: Some(format!("It repeats row {first}.")), ..report }
+                (None, Some(_)) => {
+                    let report = lane.recall(&row).await;
+                    noted(report.unwrap_or_else(|| Report::idle(row.number, Status::Skipped, None)), repeats)
                 }
                 (None, None) => lane.do_row(&row, &mut deciders).await,
             };
-            self.streak.lock().add(&report);
-            if report.steps > 0 {
-                self.proven.cancel();
+            let was_skipped = report.status == Status::Skipped;
+            self.report(report);
+            if was_skipped {
+                self.skip_filed_rows(&lane).await;
             }
-            (self.on_report)(report);
         }
         self.proven.cancel();
         lane.close().await;
     }
 
-    fn next_row(&self) -> Option<(Row, Option<usize>)> {
-        self.rows.lock().next()
+    async fn next_row(&self) -> Option<Queued> {
+        self.rows.lock().await.pop_front()
+    }
+
+    /// Reports the filed rows at the front. Answers about the rows behind the first other one are
+    /// thrown away, so each of those is looked up afresh in its turn.
+    async fn skip_filed_rows(&self, lane: &Lane) {
+        let mut rows = self.rows.lock().await;
+        let mut ahead = 1;
+        while !rows.is_empty() {
+            for report in join_all(rows.iter().take(ahead).map(|(row, _)| lane.skip(row))).await {
+                let Some(report) = report else { return };
+                self.report(noted(report, rows.pop_front().and_then(|(_, repeats)| repeats)));
+            }
+            ahead = MOST_AHEAD.min(ahead * 2);
+        }
+    }
+
+    fn report(&self, report: Report) {
+        self.streak.lock().add(&report);
+        if report.steps > 0 {
+            self.proven.cancel();
+        }
+        (self.on_report)(report);
     }
 
     fn why_stopped(&self) -> Option<Problem> {
@@ -115,6 +154,10 @@ impl Batch<'_> {
             |why: &Problem| Problem::new(Code::BatchStopped, format!("Not tried. {}", why.message));
         self.streak.lock().stopped.as_ref().map(not_tried)
     }
+}
+
+fn noted(report: Report, repeats: Option<usize>) -> Report {
+    Report { note: repeats.map(|first| format!("It repeats row {first}.")).or(report.note), ..report }
 }
 
 impl Streak {

@@ -54,6 +54,14 @@ impl Lane {
         }
     }
 
+    /// The report of a row that is filed as it stands. It never waits, and leaves every other case to `do_row`.
+    pub(crate) async fn skip(&self, row: &Row) -> Option<Report> {
+        let claim = self.claim_for(row).filter(|_| self.job.settings.batch.is_some())?;
+        let record = self.job.parts.journal.lookup(&claim.scope, &claim.key).await.ok()??;
+        let State::Filed(outputs) = &record.state else { return None };
+        self.changed(&record, &claim).is_empty().then(|| skipped(row, &record, outputs.clone()))
+    }
+
     fn claim_for(&self, row: &Row) -> Option<Claim> {
         let values = digests(&row.inputs);
         let key = row_key(&self.job.tool.key, &values).filter(|_| !self.job.tool.key.is_empty())?;

@@ -12,12 +12,14 @@ use steadyhand_core::journal::{Claim, History, Identity, Mismatch, Record, Scope
 use steadyhand_core::{Code, Problem};
 
 use crate::database::{self, Survives};
+use crate::lookups::{Lookups, Top};
 use crate::owners::Owners;
 use crate::{Fallible, identity};
 
 pub struct Claims {
     pool: AnyPool,
     durable: AnyPool,
+    lookups: Lookups,
     owners: Arc<Owners>,
     /// The key that this process registered, by tool and site.
     keys: Mutex<HashMap<(String, String), String>>,
@@ -34,8 +36,10 @@ pub struct Held {
 impl Claims {
     pub async fn open(home: &Path, owners: Arc<Owners>) -> Fallible<Self> {
         let file = home.join("journal.db");
+        let pool = database::prepare(&file, 2, &[include_str!("../migrations/journal-1.sql")]).await?;
         Ok(Self {
-            pool: database::prepare(&file, 2, &[include_str!("../migrations/journal-1.sql")]).await?,
+            lookups: Lookups::start(pool.clone()),
+            pool,
             durable: database::pool(&file, Survives::PowerCut, 1)?,
             owners,
             keys: Mutex::default(),
@@ -56,16 +60,8 @@ impl Claims {
     }
 
     pub async fn lookup(&self, scope: &Scope, key: &str) -> Fallible<Option<Record>> {
-        let row: Option<(String, String, String, String, String, i64)> = sqlx::query_as(
-            "SELECT run, owner, state, digests, outputs, claimed_at FROM claims
-             WHERE tool_id = $1 AND site = $2 AND shelf = 0 AND row_key = $3 ORDER BY layer DESC LIMIT 1",
-        )
-        .bind(&scope.tool_id)
-        .bind(&scope.site)
-        .bind(key)
-        .fetch_optional(&self.pool)
-        .await?;
-        let Some((run, owner, state, digests, outputs, claimed_at)) = row else { return Ok(None) };
+        let Some(top) = self.lookups.top(scope, key).await? else { return Ok(None) };
+        let Top { run, owner, state, digests, outputs, claimed_at } = top;
         let seen = self.state(&state, &owner, &outputs)?;
         // The owner may have settled its claim and left since the row was read.
         if state == "open" && seen == State::Unknown && !self.is_open(&run).await? {

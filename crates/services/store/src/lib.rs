@@ -8,6 +8,7 @@ mod evidence;
 mod files;
 mod identity;
 mod journal;
+mod lookups;
 mod owners;
 mod recipes;
 

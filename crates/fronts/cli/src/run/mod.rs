@@ -144,7 +144,10 @@ pub async fn execute(args: Args, show_skipped: bool) -> Result<Vec<Report>> {
         args: &args,
         progress: &progress,
     };
-    session.pass(&work, work.rows(), work.invalid_rows()).await?;
+    let invalid = work.invalid_rows();
+    // Only a rehearsal comes back to the same rows.
+    let rows = if args.rehearse { work.rows() } else { work.take_rows() };
+    session.pass(&work, rows, invalid).await?;
     let later = session.follow_up(&mut work).await;
 
     let reports: Vec<Report> = session.reports.into_inner().into_values().collect();
@@ -178,14 +181,15 @@ impl Session<'_> {
         invalid.into_iter().for_each(on_report);
         let deciders = || self.cast.deciders();
         let lanes = self.args.parallel.map_or(1, usize::from);
+        let numbers: Vec<_> = rows.iter().map(|row| row.number).collect();
         let stopped = tokio::select! {
             stopped = run_batch(&job, rows, lanes, &deciders, &on_report) => stopped,
             () = second_stop(&mut self.stops, &self.settings.stop, self.progress) => {
                 let message = "It was stopped at once. Run the same command to see where this row stands.";
                 let mut reports = self.reports.lock();
-                for row in work.rows() {
-                    let cut_short = || Report::idle(row.number, Status::Cancelled, Some(Problem::new(Code::Cancelled, message)));
-                    reports.entry(row.number).or_insert_with(cut_short);
+                for number in numbers {
+                    let cut_short = || Report::idle(number, Status::Cancelled, Some(Problem::new(Code::Cancelled, message)));
+                    reports.entry(number).or_insert_with(cut_short);
                 }
                 None
             }

@@ -53,20 +53,25 @@ impl Work {
 
     /// The rows that can run.
     pub fn rows(&self) -> Vec<Row> {
-        let row = |number, inputs: &Inputs| Row {
-            number,
-            inputs: inputs.clone(),
-            again: self.again,
-            approved: Vec::new(),
-        };
         match &self.source {
-            Source::Single(inputs) => vec![row(None, inputs)],
-            Source::Sheet(_, rows) => rows
-                .iter()
-                .filter(|good| good.faults.is_empty())
-                .map(|good| row(Some(good.number), &good.inputs))
-                .collect(),
+            Source::Single(inputs) => vec![self.row(None, inputs.clone())],
+            Source::Sheet(_, rows) => self.runnable(rows.iter().cloned()),
         }
+    }
+
+    /// Like `rows`, but gives a sheet's rows up, so that a big one is not held twice.
+    pub fn take_rows(&mut self) -> Vec<Row> {
+        let Source::Sheet(_, rows) = &mut self.source else { return self.rows() };
+        let rows = std::mem::take(rows);
+        self.runnable(rows.into_iter())
+    }
+
+    fn runnable(&self, rows: impl Iterator<Item = sheets::Row>) -> Vec<Row> {
+        rows.filter(|row| row.faults.is_empty()).map(|row| self.row(Some(row.number), row.inputs)).collect()
+    }
+
+    fn row(&self, number: Option<usize>, inputs: Inputs) -> Row {
+        Row { number, inputs, again: self.again, approved: Vec::new() }
     }
 
     pub fn invalid_rows(&self) -> Vec<Report> {

@@ -147,8 +147,14 @@ impl Chain {
 
     fn verify(&self, role: &str, head: &Head, signature: &str) -> bool {
         let mut bytes = [0; Signature::BYTE_SIZE];
-        hex::decode_to_slice(signature, &mut bytes).is_ok()
-            && self.key.verify_strict(head.statement(role).as_bytes(), &Signature::from_bytes(&bytes)).is_ok()
+        if hex::decode_to_slice(signature, &mut bytes).is_err() {
+            return false;
+        }
+        let statement = head.statement(role);
+        // Ed25519 always gives the same signature, and signing again takes a third of the time of verifying.
+        // Hashes are compared, so that the time taken tells nothing about the right signature.
+        Sha256::digest(self.key.sign(statement.as_bytes()).to_bytes()) == Sha256::digest(bytes)
+            || self.key.verify_strict(statement.as_bytes(), &Signature::from_bytes(&bytes)).is_ok()
     }
 
     fn read_seal(&self, file: &mut Locked) -> Fallible<Seal> {

@@ -158,3 +158,31 @@ async fn a_claim_does_not_wait_for_evidence() {
     seal.unlock().unwrap();
     store.flush().await.unwrap();
 }
+
+#[tokio::test]
+async fn look_ups_made_together_each_get_their_own_top_claim() {
+    let home = Home::new();
+    let (reader, writer) = (home.open().await, home.open().await);
+    let claims: Vec<_> = (0..300).map(|row| claim(&format!("run {row}"), &format!("S-{row}"))).collect();
+    let runs_seen = async || {
+        // Every key is asked for twice, and once under another tool.
+        let (ours, other) = (scope("claims"), scope("other"));
+        let asked =
+            claims.iter().flat_map(|one| [&ours, &other, &ours].map(|at| reader.lookup(at, &one.key)));
+        let records = futures_util::future::try_join_all(asked).await.unwrap();
+        records.into_iter().map(|record| record.map(|record| record.run)).collect::<Vec<_>>()
+    };
+    let mut expected = vec![None; 900];
+    assert_eq!(runs_seen().await, expected);
+
+    for (row, first) in claims.iter().enumerate().step_by(23) {
+        let mut top = first.clone();
+        for layer in 0..=row % 3 {
+            top = Claim { run: format!("run {row}.{layer}"), replaces: Some(top.run), ..top };
+            assert_eq!(writer.claim(&top).await.unwrap(), None);
+            writer.settle(&top.run, &Settlement::Filed(outputs("WC-1"))).await.unwrap();
+        }
+        (expected[row * 3], expected[row * 3 + 2]) = (Some(top.run.clone()), Some(top.run));
+    }
+    assert_eq!(runs_seen().await, expected);
+}
