@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::AddAssign;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Usage {
     pub calls: u32,
@@ -51,8 +51,8 @@ impl fmt::Display for Usage {
 }
 
 /// Once any of these is reached, no model is called again.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, JsonSchema)]
-#[schemars(default, deny_unknown_fields)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Limit {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model_calls: Option<u32>,
@@ -66,6 +66,17 @@ pub struct Limit {
 }
 
 impl Limit {
+    /// The lower of each cap.
+    pub fn within(self, other: Self) -> Self {
+        let lower = |one: Option<u32>, other: Option<u32>| one.into_iter().chain(other).min();
+        Self {
+            model_calls: lower(self.model_calls, other.model_calls),
+            tokens: lower(self.tokens, other.tokens),
+            money: self.money.into_iter().chain(other.money).reduce(f64::min),
+            credits: lower(self.credits, other.credits),
+        }
+    }
+
     /// The key and value of the first cap that is used up.
     pub fn reached_by(&self, usage: &Usage) -> Option<String> {
         let caps = [

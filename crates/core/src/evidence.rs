@@ -9,13 +9,14 @@ use crate::{Problem, Result};
 use async_trait::async_trait;
 use indexmap::IndexMap;
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::PathBuf;
 
 pub type Outputs = IndexMap<String, serde_json::Value>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Queued,
@@ -31,6 +32,12 @@ pub enum Status {
 }
 
 impl Status {
+    pub const ACTIVE: [Self; 3] = [Self::Queued, Self::Running, Self::NeedsInput];
+
+    pub fn is_active(self) -> bool {
+        Self::ACTIVE.contains(&self)
+    }
+
     pub fn is_success(self) -> bool {
         matches!(self, Self::Completed | Self::Skipped | Self::Rehearsed)
     }
@@ -54,7 +61,7 @@ pub struct RunStart {
     pub started_at: Timestamp,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Ruling {
     Allow,
@@ -63,7 +70,7 @@ pub enum Ruling {
     Deny,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Step {
     /// From 1 within its run.
     pub number: u32,
@@ -82,6 +89,7 @@ pub struct Step {
     pub point: Option<Point>,
     /// The page's address at the time.
     pub url: String,
+    #[schemars(with = "String")]
     pub started_at: Timestamp,
     pub duration_ms: u64,
 }

@@ -79,6 +79,16 @@ pub trait Follower: Decider + Sync {
     fn resume(&mut self, steps: &[String], skip: bool, used: &[String]);
 }
 
+/// What a rewording does to the meaning of a label, the least first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shift {
+    None,
+    /// It says more, which may be harmless: "Amount claimed".
+    Narrowed,
+    /// It asks for another unit or another value: "Amount in cents", "VAT amount".
+    Changed,
+}
+
 /// Plain English for one tool, both ways.
 pub trait Language: Send + Sync {
     /// Follows these steps, or else the tool's own. `None` if they are not plain.
@@ -107,6 +117,9 @@ pub trait Language: Send + Sync {
 
     /// Whether two labels share a word that says what they are about.
     fn are_related(&self, one: &str, other: &str) -> bool;
+
+    /// How far a field's new label has moved from its old one. The `step`'s own words are no news.
+    fn shift(&self, was: &str, now: &str, step: &str) -> Shift;
 }
 
 /// A decider that can work from loose words. It finishes when its task is done.

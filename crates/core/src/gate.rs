@@ -9,6 +9,7 @@ use crate::action::{ActionKind, SecretPart};
 use crate::host::{HostPattern, host_of, is_secure};
 use crate::page::{Node, Role};
 use crate::request::Request;
+use crate::rules::Bounds;
 use crate::shape::Shape;
 use crate::tool::Tool;
 use crate::writes::Class;
@@ -25,6 +26,8 @@ pub struct Policy {
     pub confirmed: Vec<ActionKind>,
     pub step_budget: u32,
     pub reads: Vec<Shape>,
+    pub apps: Vec<String>,
+    pub bounds: Bounds,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -33,7 +36,7 @@ pub enum Effect<'a> {
         kind: ActionKind,
         /// How many actions this run has already taken.
         taken: u32,
-        /// Where it navigates.
+        /// Where it navigates, or the app that it launches.
         address: Option<&'a str>,
         secret: Option<SecretUse<'a>>,
     },
@@ -81,6 +84,8 @@ impl Policy {
             confirmed: tool.guardrails.require_confirmation.clone(),
             step_budget: tool.guardrails.step_budget,
             reads: tool.guardrails.reads.clone(),
+            apps: tool.access.apps.clone(),
+            bounds: Bounds::default(),
         }
     }
 
@@ -91,6 +96,12 @@ impl Policy {
     pub fn decide(&self, effect: &Effect) -> Verdict {
         match self.governing_kind(effect) {
             Err(problem) => Verdict::Deny(problem),
+            Ok(Some(kind)) if self.bounds.rules.blocked_actions.contains(&kind) => {
+                Verdict::Deny(Problem::new(
+                    Code::ActionBlocked,
+                    format!("Your organisation's policy lets no tool {kind}. Ask an administrator."),
+                ))
+            }
             Ok(Some(kind)) if self.blocked.contains(&kind) => Verdict::Deny(Problem::new(
                 Code::ActionBlocked,
                 format!(
@@ -116,7 +127,11 @@ impl Policy {
                         ),
                     ));
                 }
-                address.map(|address| self.check_page(&parse(address)?)).transpose()?;
+                match address {
+                    Some(app) if kind == ActionKind::Launch => self.check_app(app)?,
+                    Some(address) => self.check_page(&parse(address)?)?,
+                    None => {}
+                }
                 secret.map(check_secret).transpose()?;
                 Ok(Some(kind))
             }
@@ -157,8 +172,17 @@ impl Policy {
                 ),
             ));
         }
+        let host = host_of(url).unwrap_or_default();
+        if !self.bounds.rules.allow_host(host) {
+            let message = format!(
+                "{host} is not among the websites that your organisation allows. Ask an administrator."
+            );
+            return Err(Problem::new(Code::DomainNotAllowed, message));
+        }
+        if let Some(Err(why)) = self.bounds.reach.as_ref().map(|reach| reach.check_written(url)) {
+            return Err(Problem::new(Code::DomainNotAllowed, format!("{why}.")));
+        }
         if !self.lists(url) {
-            let host = host_of(url).unwrap_or_default();
             return Err(Problem::new(
                 Code::DomainNotAllowed,
                 format!(
@@ -167,6 +191,17 @@ impl Policy {
             ));
         }
         self.check_https(url)
+    }
+
+    fn check_app(&self, app: &str) -> Result<()> {
+        let lists =
+            |apps: &Vec<String>| apps.iter().any(|listed| listed.to_lowercase() == app.to_lowercase());
+        let why = match (self.bounds.rules.apps.as_ref().is_none_or(lists), lists(&self.apps)) {
+            (true, true) => return Ok(()),
+            (false, _) => "among the apps that your organisation allows. Ask an administrator",
+            (_, false) => "on this tool's list of apps. If the job needs it, add it to access.apps",
+        };
+        Err(Problem::new(Code::AppNotAllowed, format!("\"{app}\" is not {why}.")))
     }
 
     fn check_connection(&self, host: &str) -> Result<()> {

@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::evidence::Outputs;
 use async_trait::async_trait;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -73,7 +74,8 @@ pub enum Mismatch {
     Id { was: String, rows: u64 },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum History {
     /// Carry the filed rows over to the new key or id.
     Keep,

@@ -4,6 +4,7 @@
 
 pub mod action;
 pub mod cost;
+pub mod courier;
 pub mod decider;
 pub mod evidence;
 pub mod following;
@@ -18,12 +19,15 @@ pub mod page;
 pub mod press;
 pub mod problem;
 pub mod provenance;
+pub mod reach;
 pub mod recipe;
 pub mod redact;
 pub mod request;
 pub mod review;
+pub mod rules;
 pub mod secrets;
 pub mod shape;
+pub mod signature;
 pub mod signs;
 pub mod surface;
 pub mod tool;

@@ -1,5 +1,6 @@
 //! What a surface sees: a tree of what a person could read or operate.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Names one element. Opaque to all but the surface that issued it. An element keeps its target
@@ -97,7 +98,7 @@ pub struct Rect {
     pub height: i32,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Point {
     pub x: i32,
     pub y: i32,

@@ -1,11 +1,12 @@
 //! Error codes, and the one error type that crosses crates.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
 pub type Result<T, E = Problem> = std::result::Result<T, E>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Code {
     // The command, tool or sheet is wrong.
@@ -17,6 +18,15 @@ pub enum Code {
     ModelNotSupported,
     FeatureDisabled,
     NotFound,
+    // A call to the server is wrong.
+    InvalidSandboxUrl,
+    Unauthenticated,
+    Forbidden,
+    /// It clashes with how things stand now.
+    Conflict,
+    ConsentRequired,
+    TooLarge,
+    TooManyRequests,
     // The gate or a reviewer said no.
     ActionBlocked,
     StepBudgetExhausted,
@@ -29,6 +39,7 @@ pub enum Code {
     FileNotAllowed,
     ResendBlocked,
     NoReviewers,
+    OwnerNotReviewer,
     ReviewTimeout,
     ReviewDeclined,
     CostLimitReached,
@@ -66,6 +77,10 @@ pub enum Code {
     BrowserNotFound,
     /// The browser or its tab crashed or stopped answering. The surface must be replaced.
     BrowserFailed,
+    /// The remote executor could not be reached, or did not answer as its protocol says.
+    ExecutorFailed,
+    /// The remote executor cannot enforce one of the tool's guardrails.
+    GuardrailNotEnforceable,
     StoreFailed,
     VaultFailed,
     Cancelled,
@@ -73,6 +88,11 @@ pub enum Code {
 }
 
 impl Code {
+    /// The surface must be replaced.
+    pub fn is_lost_surface(self) -> bool {
+        matches!(self, Self::BrowserFailed | Self::ExecutorFailed)
+    }
+
     /// The gate or a reviewer said no, so the run is `blocked`.
     pub fn is_block(self) -> bool {
         use Code::*;
@@ -89,6 +109,7 @@ impl Code {
                 | FileNotAllowed
                 | ResendBlocked
                 | NoReviewers
+                | OwnerNotReviewer
                 | ReviewTimeout
                 | ReviewDeclined
                 | CostLimitReached
@@ -103,7 +124,7 @@ impl fmt::Display for Code {
 }
 
 /// The message says what happened, where, and what to do next.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Problem {
     pub code: Code,
     pub message: String,

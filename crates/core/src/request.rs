@@ -1,5 +1,6 @@
 //! A request that a page wants to send, and what came back.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use url::Url;
@@ -28,7 +29,7 @@ impl Resource {
 }
 
 /// One named value of a query, form or JSON body. Nested JSON is named by its dotted path.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 pub struct Field {
     pub name: String,
     pub value: String,

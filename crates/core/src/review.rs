@@ -1,7 +1,9 @@
 //! The seam for asking a person.
 
+use crate::Problem;
 use crate::request::Field;
 use async_trait::async_trait;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The run that a question is about.
@@ -12,7 +14,7 @@ pub struct Subject {
     pub inputs: Vec<Field>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Question {
     /// May this action be done?
@@ -41,6 +43,8 @@ pub enum Answer {
     ItIsARead,
     /// There is nobody to ask.
     Nobody,
+    /// The question could not be put, for this reason.
+    Unasked(Problem),
 }
 
 #[async_trait]

@@ -3,11 +3,12 @@
 use crate::Result;
 use crate::host::HostPattern;
 use async_trait::async_trait;
+use schemars::JsonSchema;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 
 /// All that may be shown of a credential.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CredentialInfo {
     pub name: String,
     pub site: Option<HostPattern>,

@@ -24,6 +24,8 @@ pub(crate) struct Ready<'a> {
     pub node: Option<&'a Node>,
     pub action: Action<Entry>,
     pub step: Step,
+    /// Its decider worked it out, so as an output it proves nothing.
+    pub is_worked_out: bool,
 }
 
 impl Ready<'_> {
@@ -96,7 +98,7 @@ impl Attempt<'_> {
         }
         self.taken += 1;
         let action = proposal.action.with_value(|_| entry.ok_or_else(|| no_value("the step")))?;
-        Ok(Some(Ready { index, source, node, action, step }))
+        Ok(Some(Ready { index, source, node, action, step, is_worked_out: !proposal.depends_on.is_empty() }))
     }
 
     fn entry_for(&self, source: &Source, node: Option<&Node>, page: &Observation) -> Result<Option<Entry>> {

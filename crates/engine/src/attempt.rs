@@ -77,7 +77,18 @@ impl<'a> Attempt<'a> {
         let mut waited_out = false;
         let (mut idle_turns, mut taken) = (0, 0);
         let mut unchanged: Option<(Observation, Option<Look>)> = None;
+        let run = self.run;
         loop {
+            let hands = match run.hands.try_lock() {
+                Ok(hands) => hands,
+                Err(_) => {
+                    let hands =
+                        tokio::time::timeout(run.job.tool.supervision.timeout, run.hands.lock()).await;
+                    (patience, waited_out, unchanged) = (Patience::new(), false, None);
+                    let message = "A person took the controls, and did not hand them back in time.";
+                    hands.map_err(|_| Problem::new(Code::ReviewTimeout, message))?
+                }
+            };
             self.external = decider.is_external();
             idle_turns = if taken == self.taken { idle_turns + 1 } else { 0 };
             taken = self.taken;
@@ -129,6 +140,7 @@ impl<'a> Attempt<'a> {
                     waited_out = self.wait(&mut patience, patient || page.busy).await?
                 }
                 Decision::Ask(question) => {
+                    drop(hands);
                     decider.hear(&self.inquire(question, &page).await?);
                     (patience, waited_out) = (Patience::new(), false);
                 }
@@ -193,6 +205,7 @@ impl<'a> Attempt<'a> {
                     | Cancelled
                     | StoreFailed
                     | BrowserFailed
+                    | ExecutorFailed
                     | OutcomeUnknown
                     | SignInRejected
             )
@@ -248,7 +261,10 @@ impl<'a> Attempt<'a> {
         let last_answer = *self.run.last_answer.lock();
         let left = patience.left(busy, self.run.ledger.lock().may_have_filed(), last_answer);
         if !left.is_zero() {
-            self.surface.wait_for_change(left).await?;
+            tokio::select! {
+                changed = self.surface.wait_for_change(left) => changed?,
+                () = self.run.hands_wanted.notified() => {}
+            }
         }
         Ok(left.is_zero())
     }

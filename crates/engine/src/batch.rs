@@ -176,6 +176,7 @@ impl Streak {
             | StoreFailed
             | VaultFailed
             | BrowserNotFound
+            | GuardrailNotEnforceable
             | KeyRequired
             | StepNotUnderstood
             | ModelFailed

@@ -25,6 +25,7 @@ impl Attempt<'_> {
         let answer = self.run.ask(&question).await.and_then(|answer| match answer {
             Answer::Text(words) => Ok(words),
             Answer::Yes => Ok(String::new()),
+            Answer::Unasked(problem) => Err(problem),
             Answer::Nobody => {
                 let message = format!(
                     "A person must answer this, and there is nobody to ask: {words} Run it in a terminal."

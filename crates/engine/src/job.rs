@@ -1,5 +1,6 @@
 //! One tool made ready to run, with all that its lanes share.
 
+use crate::controls::Controls;
 use crate::keyring::Keyring;
 use parking_lot::{Mutex, RwLock};
 use std::collections::HashSet;
@@ -13,6 +14,7 @@ use steadyhand_core::gate::{Effect, Policy, Verdict};
 use steadyhand_core::host::site_of;
 use steadyhand_core::journal::{Journal, Scope};
 use steadyhand_core::review::Reviews;
+use steadyhand_core::rules::Bounds;
 use steadyhand_core::secrets::Secrets;
 use steadyhand_core::shape::Shape;
 use steadyhand_core::surface::Surfaces;
@@ -40,8 +42,16 @@ pub struct Deciders {
     pub verify: Option<Box<dyn Decider>>,
 }
 
-#[derive(Debug, Clone, Default)]
+/// When the next row may start. Jobs that share one keep to one rate.
+pub type Pace = Arc<Mutex<Option<Instant>>>;
+
+/// Told of each run once its surface is ready.
+pub type Watcher = Arc<dyn Fn(Controls) + Send + Sync>;
+
+#[derive(Clone, Default)]
 pub struct Settings {
+    /// The id for the first run that does the job, where that was promised beforehand.
+    pub run: Option<String>,
     /// The id of the batch. Rows of a batch may commit only under a key.
     pub batch: Option<String>,
     /// Hold every write back.
@@ -50,6 +60,11 @@ pub struct Settings {
     pub confirm_writes: bool,
     /// Starts no more rows, and abandons those that have sent nothing.
     pub stop: CancellationToken,
+    /// After a stop, even a row that has been sent may only read its answer, and not for long.
+    pub stop_at_once: bool,
+    pub bounds: Bounds,
+    pub pace: Pace,
+    pub watcher: Option<Watcher>,
 }
 
 pub struct Job {
@@ -62,13 +77,13 @@ pub struct Job {
     pub(crate) keyring: Keyring,
     /// Shapes that a person has said are no reads, so that a rehearsal asks once.
     pub(crate) known_writes: Mutex<HashSet<Shape>>,
-    next_start: Mutex<Instant>,
+    pub(crate) promised_run: Mutex<Option<String>>,
 }
 
 impl Job {
     /// Fails if the tool names a credential that is not stored.
     pub async fn new(tool: Arc<Tool>, parts: Parts, settings: Settings) -> Result<Arc<Self>> {
-        let mut policy = Policy::of(&tool);
+        let mut policy = settings.bounds.policy_for(&tool);
         if settings.confirm_writes {
             policy.confirmed.push(ActionKind::Submit);
         }
@@ -77,7 +92,7 @@ impl Job {
             scope: Self::scope_of(&tool),
             policy: RwLock::new(policy),
             known_writes: Mutex::default(),
-            next_start: Mutex::new(Instant::now()),
+            promised_run: Mutex::new(settings.run.clone()),
             tool,
             parts,
             settings,
@@ -96,11 +111,15 @@ impl Job {
         self.policy.read().decide(effect)
     }
 
+    pub(crate) fn is_stopped_at_once(&self) -> bool {
+        self.settings.stop_at_once && self.settings.stop.is_cancelled()
+    }
+
     /// Keeps every lane from starting a row for as long as the site asked.
     pub(crate) fn back_off(&self, retry_after: Option<Duration>) {
         let pause = retry_after.unwrap_or(DEFAULT_BACK_OFF).min(LONGEST_BACK_OFF);
-        let mut next_start = self.next_start.lock();
-        *next_start = (*next_start).max(Instant::now() + pause);
+        let mut next_start = self.settings.pace.lock();
+        *next_start = (*next_start).max(Some(Instant::now() + pause));
     }
 
     /// Waits until the rate limit and any back-off let one more row start.
@@ -112,13 +131,13 @@ impl Job {
             .map_or(Duration::ZERO, |rate| Duration::from_secs(60) / rate.max(1));
         loop {
             let due = {
-                let mut next_start = self.next_start.lock();
+                let mut next_start = self.settings.pace.lock();
                 let now = Instant::now();
-                if *next_start <= now {
-                    *next_start = now + gap;
+                let Some(due) = next_start.filter(|due| *due > now) else {
+                    *next_start = Some(now + gap);
                     return;
-                }
-                *next_start
+                };
+                due
             };
             tokio::time::sleep_until(due).await;
         }

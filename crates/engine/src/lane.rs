@@ -1,6 +1,8 @@
 //! One surface, kept warm, and the runs that take turns on it.
 
+use crate::advice::without_rerun;
 use crate::attempt::Attempt;
+use crate::controls::Controls;
 use crate::entries::Leftovers;
 use crate::job::Job;
 use crate::ledger::{Fate, Halt};
@@ -39,11 +41,6 @@ impl Lane {
             has_kept_session: false,
             leftovers: Leftovers::default(),
         }
-    }
-
-    /// The surface in use, for a live view.
-    pub fn surface(&self) -> Option<Arc<dyn Surface>> {
-        self.surface.clone()
     }
 
     pub async fn close(&mut self) {
@@ -138,12 +135,16 @@ impl Lane {
         job.parts.evidence.check().await?;
         self.warden.serve(run);
         let surface = self.ready_surface(run).await?;
+        if let Some(watcher) = &job.settings.watcher {
+            watcher(Controls { run: run.clone(), surface: surface.clone() });
+        }
         let mut attempt = Attempt::new(run, surface.as_ref(), &mut self.leftovers);
         let ending = tokio::select! {
-            ending = attempt.drive(decider) => ending,
+            biased;
             () = run.abandoned() => Err(cancelled().into()),
+            ending = attempt.drive(decider) => ending,
         };
-        let is_broken = matches!(&ending, Err(Halt::Failed(problem)) if problem.code == Code::BrowserFailed);
+        let is_broken = matches!(&ending, Err(Halt::Failed(problem)) if problem.code.is_lost_surface());
         // A refused request is the cause of whatever the page then failed to show.
         let ending = ending.map_err(|halt| run.ledger.lock().halt.get_or_insert(halt).clone());
         if let Err(Halt::Failed(problem) | Halt::Redo(problem)) = &ending {
@@ -234,8 +235,13 @@ fn conclude(run: &Run, row: &Row, ending: Result<(), Halt>, mut outputs: Outputs
         }
         Err(Halt::Failed(problem) | Halt::Redo(problem)) if ledger.may_have_filed() => {
             let code = if problem.code.is_block() { problem.code } else { Code::OutcomeUnknown };
-            let message =
-                format!("{} {}", ledger.explain(problem).message, how_to_settle(&run.job, &run.trace.run));
+            let earlier = if problem.code == Code::SiteRejected {
+                " An earlier step had already sent some of the row."
+            } else {
+                ""
+            };
+            let cause = without_rerun(&ledger.explain(problem).message);
+            let message = format!("{cause}{earlier} {}", how_to_settle(&run.job, &run.trace.run));
             (Status::Unknown, Some(Problem::new(code, message)))
         }
         Err(Halt::Failed(problem))

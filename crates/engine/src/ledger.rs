@@ -42,6 +42,8 @@ pub(crate) struct Cause {
     pub in_frame: bool,
     /// No write has followed it yet.
     pub unanswered: bool,
+    /// A person has the controls: what she sends either has the row's values, or is part of signing in.
+    pub by_hand: bool,
     pub reason: String,
 }
 
@@ -231,13 +233,19 @@ impl Ledger {
         }
         let carries = |part: &Redactor| part.appears_in(&request.body);
         Moment {
-            purpose: self.cause.purpose,
+            purpose: match (self.cause.by_hand, likeness.carries_row()) {
+                (false, _) => self.cause.purpose,
+                (true, true) => Purpose::MaySubmit,
+                (true, false) => Purpose::SignIn,
+            },
             files_the_row: has_key && self.cause.last_submit,
             has_entries: self.cause.has_entries,
             committed: self.commits_of(self.cause.serial).next().is_some(),
             posted: self.commits_of(self.cause.serial).any(|commit| commit.is_post),
             carries_row: likeness.carries_row(),
-            signs_in: self.cause.unanswered || self.credential_parts.iter().any(carries),
+            signs_in: self.cause.by_hand
+                || self.cause.unanswered
+                || self.credential_parts.iter().any(carries),
             routine,
         }
     }

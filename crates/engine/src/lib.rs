@@ -5,8 +5,10 @@
 //! Invariant: a status is derived from what was sent and seen, never from a decider's word.
 
 mod admission;
+mod advice;
 mod attempt;
 mod batch;
+mod controls;
 mod entries;
 mod inquiry;
 mod job;
@@ -23,7 +25,8 @@ mod trace;
 mod warden;
 
 pub use batch::run_batch;
-pub use job::{Deciders, Job, Parts, Settings};
+pub use controls::{Controls, TakenOver};
+pub use job::{Deciders, Job, Pace, Parts, Settings, Watcher};
 pub use lane::Lane;
 pub use report::{HeldWrite, NotOffered, Report, Row};
 pub use rows::digests;

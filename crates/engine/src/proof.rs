@@ -1,5 +1,6 @@
 //! Judges what came of a submitting step, from the site's replies and what the page shows after.
 
+use crate::advice;
 use crate::entries::FieldMark;
 use crate::ledger::{Fate, Halt, Ledger};
 use crate::sight::Seen;
@@ -38,6 +39,8 @@ pub(crate) struct Proof {
     /// Whether any output read since was new. `None` if none was read since.
     fresh_output: Option<bool>,
     trouble: Option<String>,
+    /// What the page said beside a form that stayed filled, in words too unclear to count as a refusal.
+    remark: Option<String>,
 }
 
 impl Proof {
@@ -109,6 +112,8 @@ impl Proof {
                         .cloned()
                         .or_else(|| signs::fresh_words(page))
                         .unwrap_or_else(|| format!("error {status}")),
+                    &open,
+                    page,
                 ))
             }
             Some(Fate::Taken) => self.review_taken(&open, page, ledger, signs, still_working),
@@ -118,7 +123,7 @@ impl Proof {
                 if let Some(said) = said
                     .filter(|_| form_remains && signs.success.is_none() && page.nodes.iter().any(stands_out))
                 {
-                    return Err(rejected(said));
+                    return Err(rejected(said, &open, page));
                 }
                 Ok(if is_filing { self.note(&open, page, signs, still_working) } else { Reaction::GoOn })
             }
@@ -144,7 +149,7 @@ impl Proof {
             Some(_) if still_working && !looks_bad(page) => Ok(Reaction::Pending),
             Some(refusal) if !self.confirmed => {
                 ledger.void(open.cause);
-                Err(rejected(refusal))
+                Err(rejected(refusal, open, page))
             }
             _ if !open.had_password_field
                 && page.nodes.iter().any(Node::is_password)
@@ -160,6 +165,10 @@ impl Proof {
         let broken = page.status.filter(|status| *status >= 400).map(|status| format!("error {status}"));
         self.confirmed |= signs.success.is_some() && broken.is_none();
         self.trouble = signs.trouble.or(broken);
+        let stays_filled = !self.confirmed && open.form(page) == Form::StillFilled;
+        let is_remark = |node: &&Node| node.fresh && node.role == Role::Message && !node.name.is_empty();
+        self.remark =
+            page.nodes.iter().find(is_remark).filter(|_| stays_filled).map(|node| node.name.clone());
         self.form_gone = open.is_gone(page)
             && !is_asking(page)
             && !(still_working && page.nodes.iter().all(|node| !node.fresh));
@@ -187,6 +196,14 @@ impl Proof {
 
     /// Adds what the page said, which is often the real cause.
     pub fn explain(&self, mut problem: Problem) -> Problem {
+        if let (Some(remark), Some(filing)) = (&self.remark, &self.filing)
+            && matches!(problem.code, Code::OutputNotFound | Code::OutcomeUnknown)
+        {
+            problem.message = format!(
+                "After {}, the form stayed filled and the page said: \"{remark}\" If that is a refusal, the row needs correcting.",
+                filing.pressed
+            );
+        }
         if let Some(trouble) = self.trouble.as_ref().filter(|trouble| !problem.message.contains(*trouble)) {
             problem.message += &format!(" The page says: \"{trouble}\"");
         }
@@ -229,12 +246,9 @@ fn looks_bad(page: &Observation) -> bool {
     page.nodes.iter().any(|node| node.fresh && node.tone == Some(Tone::Error))
 }
 
-fn rejected(words: &str) -> Halt {
-    Problem::new(
-        Code::SiteRejected,
-        format!("The site rejected it: \"{words}\" Correct the row, and run it again."),
-    )
-    .into()
+fn rejected(words: &str, submission: &Submission, page: &Observation) -> Halt {
+    let advice = advice::after_rejection(words, &submission.fields, page);
+    Problem::new(Code::SiteRejected, format!("The site rejected it: \"{words}\" {advice}")).into()
 }
 
 pub(crate) fn rate_limited() -> Problem {

@@ -9,7 +9,8 @@ use parking_lot::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use steadyhand_core::evidence::RunStart;
-use steadyhand_core::journal::{Claim, Settlement};
+use steadyhand_core::host::{HostPattern, host_of};
+use steadyhand_core::journal::{Claim, Digests, Scope, Settlement};
 use steadyhand_core::request::Field;
 use steadyhand_core::review::{Answer, Question, Subject};
 use steadyhand_core::value::{Inputs, Value};
@@ -17,6 +18,8 @@ use steadyhand_core::writes::RowValues;
 use steadyhand_core::{Code, Problem, Result};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
+
+const TIME_TO_READ_THE_ANSWER: std::time::Duration = std::time::Duration::from_secs(1);
 
 #[derive(Debug, Clone)]
 pub(crate) enum Errand {
@@ -39,13 +42,17 @@ pub(crate) struct Run {
     pub ended: CancellationToken,
     /// Waiting for the page starts afresh after each answer.
     pub last_answer: Mutex<Instant>,
+    /// Held for each turn of the loop, or by a person who has taken over.
+    pub hands: Arc<tokio::sync::Mutex<()>>,
+    pub hands_wanted: tokio::sync::Notify,
     subject: Subject,
     claimed: AtomicBool,
 }
 
 impl Run {
     pub fn begin(job: &Arc<Job>, row: &Row, mut errand: Errand) -> Arc<Self> {
-        let trace = Trace::new(job.clone());
+        let promised = matches!(errand, Errand::File(_)).then(|| job.promised_run.lock().take());
+        let trace = Trace::new(job.clone(), promised.flatten());
         let tool = &job.tool;
         let is_sensitive = |name: &str| tool.inputs.get(name).is_some_and(|input| input.sensitive);
         for (_, value) in row.inputs.iter().filter(|(name, _)| is_sensitive(name)) {
@@ -85,6 +92,8 @@ impl Run {
             turnstile: tokio::sync::Mutex::default(),
             ended: CancellationToken::new(),
             last_answer: Mutex::new(Instant::now()),
+            hands: Arc::default(),
+            hands_wanted: tokio::sync::Notify::new(),
             claimed: AtomicBool::new(false),
             trace,
             errand,
@@ -103,8 +112,10 @@ impl Run {
         let passage = self.turnstile.lock().await;
         let may_have_filed = self.ledger.lock().may_have_filed();
         drop(passage);
-        if may_have_filed {
-            std::future::pending::<()>().await;
+        match (may_have_filed, self.job.settings.stop_at_once) {
+            (false, _) => {}
+            (true, true) => tokio::time::sleep(TIME_TO_READ_THE_ANSWER).await,
+            (true, false) => std::future::pending().await,
         }
     }
 
@@ -118,16 +129,22 @@ impl Run {
     /// Makes the intent to commit durable. Until this succeeds, nothing may be sent.
     pub async fn claim(&self) -> Result<(), Halt> {
         self.job.parts.evidence.check().await?;
-        match &self.errand {
-            Errand::File(Some(claim)) if !self.claimed.load(Ordering::SeqCst) => {
-                if self.job.parts.journal.claim(claim).await?.is_some() {
-                    return Err(Halt::Raced);
-                }
-                self.claimed.store(true, Ordering::SeqCst);
-                Ok(())
+        if let Errand::File(claim) = &self.errand
+            && !self.claimed.load(Ordering::SeqCst)
+        {
+            let claim = claim.clone().unwrap_or_else(|| self.claim_without_key());
+            if self.job.parts.journal.claim(&claim).await?.is_some() {
+                return Err(Halt::Raced);
             }
-            _ => Ok(()),
+            self.claimed.store(true, Ordering::SeqCst);
         }
+        Ok(())
+    }
+
+    /// It keeps no other run out. It tells, after a crash, that this one may have filed something.
+    fn claim_without_key(&self) -> Claim {
+        let (scope, run) = (Scope { site: String::new(), ..self.job.scope.clone() }, self.trace.run.clone());
+        Claim { scope, key: run.clone(), values: Digests::new(), run, replaces: None }
     }
 
     pub async fn settle(&self, settlement: &Settlement) -> Result<()> {
@@ -146,12 +163,14 @@ impl Run {
             () = self.ended.cancelled() => return Err(cancelled()),
         };
         *self.last_answer.lock() = Instant::now();
-        answer.map_err(|_| {
-            Problem::new(
+        match answer {
+            Ok(Answer::Unasked(problem)) => Err(problem),
+            Ok(answer) => Ok(answer),
+            Err(_) => Err(Problem::new(
                 Code::ReviewTimeout,
                 "Nobody answered in time, so the answer is no. Run it again, or raise supervision.timeout.",
-            )
-        })
+            )),
+        }
     }
 
     /// Passes on a yes or a mark as a read; `what` names the thing asked about.
@@ -170,8 +189,10 @@ impl Run {
 
     /// Offers an author the chance to add the host, and says whether she did.
     pub async fn offer_host(&self, url: &url::Url) -> bool {
-        let is_unlisted = matches!(url.scheme(), "http" | "https") && !self.job.policy.read().lists(url);
-        let Some(pattern) = steadyhand_core::host::HostPattern::of(url).filter(|_| is_unlisted) else {
+        let is_unlisted = matches!(url.scheme(), "http" | "https")
+            && !self.job.policy.read().lists(url)
+            && self.job.settings.bounds.rules.allow_host(host_of(url).unwrap_or_default());
+        let Some(pattern) = HostPattern::of(url).filter(|_| is_unlisted) else {
             return false;
         };
         let added = self.ask(&Question::NewHost { host: pattern.to_string() }).await == Ok(Answer::Yes);

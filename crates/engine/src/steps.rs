@@ -67,6 +67,9 @@ impl Attempt<'_> {
 
     async fn perform_group(&mut self, group: &[Proposal], page: &Observation) -> Result<Feedback, Halt> {
         let Some(first) = group.first() else { return Ok(Feedback::default()) };
+        if self.run.job.is_stopped_at_once() && !is_passive(&first.action) {
+            return Err(crate::run::cancelled().into());
+        }
         let was_scrolling = std::mem::replace(&mut self.is_scrolling, false);
         if let Action::Scroll { target, way } = first.action {
             self.is_scrolling = true;
@@ -79,7 +82,7 @@ impl Attempt<'_> {
         // The page may empty its fields while the press waits, so they are read back after the wait.
         if let Some(control) = control.filter(|node| purpose.submits() && (node.disabled || node.covered))
             && let Err(problem) = self.surface.await_ready(control.target).await
-            && problem.code == Code::BrowserFailed
+            && problem.code.is_lost_surface()
         {
             return Err(problem.into());
         }
@@ -113,7 +116,9 @@ impl Attempt<'_> {
         }
         self.act(ready, page, screenshot, &mut feedback).await;
         match (refusal, feedback.failure.take()) {
-            (_, Some(failure)) if matches!(failure.code, Code::BrowserFailed | Code::WebsiteNotSecure) => {
+            (_, Some(failure))
+                if failure.code.is_lost_surface() || failure.code == Code::WebsiteNotSecure =>
+            {
                 feedback.failure = Some(self.survive(failure.into())?);
             }
             (Some((_, problem)), None) => feedback.failure = Some(self.survive(problem.into())?),
@@ -151,6 +156,7 @@ impl Attempt<'_> {
             in_frame: node.is_some_and(|node| page.frame_url(node) != page.url),
             // The boxes of a one-time code send themselves.
             unanswered: presses || matches!(proposal.action, Action::Type { .. }),
+            by_hand: false,
             reason: proposal.reason.clone(),
         };
         if purpose.submits() {

@@ -55,9 +55,9 @@ pub(crate) fn denied(step: Step, problem: &Problem) -> Step {
 }
 
 impl Trace {
-    pub fn new(job: Arc<Job>) -> Self {
+    pub fn new(job: Arc<Job>, run: Option<String>) -> Self {
         Self {
-            run: uuid::Uuid::now_v7().to_string(),
+            run: run.unwrap_or_else(|| uuid::Uuid::now_v7().to_string()),
             job,
             sensitive: RwLock::default(),
             state: Mutex::default(),

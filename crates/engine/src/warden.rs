@@ -196,6 +196,7 @@ impl Warden {
                     case.likeness.shape()
                 ),
             )),
+            _ if self.job.is_stopped_at_once() => Err(cancelled()),
             _ if self.job.settings.stop.is_cancelled() && !run.ledger.lock().may_have_filed() => {
                 Err(cancelled())
             }
@@ -218,7 +219,8 @@ impl Warden {
             );
             return Err(Problem::new(Code::ActionBlocked, message));
         }
-        let may_be_read = !(is_last_submit && case.class == Class::Commit);
+        let may_be_read = !(is_last_submit && case.class == Class::Commit
+            || self.job.settings.bounds.rules.govern_writes());
         let question = Question::Write {
             method: case.request.method.clone(),
             url: run.trace.clean(&address(&case.request.url)),
@@ -250,7 +252,8 @@ impl Warden {
             fingerprint: case.likeness.content().to_owned(),
         };
         let is_last = is_last_submit && case.class == Class::Commit;
-        if !is_last && self.job.known_writes.lock().insert(shape.clone()) {
+        let may_be_read = !is_last && !self.job.settings.bounds.rules.govern_writes();
+        if may_be_read && self.job.known_writes.lock().insert(shape.clone()) {
             let HeldWrite { method, url, fields, .. } = write.clone();
             let question =
                 Question::IsRead { method, url, fields, shape: run.trace.clean(&shape.to_string()) };

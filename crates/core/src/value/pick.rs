@@ -22,13 +22,14 @@ pub fn pick_option(value: &Value, labels: &[String]) -> Result<usize> {
             .or(Notation::shown_by(label, InputType::Date))
             .or(Notation::shown_by(label, InputType::Number))
     });
-    let tests: [Test; 6] = [
+    let tests: [Test; 7] = [
         &|wanted, label| wanted == label,
         &|wanted, label| squeeze(wanted).to_lowercase() == squeeze(label).to_lowercase(),
         &|wanted, label| fold(wanted) == fold(label),
         &same_but_for_spaces,
         &|wanted, label| same_value(value, wanted, label, notation),
         &names_one_part,
+        &|wanted, label| measure(label).is_some_and(|(figure, _)| figure == wanted) && share_a_unit(labels),
     ];
     for (test, wanted) in tests.iter().flat_map(|test| spellings.iter().map(move |wanted| (test, wanted))) {
         let found: Vec<usize> = (0..labels.len()).filter(|at| test(wanted, &labels[*at])).collect();
@@ -47,6 +48,20 @@ pub fn pick_option(value: &Value, labels: &[String]) -> Result<usize> {
         }
     }
     Err(not_offered(&value.to_string(), labels))
+}
+
+/// The figure and the unit of "30 days".
+fn measure(label: &str) -> Option<(&str, String)> {
+    let (figure, unit) = label.trim().split_once(' ')?;
+    let is_measure = date::is_digits(figure) && unit.chars().all(char::is_alphabetic);
+    is_measure.then(|| (figure, fold(unit).trim_end_matches('s').to_owned()))
+}
+
+/// Several labels have figures, and all count the same thing, so a bare figure can mean only that.
+fn share_a_unit(labels: &[String]) -> bool {
+    let counting = labels.iter().filter(|label| label.contains(|c: char| c.is_ascii_digit()));
+    let units: Vec<_> = counting.map(|label| measure(label).map(|(_, unit)| unit)).collect();
+    units.len() > 1 && units.iter().all(|unit| *unit == units[0])
 }
 
 /// "10 kg" is "10kg", but "1 10" is not "11 0".

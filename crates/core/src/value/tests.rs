@@ -170,13 +170,16 @@ fn one_option_is_picked_or_none() {
         ("DE", Text, "Denmark (DK)|Germany (DE)"),
         ("Germany", Text, "DK - Denmark|DE - Germany"),
         ("7", Number, "70|7.00"),
+        ("30", Text, "1 day|30 days|On receipt"),
         ("2026-04-03", Date, "13/04/2026|03/04/2026"),
         ("y", Boolean, "Nein|Ja"),
     ] {
         assert_eq!(pick(text, kind, labels), Ok(1), "{text}");
     }
     assert_eq!(pick("A", Text, "A|A").unwrap_err().code, Code::TargetAmbiguous);
-    assert!(pick("10", Number, "1 - 10|11 - 20").is_err());
+    for labels in ["1 - 10|11 - 20", "10 days|3 months", "10 days|10 days net", "10 Downing"] {
+        assert!(pick("10", Number, labels).is_err(), "{labels}");
+    }
     let missing = pick("Acme", Text, "Zenith|Acme Holdings").unwrap_err();
     assert_eq!(missing.code, Code::ValueNotAccepted);
     assert!(missing.message.contains(r#""Acme Holdings", "Zenith""#));

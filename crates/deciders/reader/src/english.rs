@@ -4,7 +4,7 @@ use crate::plan::{Command, Plan, Step};
 use crate::words::{is_generic, likeness, similarity, terms};
 use crate::{Reader, parse};
 use std::sync::Arc;
-use steadyhand_core::following::{Follower, Language};
+use steadyhand_core::following::{Follower, Language, Shift};
 use steadyhand_core::moves::Move;
 use steadyhand_core::page::Observation;
 use steadyhand_core::tool::Tool;
@@ -79,5 +79,9 @@ impl Language for English {
         let is_shared =
             |term: &String| !is_generic(term) && other.iter().any(|word| likeness(term, word) > 0.0);
         one.iter().any(is_shared) || similarity(&one, &other) >= 0.6
+    }
+
+    fn shift(&self, was: &str, now: &str, step: &str) -> Shift {
+        crate::rewording::shift(was, now, step, &self.0.name)
     }
 }

@@ -59,3 +59,11 @@ fn of_verb(words: &[String]) -> Intent {
         })
         .unwrap_or(Intent::Unknown)
 }
+
+/// The label's extra words make it another act than the one asked for: "Save draft" for "Save".
+pub(crate) fn is_diverted(label: &str, asked: &str) -> bool {
+    const OTHER_ACTS: &str = "draft|drafts|as|later|template|copy|duplicate|clone|preview|progress|search|filter|\
+        favourite|favorite|favourites|favorites";
+    let asked = plain(asked);
+    plain(label).iter().skip(1).any(|word| listed(OTHER_ACTS, word) && !asked.contains(word))
+}

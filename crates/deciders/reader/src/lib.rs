@@ -10,6 +10,7 @@ mod ground;
 mod intent;
 mod parse;
 pub mod plan;
+mod rewording;
 mod run;
 mod scribe;
 mod words;

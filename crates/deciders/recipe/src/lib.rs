@@ -5,6 +5,7 @@
 
 mod book;
 mod chain;
+mod drift;
 mod escalate;
 mod landmarks;
 mod learn;

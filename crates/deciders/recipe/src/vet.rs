@@ -1,11 +1,12 @@
 //! Compares each target with the recipe's, and stops at those that need a person.
 
 use crate::chain::{Chain, Doubt, Stage};
+use crate::drift::{differ_in_counts, differ_in_routing, fixed_words, rival};
 use crate::landmarks::{Mask, describe};
 use steadyhand_core::action::{Proposal, Purpose};
 use steadyhand_core::decider::Decision;
-use steadyhand_core::following::{Grounding, MissKind, Need};
-use steadyhand_core::page::Observation;
+use steadyhand_core::following::{Grounding, MissKind, Need, Shift};
+use steadyhand_core::page::{Node, Observation, Target};
 use steadyhand_core::press::presumed_purpose;
 use steadyhand_core::recipe::Landmark;
 use steadyhand_core::review::Question;
@@ -23,6 +24,7 @@ impl Chain {
         mask: &Mask,
     ) -> Decision {
         let mut vetted = Vec::new();
+        let targets: Vec<Target> = proposals.iter().filter_map(|own| own.action.target()).collect();
         for mut proposal in proposals {
             let commits = proposal.purpose == Purpose::Submit;
             let described =
@@ -34,9 +36,13 @@ impl Chain {
             let recipe = self.run.recipe.clone();
             let kept: Vec<&Landmark> =
                 recipe.landmarks.iter().filter(|own| own.spot == landmark.spot).collect();
-            let same = kept
-                .iter()
-                .find(|own| own.label == landmark.label || mask.is_same(&own.label, &grounding.place.label));
+            let names_no_control = !grounding.spot.contains(['"', '{']);
+            let same = kept.iter().find(|own| {
+                own.label == landmark.label
+                    || mask.is_same(&own.label, &grounding.place.label)
+                    || commits && differ_in_counts(&own.label, &landmark.label)
+                    || commits && names_no_control && differ_in_routing(own, &landmark)
+            });
             let repair = self
                 .run
                 .repairs
@@ -47,7 +53,17 @@ impl Chain {
             let change = match same {
                 Some(same) => (landmark.commits_among > same.commits_among.or(landmark.commits_among))
                     .then(|| format!("The page has gained another {label}, and the step `{spot}` would press one of them.")),
-                None => self.objection_to_change(&grounding, &landmark, &kept).await,
+                None => {
+                    let is_taken = |node: &Node| {
+                        let is_it = |own: &Landmark| {
+                            mask.is_same(&own.label, node.label())
+                                || own.spot != *spot && !own.field.is_empty() && own.field == node.field
+                        };
+                        targets.contains(&node.target) || recipe.landmarks.iter().any(is_it)
+                    };
+                    let rival = rival(page, grounding.place.target, is_taken);
+                    self.objection_to_change(&grounding, &landmark, &kept, rival).await
+                }
             };
             let guess = repair.filter(|repair| {
                 repair.doubt == Doubt::Always || repair.doubt == Doubt::IfFiled && decides_filing
@@ -83,6 +99,7 @@ impl Chain {
         grounding: &Grounding,
         now: &Landmark,
         kept: &[&Landmark],
+        rival: Option<&Node>,
     ) -> Option<String> {
         let (spot, label) = (&grounding.spot, &grounding.place.label);
         let was = kept.iter().find(|own| !own.label.is_empty())?;
@@ -90,21 +107,44 @@ impl Chain {
         let is_as_written = spot.to_lowercase().contains(&format!("\"{}\"", label.to_lowercase()));
         if grounding.need == Need::Control {
             let commits = now.commits_among.is_some() || kept.iter().any(|own| own.commits_among.is_some());
+            let advice = format!(
+                "If its name depends on the row, say so in the steps: `If you see {}, click it, otherwise click {}`.",
+                quoted(label),
+                quoted(&was.label)
+            );
             return (commits && !is_as_written)
-                .then(|| format!("The control that files the row has changed: {change}."));
+                .then(|| format!("The control that files the row has changed: {change}. {advice}"));
         }
         let language = &self.book.language;
         let own_words = spot.split_once(' ').map_or(spot.as_str(), |(_, words)| words);
-        if now.per_row
-            || kept
-                .iter()
-                .map(|own| own.label.as_str())
-                .chain([own_words])
-                .any(|old| language.are_related(old, label))
-        {
+        if now.per_row {
             return None;
         }
-        if self.book.meanings.is_at_hand() && !was.field.is_empty() && was.field == now.field {
+        let shift_from =
+            |old: &&Landmark| language.shift(&fixed_words(&old.label), &fixed_words(&now.label), own_words);
+        let is_posted_otherwise = kept.iter().all(|old| {
+            old.field != now.field
+                && language.shift(&old.field, &now.field, &format!("{} {own_words}", old.label)) > Shift::None
+        });
+        let doubt = match kept.iter().map(shift_from).min()? {
+            Shift::Changed => Some(String::new()),
+            Shift::Narrowed if is_posted_otherwise => {
+                Some(format!(", and is posted as {}", quoted(&now.field)))
+            }
+            Shift::Narrowed => rival.map(|rival| format!(", and {} would stay empty", quoted(rival.label()))),
+            Shift::None => None,
+        };
+        let mut old_words = kept.iter().map(|own| own.label.as_str()).chain([own_words]);
+        if old_words.any(|old| language.are_related(old, label)) {
+            return doubt.map(|doubt| {
+                format!("The field for the step `{spot}` may now mean something else: {change}{doubt}.")
+            });
+        }
+        if doubt.is_none()
+            && self.book.meanings.is_at_hand()
+            && !was.field.is_empty()
+            && was.field == now.field
+        {
             let nearness = self.book.meanings.nearness(&was.label, std::slice::from_ref(label)).await;
             if nearness.is_some_and(|nearness| nearness.iter().any(|own| *own >= RELATED_IN_MEANING)) {
                 return None;

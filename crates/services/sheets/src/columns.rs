@@ -23,7 +23,24 @@ pub fn words(name: &str) -> Vec<String> {
     }
     let plain = fold(&spaced).replace('#', " number ");
     let words = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(|word| if ["no", "nr", "num"].contains(&word) { "number" } else { word }.to_owned()).collect()
+    words.map(|word| in_full(word).to_owned()).collect()
+}
+
+/// Only short forms with one meaning.
+fn in_full(word: &str) -> &str {
+    match word {
+        "no" | "nr" | "num" | "nbr" => "number",
+        "qty" => "quantity",
+        "amt" => "amount",
+        "desc" | "descr" => "description",
+        "ref" => "reference",
+        "addr" => "address",
+        "acct" => "account",
+        "dept" => "department",
+        "cust" => "customer",
+        "tel" | "telephone" => "phone",
+        word => word,
+    }
 }
 
 /// "Serial No." is serial_number, and "Amount (EUR)" is amount.

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
+use steadyhand_core::reach::Reach;
 
 #[derive(Debug, Clone)]
 pub struct Options {
@@ -17,6 +18,8 @@ pub struct Options {
     pub extra_ca: Option<PathBuf>,
     /// Hosts to reach at these addresses, without asking a name server or the proxy.
     pub resolve: HashMap<String, IpAddr>,
+    /// The addresses that it may connect to, besides those under `resolve`. By default, any.
+    pub reach: Option<Reach>,
     /// The browser's language, such as `de-DE`. By default, the system's.
     pub language: Option<String>,
     /// How long a page may take to arrive, and the browser to answer any one call.
@@ -35,6 +38,7 @@ impl Default for Options {
             proxy: Proxy::default(),
             extra_ca: None,
             resolve: HashMap::new(),
+            reach: None,
             language: None,
             timeout: Duration::from_secs(30),
             commit_timeout: Duration::from_secs(60),

@@ -42,7 +42,22 @@ pub(super) fn label(view: &View, at: usize, wanted: &Wanted, topic: &[String]) -
         let weight = if rank == 0 && node.name.is_empty() { 0.99 } else { 0.9 };
         weight * against(alias, || terms(alias), wanted, topic)
     });
-    aliases.fold(own, f32::max).max(if wanted.is_value { 0.0 } else { icon(node, &wanted.label) })
+    let best = aliases.fold(own, f32::max).max(if wanted.is_value { 0.0 } else { icon(node, &wanted.label) });
+    if best > 0.0 && is_side_act(view, at, &wanted.label) { 0.0 } else { best }
+}
+
+/// "Save draft" is not "Save" while another control would send the form on.
+fn is_side_act(view: &View, at: usize, asked: &str) -> bool {
+    let is_diverted = |at: usize| intent::is_diverted(view[at].label(), asked);
+    let sends = |other: usize| match intent::of(view[other].label()) {
+        Intent::Decide | Intent::File | Intent::Advance => view[other].role.is_pressable(),
+        Intent::Unknown => view[other].kind == "submit",
+        Intent::Look => false,
+    };
+    view[at].role.is_pressable()
+        && matches!(intent::of(asked), Intent::Decide | Intent::File)
+        && is_diverted(at)
+        && view.shown().any(|other| sends(other) && !view.in_navigation(other) && !is_diverted(other))
 }
 
 fn against(text: &str, terms_of: impl FnOnce() -> Vec<String>, wanted: &Wanted, topic: &[String]) -> f32 {
@@ -101,7 +116,8 @@ fn against(text: &str, terms_of: impl FnOnce() -> Vec<String>, wanted: &Wanted, 
 
 /// The longer label does something that the shorter one did not ask for: "Save and pay", "Delete claims".
 fn does_more(text: &str, label: &str) -> bool {
-    let (offered, asked) = (plain(text), plain(label));
+    let spelled = |text: &str| plain(&text.replace('&', " and "));
+    let (offered, asked) = (spelled(text), spelled(label));
     let is_extra = |at: usize| !asked.contains(&offered[at]);
     let decides = |word: &str| intent::of(word) == Intent::Decide || listed("pay|send", word);
     offered.len() <= 6

@@ -61,7 +61,9 @@ impl Parser<'_> {
     fn completed(&self, words: &[Token], carried: &Carried) -> (Vec<Token>, Vec<Token>) {
         let carried_verb = lexicon::verb(&carried.verb).map(|(verb, _)| verb);
         let is_path = lexicon::verb(words).is_none()
-            && (self.is_path_start(words) || carried_verb == Some(Verb::SignIn) && self.is_waypoint(words))
+            && (self.is_path_start(words)
+                || self.is_next_button(words)
+                || carried_verb == Some(Verb::SignIn) && self.is_waypoint(words))
             && self.names.pair(words).is_none()
             && !carried.verb.first().is_some_and(|verb| verb.is("go|navigate|open|head"));
         let borrows = !carried.verb.is_empty()
@@ -124,6 +126,13 @@ impl Parser<'_> {
             && !words.iter().any(Token::has_hole)
             && !super::talk::is_courtesy(words)
             && !super::talk::is_statement(words)
+    }
+
+    /// "…, then Next" is a press, whatever verb came before.
+    fn is_next_button(&self, words: &[Token]) -> bool {
+        words.are("next|continue|proceed|ok|finish")
+            && words[0].is_capital()
+            && self.source[..words[0].span.start].trim_end().ends_with("then")
     }
 
     /// "Claims > New" needs no verb.
@@ -320,6 +329,17 @@ impl Parser<'_> {
             }
             (Some(Command::Set { .. } | Command::FillForm), Some(Command::FillForm | Command::If { .. })) => {
                 true
+            }
+            // "… and today's date in Date" is a second entry, though its value is not understood.
+            (Some(Command::Set { field: Some(_), .. }), None) => {
+                let names_field = |(value, field): &(&[Token], &[Token])| {
+                    !value.is_empty()
+                        && field
+                            .without_lead("the")
+                            .first()
+                            .is_some_and(|word| word.is_capital() || word.is_solid())
+                };
+                !words[0].is_capital() && words.splits("in|into").iter().any(names_field)
             }
             (Some(Command::FillForm), Some(Command::Set { .. })) => !harmless(words) || looks_like_label,
             (Some(Command::Read { .. }), Some(Command::Read { name, .. })) => {

@@ -1,5 +1,6 @@
 //! Works through a plan, one observed page at a time.
 
+mod address;
 mod conditions;
 mod dialogs;
 mod entering;
@@ -62,6 +63,13 @@ struct Job {
     avoided: Vec<String>,
     /// The steps sign in with values of their own.
     spells_own_sign_in: bool,
+}
+
+impl Job {
+    /// `check` counts the lines of the file, which a run may not have.
+    fn line_of(&self, step: &Step) -> String {
+        format!("Line {} of {}", step.line, if self.verifying { "`verify`" } else { "the steps" })
+    }
 }
 
 impl Reader {

@@ -44,6 +44,9 @@ pub(super) struct Pass<'a> {
 
 impl Pass<'_> {
     pub fn run(&mut self) -> Flow {
+        if let Some(flow) = self.take_bearings() {
+            return flow;
+        }
         self.note_record();
         for _ in 0..MOST_STEPS_IN_A_TURN {
             let Some(step) = self.progress.queue.front().cloned() else { return self.finish() };
@@ -197,10 +200,10 @@ impl Pass<'_> {
     }
 
     pub fn fail(&self, step: &Step, code: Code, what: String) -> Flow {
-        let sent = if self.turn.committed { "" } else { " Nothing was filed." };
+        let sent = if self.turn.committed || self.job.verifying { "" } else { " Nothing was filed." };
         Flow::Decide(Decision::Fail(Problem::new(
             code,
-            format!("Line {}, \"{}\": {what}{sent}", step.line, step.text),
+            format!("{}, \"{}\": {what}{sent}", self.job.line_of(step), step.text),
         )))
     }
 

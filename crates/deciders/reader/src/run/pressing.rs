@@ -1,10 +1,10 @@
 //! Presses things: links, buttons and keys.
 
 use super::pass::{Flow, Pass};
-use crate::ground::banner;
 use crate::ground::filler::without_filler;
 use crate::ground::find::{EXACT, Found, Use, find, settle};
 use crate::ground::wanted::Wanted;
+use crate::ground::{banner, entrance};
 use crate::intent::{self, Intent};
 use crate::plan::{Command, Kind, Longer, Manner, Phrase, Step};
 use crate::words::{coverage, listed, mentions, terms};
@@ -171,6 +171,9 @@ impl Pass<'_> {
             Manner::Hover => Action::Hover { aim },
         };
         self.progress.entrance.has_left |= mentions(node.label(), "sign out|log out|logout|log off|sign off");
+        // Where a step's own link leads is a page that the steps asked for.
+        let leads_on = matches!(node.role, Role::Link | Role::Tab | Role::MenuItem | Role::TreeItem);
+        self.progress.entrance.is_astray &= !leads_on || entrance::form(self.view).is_some();
         let grounding = self.control_grounding(step, at);
         let flow = self.send(step, action, purpose, last_submit);
         if let Some(proposal) = self.proposals.last_mut() {
@@ -250,7 +253,8 @@ impl Pass<'_> {
         };
         let rank = |at: usize| {
             let words = terms(view[at].label());
-            let is_plain = !mentions(view[at].label(), "and|draft|as|another|later|search");
+            let is_plain =
+                !mentions(view[at].label(), "and|another") && !intent::is_diverted(view[at].label(), "");
             let strength = match intent::of(view[at].label()) {
                 _ if mentions(
                     view[at].label(),

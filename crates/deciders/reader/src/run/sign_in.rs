@@ -1,5 +1,6 @@
 //! Signs in: once for a batch, one attempt, and never with a row's data.
 
+use super::address;
 use super::pass::{Flow, Pass};
 use crate::ground::entrance::{self, Form, SIGN_IN};
 use crate::plan::{Account, Command, Plan, Step};
@@ -33,10 +34,12 @@ pub(super) struct Entrance {
     pressed: Vec<String>,
     has_tried_landing: bool,
     has_sent_code: bool,
-    /// The address at which the form first showed.
-    form_was_at: Option<String>,
     is_under_way: bool,
     account: Account,
+    /// Where the sign-in ended, until it is seen what the reopened address shows.
+    returned_from: Option<String>,
+    /// The address last opened names a page, and that page has not shown.
+    pub is_astray: bool,
     /// A step has signed out.
     pub has_left: bool,
 }
@@ -59,15 +62,39 @@ impl Pass<'_> {
     /// Notes an address that a step opens, and gives the one to go to.
     pub fn opening(&mut self, url: String, is_fixed: bool) -> String {
         self.progress.entrance.opened = Some((url.clone(), is_fixed));
+        self.progress.entrance.returned_from = None;
         match &self.session.landing {
             Some((opening, landing))
                 if self.session.skips_opening && *opening == url && !self.session.has_lapsed =>
             {
                 self.progress.entrance.has_tried_landing = true;
+                self.progress.entrance.is_astray = false;
                 landing.clone()
             }
-            _ => url,
+            _ => {
+                self.progress.entrance.is_astray = address::names_a_page(&url);
+                url
+            }
         }
+    }
+
+    /// Before each turn: notes whether the opened address has shown its page, or is itself a sign-in page.
+    pub fn take_bearings(&mut self) -> Option<Flow> {
+        let entrance = &self.progress.entrance;
+        let (opened, _) =
+            entrance.opened.clone().filter(|_| entrance.is_astray || entrance.returned_from.is_some())?;
+        if !entrance::form(self.view).is_some_and(|form| form.is_all) {
+            let (entrance, page) = (&mut self.progress.entrance, self.view.page);
+            entrance.is_astray &= entrance.is_under_way || !address::shows(&opened, &page.url);
+            entrance.returned_from.take_if(|_| !page.busy);
+            return None;
+        }
+        let entrance = &mut self.progress.entrance;
+        let landing = entrance.returned_from.take()?;
+        (entrance.is_astray, entrance.has_tried_landing) = (false, true);
+        (self.session.landing, self.session.skips_opening) = (Some((opened, landing.clone())), true);
+        self.propose(Proposal::new(Action::Navigate { url: landing }, "Go to where the sign-in led"));
+        Some(Flow::Observe)
     }
 
     pub fn sign_in_step(&mut self, step: &Step, account: &Account) -> Flow {
@@ -247,17 +274,25 @@ impl Pass<'_> {
         }
         let here = &self.view.page.url;
         let (opened, is_fixed) = entrance.opened.clone()?;
-        let address = Url::parse(&opened).ok()?;
-        let was_interrupted = !mentions(address.path(), SIGN_IN)
-            && !mentions(address.path(), "auth|account|accounts|session|sessions|index|default")
-            && address.path() != "/"
-            && !here.starts_with(&opened);
-        if is_fixed && !entrance.sent.is_empty() {
-            self.session.landing = Some((opened.clone(), here.clone()));
-        }
-        if !was_interrupted || self.progress.has_acted || entrance.form_was_at.as_ref() == Some(&opened) {
+        let is_sign_in_page = address::is_for_signing_in(&opened)
+            || self.session.skips_opening
+                && self.session.landing.as_ref().is_some_and(|(own, _)| *own == opened);
+        // A site's front door leads wherever a sign-in does, but a look-up cannot afford to assume so.
+        let is_front_door = !address::names_a_page(&opened) && !self.job.verifying;
+        let only_prepared = entrance.is_astray && !self.session.preparations.is_empty();
+        let has_moved_on = self.progress.has_acted && !only_prepared;
+        let is_there = address::is_same(&opened, here);
+        entrance.is_astray &= !is_there && !is_sign_in_page;
+        if is_there || is_sign_in_page || is_front_door || has_moved_on {
+            if is_fixed && !entrance.sent.is_empty() {
+                self.session.landing = Some((opened, here.clone()));
+            }
             return None;
         }
+        self.session.landing = None;
+        entrance.has_tried_landing = false;
+        entrance.is_astray = address::names_a_page(&opened);
+        entrance.returned_from = Some(here.clone());
         self.propose(Proposal::new(
             Action::Navigate { url: opened },
             "Go back to the address that asked for the sign-in",
@@ -313,7 +348,6 @@ impl Pass<'_> {
         }
         let entrance = &mut self.progress.entrance;
         entrance.sent.extend(parts.into_iter().filter_map(|(at, part)| at.and(Some(part))));
-        entrance.form_was_at.get_or_insert_with(|| view.page.url.clone());
         self.send_stage(step, field, form.button)
     }
 
@@ -410,7 +444,7 @@ impl Pass<'_> {
         };
         Err(Flow::Decide(Decision::Fail(steadyhand_core::Problem::new(
             Code::CredentialNoMatch,
-            format!("Line {}: {what}", step.line),
+            format!("{}: {what}", self.job.line_of(step)),
         ))))
     }
 

@@ -169,6 +169,16 @@ impl Pass<'_> {
     pub fn verdict_after(&self, problem: Problem) -> Flow {
         let found_nothing =
             matches!(problem.code, Code::TargetNotFound | Code::OutputNotFound | Code::OutcomeUnknown);
-        if found_nothing && self.is_absent() { self.absent() } else { Flow::Decide(Decision::Fail(problem)) }
+        if !found_nothing || !self.is_absent() {
+            return Flow::Decide(Decision::Fail(problem));
+        }
+        if self.progress.entrance.is_astray {
+            let message = format!(
+                "The site did not show the address that `verify` opens, so finding nothing on {} proves nothing. Give `verify` the address at which the site lists its records.",
+                self.view.whereabouts()
+            );
+            return Flow::Decide(Decision::Fail(Problem::new(Code::OutcomeUnknown, message)));
+        }
+        self.absent()
     }
 }

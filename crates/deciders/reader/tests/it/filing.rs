@@ -252,3 +252,18 @@ fn only_a_tidying_step_may_go_missing_after_the_filing() {
     assert!(steps("Go back to the dashboard").play(&[FORM, DONE]).ends_with("Save!$, finish"));
     assert!(steps("Click Dispatch").play(&[FORM, DONE]).ends_with("TARGET_NOT_FOUND"));
 }
+
+#[test]
+fn a_button_for_another_act_is_not_taken_for_the_one_named() {
+    let play = |buttons: &str| {
+        claim("Fill in the form and click Save.").play(&[&FORM.replace("Save", buttons), DONE])
+    };
+    for other in ["Save draft", "Save as template", "Save a copy", "Save for later", "Save & delete"] {
+        assert!(play(&format!("{other}\n button Submit")).ends_with("TARGET_NOT_FOUND"), "{other}");
+        assert!(
+            play(&format!("{other}\n button Save my changes")).ends_with("Save my changes!$, finish"),
+            "{other}"
+        );
+    }
+    assert!(play("Save draft").ends_with("Save draft!$, finish"));
+}

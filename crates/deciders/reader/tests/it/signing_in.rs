@@ -96,3 +96,46 @@ fn a_form_that_makes_a_user_is_no_sign_in() {
         "Username={username}, Password={password}, Save!$, finish"
     );
 }
+
+#[test]
+fn the_address_that_a_sign_in_interrupted_is_reopened() {
+    for path in ["/new", "/accounts/new", "/index.php?page=new", "/#/new"] {
+        let stage = stage(&format!("Open https://portal.test{path}, sign in and go to Claims."));
+        let asked = format!("{HOME}\nat {path}");
+        for form in [BOTH.to_owned(), BOTH.replace("/login", path)] {
+            assert_eq!(
+                stage.play(&["", &form, HOME, &asked]),
+                format!("open {path}, {TYPED}, open {path}, Claims, finish")
+            );
+        }
+        assert_eq!(stage.play(&["", BOTH, &asked]), format!("open {path}, {TYPED}, Claims, finish"));
+    }
+}
+
+#[test]
+fn a_reopened_address_that_is_the_sign_in_page_is_left_for_good() {
+    let stage = stage("Open https://portal.test/staff, sign in and go to Claims.");
+    let (mut reader, form) = (stage.reader(), BOTH.replace("/login", "/staff"));
+    assert_eq!(
+        stage.play_with(&mut reader, &["", &form, HOME, &form, HOME]).0,
+        format!("open /staff, {TYPED}, open /staff, open /home, Claims, finish")
+    );
+    assert_eq!(stage.play_with(&mut reader, &["", HOME]).0, "open /home, Claims, finish");
+}
+
+#[test]
+fn verify_says_absent_only_of_the_page_that_it_asked_for() {
+    let stage = Stage::new("Open https://portal.test/list and search for {serial}.", &["serial=S-1"])
+        .keyed(&["serial"])
+        .with_credential(false);
+    let search = |path: &str| format!("at {path}\nform\n textbox Search | kind=search\n button Search");
+    let (form, none) = (BOTH.replace("/login", "/list"), "at /found\ntext No results found.");
+    for (path, ending) in [("/list", "NOT_FOUND"), ("/en/list/1", "NOT_FOUND"), ("/", "OUTCOME_UNKNOWN")] {
+        let searched = format!("Search={{serial}}, Search, {ending}");
+        assert_eq!(stage.verify(&["", &search(path), none]), format!("open /list, {searched}"));
+        assert_eq!(
+            stage.verify(&["", &form, &search("/"), &search(path), none]),
+            format!("open /list, {TYPED}, open /list, {searched}")
+        );
+    }
+}

@@ -104,6 +104,27 @@ fn a_changed_or_doubled_commit_and_an_unrelated_label_stop_before_the_click() {
 }
 
 #[test]
+fn a_label_that_may_mean_another_value_needs_a_person_and_a_count_does_not() {
+    let site = Drifting::new("Submit the form.");
+    let amount = r#"Amount <input name="amount""#;
+    for (new, shown) in [
+        (r#"Amount in cents <input name="amount""#, "Amount in cents"),
+        (r#"Amount withheld <input name="withheld""#, "posted as"),
+        (
+            r#"Paid <input name="paid"></label><label>Amount withheld <input name="amount""#,
+            "would stay empty",
+        ),
+    ] {
+        let ran = site.change(amount, new).run(2..=2);
+        assert!(ran.only()["error"]["message"].as_str().unwrap().contains(shown), "{ran:#?}");
+        site.change(new, amount);
+    }
+    site.change(">Save<", ">Save for approval<").run(2..=2).ended(&["completed"]);
+    site.change(">Save for approval<", ">Save (1 item)<").run(3..=3).ended(&["completed"]);
+    assert_eq!(site.claims.book.sorted(), filed(1..=3));
+}
+
+#[test]
 fn only_the_step_that_misses_goes_to_the_model_and_only_once() {
     let mut site = Drifting::new("Click Save.");
     let model = Scripted::new(|asked| match asked.form.as_str() {

@@ -37,6 +37,7 @@ fn columns_and_values_are_mapped() {
     let binding = bind(inputs, "LAND,Amount (EUR),Serial No.,Urgent?\nde,1,A,x\nFrance,2,B,\n");
     assert_eq!(rows(&binding), ["A|1|yes|Germany", "B|2|no|France"]);
     assert_note(&binding, "\"Amount (EUR)\" is read as amount");
+    assert_eq!(rows(&bind("quantity: number, customer_ref: text", "Cust. reference,Qty\nA,2\n")), ["2|A"]);
 }
 
 #[test]

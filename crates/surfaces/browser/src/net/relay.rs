@@ -112,7 +112,11 @@ impl Relay {
         let relay = Arc::new(Self {
             ports: Ports { web: web.local_addr()?.port(), sockets: sockets.local_addr()?.port() },
             overseer,
-            upstream: Upstream { proxy: options.proxy.clone(), resolve: options.resolve.clone() },
+            upstream: Upstream {
+                proxy: options.proxy.clone(),
+                resolve: options.resolve.clone(),
+                reach: options.reach.clone(),
+            },
             routes: Mutex::default(),
             sockets: Mutex::default(),
             socket_announced: Notify::new(),

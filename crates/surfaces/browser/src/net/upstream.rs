@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 use std::{fmt, io};
+use steadyhand_core::reach::Reach;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpStream, lookup_host};
 use url::Url;
@@ -66,26 +67,48 @@ fn covers(entry: &str, endpoint: &Endpoint) -> bool {
 pub struct Upstream {
     pub proxy: Proxy,
     pub resolve: HashMap<String, IpAddr>,
+    pub reach: Option<Reach>,
 }
 
 impl Upstream {
     pub async fn connect(&self, endpoint: &Endpoint, secure: bool) -> io::Result<TcpStream> {
         let name = endpoint.host.trim_end_matches('.');
-        let known: Vec<IpAddr> = match (self.resolve.get(name), endpoint.address()) {
-            (Some(address), _) => vec![*address],
-            (_, Some(address)) if address.is_loopback() => vec![address],
+        let at = |address: IpAddr| SocketAddr::new(address, endpoint.port);
+        let known = match (self.resolve.get(name), endpoint.address()) {
+            (Some(address), _) => vec![at(*address)],
+            (_, Some(address)) if address.is_loopback() => self.within_reach(vec![at(address)])?,
             _ if name == "localhost" || name.ends_with(".localhost") => {
-                vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]
+                self.within_reach(vec![at(Ipv4Addr::LOCALHOST.into()), at(Ipv6Addr::LOCALHOST.into())])?
             }
-            _ => {
-                return match self.proxy.address_for(endpoint, secure) {
-                    Some(proxy) => tunnel(proxy, endpoint).await,
-                    None => first_to_answer(lookup_host(endpoint.to_string()).await?.collect()).await,
-                };
-            }
+            _ => return self.connect_abroad(endpoint, secure).await,
         };
-        let addresses: Vec<_> = known.into_iter().map(|ip| SocketAddr::new(ip, endpoint.port)).collect();
-        TcpStream::connect(addresses.as_slice()).await
+        TcpStream::connect(known.as_slice()).await
+    }
+
+    async fn connect_abroad(&self, endpoint: &Endpoint, secure: bool) -> io::Result<TcpStream> {
+        let look_up = lookup_host(endpoint.to_string());
+        let Some(proxy) = self.proxy.address_for(endpoint, secure) else {
+            return first_to_answer(self.within_reach(look_up.await?.collect())?).await;
+        };
+        if self.reach.is_some() {
+            // The proxy may pick any of them, and may know names that this computer does not.
+            look_up.await.into_iter().flatten().try_for_each(|address| self.check(address))?;
+        }
+        tunnel(proxy, endpoint).await
+    }
+
+    /// Those that pass. If none does, the error says why.
+    fn within_reach(&self, addresses: Vec<SocketAddr>) -> io::Result<Vec<SocketAddr>> {
+        let (passed, refused): (Vec<_>, Vec<_>) =
+            addresses.into_iter().partition(|address| self.check(*address).is_ok());
+        if let ([], [first, ..]) = (passed.as_slice(), refused.as_slice()) {
+            self.check(*first)?;
+        }
+        Ok(passed)
+    }
+
+    fn check(&self, address: SocketAddr) -> io::Result<()> {
+        self.reach.as_ref().map_or(Ok(()), |reach| reach.check(address.ip()).map_err(io::Error::other))
     }
 }
 
@@ -132,6 +155,25 @@ async fn tunnel(proxy: &str, endpoint: &Endpoint) -> io::Result<TcpStream> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn of_a_names_addresses_only_those_within_reach_are_kept() {
+        let kept = |reach: Option<Reach>, addresses: &[&str]| {
+            let upstream = Upstream { proxy: Proxy::default(), resolve: HashMap::new(), reach };
+            let kept = upstream.within_reach(addresses.iter().map(|text| text.parse().unwrap()).collect());
+            kept.map(|kept| format!("{kept:?}")).unwrap_or_else(|error| error.to_string())
+        };
+        let public = || Some(Reach::default());
+        assert_eq!(
+            kept(public(), &["10.0.0.1:443", "203.0.113.7:443", "[fe80::1]:443"]),
+            "[203.0.113.7:443]"
+        );
+        assert!(kept(public(), &["10.0.0.1:443"]).starts_with("10.0.0.1 is a private address"));
+        assert!(kept(public(), &["169.254.0.9:80"]).contains("link-local"));
+        assert_eq!(kept(None, &["10.0.0.1:443"]), "[10.0.0.1:443]");
+        let with_leave = Reach { allowed: vec!["10.0.0.0/8".parse().unwrap()], ..Reach::default() };
+        assert_eq!(kept(Some(with_leave), &["10.0.0.1:443", "192.168.0.1:443"]), "[10.0.0.1:443]");
+    }
 
     #[test]
     fn the_bypass_list_matches_whole_labels_ports_and_ranges() {

@@ -1,0 +1,1 @@
+//! Who a person is: passwords and OpenID Connect.

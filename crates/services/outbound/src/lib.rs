@@ -1,0 +1,1 @@
+//! What a server sends out: mail, chat messages, webhooks and traces.
