@@ -122,6 +122,11 @@ need_vault() {
     have "$VAULT_BIN" || conda_install "$TOOLS/vault" vault=2.0.1
 }
 
+need_mailpit() {
+    export MAILPIT_BIN=${MAILPIT_BIN:-$TOOLS/mailpit/bin/mailpit}
+    have "$MAILPIT_BIN" || conda_install "$TOOLS/mailpit" mailpit=1.30.1
+}
+
 need_llama() {
     export LLAMA_SERVER=${LLAMA_SERVER:-$TOOLS/llama/bin/llama-server}
     export LLAMA_MODEL=${LLAMA_MODEL:-$TOOLS/SmolLM2-135M-Instruct.gguf}

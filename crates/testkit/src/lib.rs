@@ -29,6 +29,9 @@
 //! A request is recorded before its handler runs. Handlers may block. Connections are kept alive.
 
 mod builder;
+mod fetch;
+mod mailpit;
+mod openid;
 mod programs;
 mod record;
 mod request;
@@ -38,6 +41,8 @@ mod site;
 mod tls;
 
 pub use builder::Builder;
+pub use mailpit::{Mail, Mailpit};
+pub use openid::OpenIdProvider;
 pub use programs::{Llama, python_with};
 pub use request::{Request, Upload};
 pub use response::Response;

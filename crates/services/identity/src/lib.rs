@@ -1,1 +1,10 @@
 //! Who a person is: passwords and OpenID Connect.
+
+mod openid;
+mod password;
+mod provider;
+mod token;
+
+pub use openid::{OpenId, Pending};
+pub use password::{hash_password, password_matches};
+pub use token::Claims;

@@ -1,1 +1,14 @@
 //! What a server sends out: mail, chat messages, webhooks and traces.
+
+mod authorities;
+mod chat;
+mod http;
+mod letter;
+mod mail;
+mod notice;
+mod otlp;
+
+pub use http::Http;
+pub use mail::{MailServer, Security, Undelivered, is_mail_address};
+pub use notice::Notice;
+pub use otlp::otlp_trace;

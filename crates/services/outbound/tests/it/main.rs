@@ -1,0 +1,7 @@
+#![allow(clippy::unwrap_used)]
+
+mod chat;
+mod http;
+mod mail;
+mod otlp;
+mod support;
