@@ -1,1 +1,14 @@
-//! A surface on another computer.
+//! A surface on another computer, and the executor that serves one. docs/executor.md has the protocol.
+//!
+//! Invariant: every decision is the server's. An executor sends nothing that the server has not released.
+
+mod client;
+mod executor;
+mod files;
+mod line;
+mod protocol;
+
+pub use client::Remote;
+pub use executor::{Executor, Limits, Listener, Tls};
+pub use files::LARGEST_FILE;
+pub use protocol::LARGEST_BODY;

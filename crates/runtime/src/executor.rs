@@ -1,0 +1,26 @@
+//! An executor that serves this computer's browser.
+
+use crate::browsers::browsers;
+use std::env;
+use std::sync::Arc;
+use steadyhand_core::surface::Abilities;
+use steadyhand_core::{Code, Problem, Result};
+use steadyhand_remote::{Executor, Limits};
+
+const SECRET: &str = "STEADYHAND_SANDBOX_SECRET";
+const SHORTEST_SECRET: usize = 16;
+
+/// Starts the browser once, so that a missing one shows now and not in a run.
+pub async fn browser_executor(headed: bool) -> Result<Arc<Executor>> {
+    let secret = env::var(SECRET).ok().filter(|secret| secret.chars().count() >= SHORTEST_SECRET);
+    let secret = secret.ok_or_else(|| {
+        let message = format!(
+            "Set {SECRET} to a random text of {SHORTEST_SECRET} characters or more, the same as the tool's sandbox_secret."
+        );
+        Problem::new(Code::InvalidInput, message)
+    })?;
+    let browsers = browsers(headed)?;
+    browsers.version().await?;
+    let abilities = Abilities { holds_requests: true, gives_tree: true };
+    Ok(Executor::new(Arc::new(browsers), abilities, secret.into(), Limits::default()))
+}

@@ -1,0 +1,78 @@
+//! Makes one signed call, and believes only a signed answer to it.
+
+use crate::protocol::{
+    Call, Fallible, LARGEST_BODY, answer_id, failure, genuine_id, off_protocol, unwritable,
+};
+use secrecy::{ExposeSecret, SecretString};
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use std::sync::Arc;
+use std::time::Duration;
+use steadyhand_core::courier::{Courier, Parcel};
+use steadyhand_core::redact::Redactor;
+use steadyhand_core::signature::sign;
+use steadyhand_core::{Code, Problem, Result};
+use url::Url;
+
+const CALL_LIMIT: Duration = Duration::from_secs(45);
+/// For a call that carries next to nothing.
+const SHORT_CALL_LIMIT: Duration = Duration::from_secs(15);
+/// In bytes.
+const LONGEST_MESSAGE: usize = 4000;
+
+pub struct Caller {
+    pub courier: Arc<dyn Courier>,
+    pub url: Url,
+    pub secret: SecretString,
+}
+
+impl Caller {
+    pub async fn call<T: DeserializeOwned>(&self, call: &Call<Box<RawValue>>) -> Result<T> {
+        let answer = self.exchange(call).await.map_err(|problem| self.vet(problem))?;
+        answer
+            .into_result()
+            .map_err(|problem| self.vet(failure(format!("The executor said: {}", problem.message))))
+    }
+
+    async fn exchange<T: DeserializeOwned>(&self, call: &Call<Box<RawValue>>) -> Result<Fallible<T>> {
+        let id = format!("call_{}", uuid::Uuid::now_v7().simple());
+        let body = serde_json::to_vec(call).map_err(unwritable)?;
+        let parcel = Parcel {
+            url: self.url.clone(),
+            headers: sign(std::slice::from_ref(&self.secret), &id, jiff::Timestamp::now(), &body),
+            body,
+            timeout: if matches!(call, Call::Hello | Call::Close { .. }) {
+                SHORT_CALL_LIMIT
+            } else {
+                CALL_LIMIT
+            },
+            longest_answer: LARGEST_BODY,
+        };
+        let place = self.url.origin().ascii_serialization();
+        let failed = |what: &str, advice: &str| failure(format!("The executor at {place} {what}. {advice}."));
+        let check_secret = "Check that sandbox_secret is its secret, and that both clocks are right";
+        let receipt =
+            self.courier.post(parcel).await.map_err(|why| failure(format!("The executor failed. {why}")))?;
+        match receipt.status {
+            200 if genuine_id(&self.secret, &receipt.headers, &receipt.body) == Some(&answer_id(&id)) => {
+                serde_json::from_slice(&receipt.body).map_err(off_protocol)
+            }
+            200 => Err(failed("gave an answer that was not signed for this call", check_secret)),
+            401 => Err(failed("refused the call's signature", check_secret)),
+            status => Err(failed(&format!("answered with status {status}"), "Check sandbox_url")),
+        }
+    }
+
+    /// An executor may report what a page did. It may not pose as the gate, a reviewer or the store.
+    pub fn vet(&self, Problem { code, message }: Problem) -> Problem {
+        use Code::*;
+        let mut message = Redactor::new([self.secret.expose_secret()]).redact(&message).into_owned();
+        message.truncate(message.floor_char_boundary(LONGEST_MESSAGE));
+        match code {
+            TargetNotFound | TargetAmbiguous | TargetStale | TargetNotReady | ValueNotAccepted
+            | StepNotUnderstood | UnexpectedDialog | DownloadFailed | SiteUnreachable | SiteError
+            | WebsiteNotSecure | InvalidInput | TooLarge | ExecutorFailed => Problem::new(code, message),
+            _ => failure(format!("The executor said: {message}")),
+        }
+    }
+}
