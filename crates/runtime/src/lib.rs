@@ -3,13 +3,16 @@
 mod browsers;
 mod by_hand;
 mod cast;
+mod executor;
 mod home;
 mod runner;
 pub mod teach;
 mod tool_file;
+mod upkeep;
 
 pub use browsers::browser_version;
 pub use cast::Cast;
+pub use executor::browser_executor;
 pub use home::Home;
 pub use runner::Runner;
 pub use tool_file::ToolFile;
@@ -18,6 +21,7 @@ pub use steadyhand_engine as engine;
 pub use steadyhand_meanings as meanings;
 pub use steadyhand_providers as providers;
 pub use steadyhand_reader as reader;
+pub use steadyhand_remote as remote;
 pub use steadyhand_secrets as secrets;
 pub use steadyhand_sheets as sheets;
 pub use steadyhand_store as store;

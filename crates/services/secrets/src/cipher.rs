@@ -1,19 +1,34 @@
-//! Encryption at rest, with keys derived from the master key.
+//! Encryption at rest, under one key.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use chacha20poly1305::XChaCha20Poly1305;
 use chacha20poly1305::aead::{Aead, KeyInit, Payload};
-use secrecy::{ExposeSecret, SecretString};
+use secrecy::{ExposeSecret, SecretBox, SecretString};
 use sha2::{Digest, Sha512_256};
 use steadyhand_core::{Code, Problem, Result};
 
-use crate::master_key::MasterKey;
-
-pub struct Cipher(pub MasterKey);
+pub struct Cipher(SecretBox<[u8; 32]>);
 
 impl Cipher {
-    /// A key for one purpose, which tells nothing of the master key or of any other.
+    pub fn new(key: [u8; 32]) -> Self {
+        Self(SecretBox::new(Box::new(key)))
+    }
+
+    pub fn fresh() -> Result<Self> {
+        random().map(Self::new)
+    }
+
+    pub fn from_hex(text: &str) -> Option<Self> {
+        let mut key = Box::new([0; 32]);
+        hex::decode_to_slice(text, &mut *key).ok().map(|()| Self(SecretBox::new(key)))
+    }
+
+    pub fn to_hex(&self) -> SecretString {
+        hex::encode(self.0.expose_secret()).into()
+    }
+
+    /// A key for one purpose, which tells nothing of this key or of any other.
     pub fn derive(&self, purpose: &[u8]) -> [u8; 32] {
         // A truncated SHA-512 cannot be extended, so it is safe with the key as a prefix.
         Sha512_256::new().chain_update(self.0.expose_secret()).chain_update(purpose).finalize().into()
@@ -41,6 +56,7 @@ impl Cipher {
     }
 }
 
+/// From the system, and fit for keys and tokens.
 pub fn random<const N: usize>() -> Result<[u8; N]> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes).map_err(|error| {

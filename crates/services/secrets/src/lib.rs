@@ -1,11 +1,15 @@
 //! Stored sign-ins: encrypted at rest, or held in a vault.
 //!
-//! Invariant: a secret opens only together with the site and username that it was stored for.
+//! Invariant: a secret opens only together with the person, site and username that it was stored for.
 
+mod backup;
 mod cipher;
 mod folder;
+mod keys;
 mod master_key;
 mod one_time;
+mod people;
+mod rotation;
 mod vault;
 
 use std::path::Path;
@@ -19,11 +23,16 @@ use steadyhand_core::host::HostPattern;
 use steadyhand_core::secrets::{CredentialInfo, Secrets, SignIn};
 use steadyhand_core::{Code, Problem, Result};
 
-use cipher::Cipher;
+pub use backup::{SecretFiles, SpareKey};
+pub use cipher::random;
 use folder::Folder;
+use keys::Keys;
 pub use vault::{VaultReference, Vaults};
 
+/// Where in a home the secrets are.
+pub const FOLDER: &str = "secrets";
 const FILE: &str = "credentials.json";
+const SESSION: &str = "session-";
 
 /// A secret, or where to get it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -65,28 +74,50 @@ struct Hidden {
     totp: Option<Secret>,
 }
 
+/// The home's own credentials, or one person's.
 #[derive(Clone)]
 pub struct Credentials {
+    keys: Arc<Keys>,
     folder: Arc<Folder>,
-    cipher: Arc<Cipher>,
-    vaults: Arc<Vaults>,
+    /// The digest of the person's id.
+    person: Option<String>,
+    vaults: Option<Arc<Vaults>>,
 }
 
 impl Credentials {
-    /// Makes the home's master key on first use.
+    /// Makes the home's keys on first use.
     pub fn open(home: &Path) -> Result<Self> {
-        let folder = Folder::create(home.join("secrets"))?;
-        let cipher = Cipher(master_key::load_or_create(&folder)?);
-        Ok(Self { folder: folder.into(), cipher: cipher.into(), vaults: Vaults::from_environment().into() })
+        let folder = Arc::new(Folder::create(home.join(FOLDER))?);
+        let keys = Keys::open(folder.clone())?.into();
+        Ok(Self { keys, folder, person: None, vaults: Some(Vaults::from_environment().into()) })
     }
 
     pub fn with_vaults(self, vaults: Vaults) -> Self {
-        Self { vaults: vaults.into(), ..self }
+        Self { vaults: Some(vaults.into()), ..self }
     }
 
-    /// The seed of the key that signs this home's evidence.
+    /// The seed of the key that signs this home's evidence. A rotation does not change it.
     pub fn signing_seed(&self) -> [u8; 32] {
-        self.cipher.derive(b"evidence")
+        self.keys.lasting.derive(b"evidence")
+    }
+
+    /// Encrypts a small secret that is kept elsewhere. It opens only with the same `context`, and
+    /// only for the same person or for none.
+    pub fn seal(&self, context: &str, secret: &SecretString) -> Result<String> {
+        self.encrypt(&text_context(context), secret)
+    }
+
+    pub fn unseal_text(&self, context: &str, sealed: &str) -> Result<SecretString> {
+        self.decrypt(&text_context(context), sealed.as_bytes())?.ok_or_else(|| {
+            let message = "A stored secret was edited, moved or stored with another key, so it cannot be \
+                           used. Store it again";
+            Problem::new(Code::StoreFailed, message)
+        })
+    }
+
+    /// Removes the saved sign-in for a site, if there is one.
+    pub fn forget_session(&self, site: &str) -> Result<()> {
+        self.keys.home.alone(|| self.folder.remove(&session_file(site)))
     }
 
     /// Replaces any credential of the same name. A vault is read once now, so that a wrong
@@ -119,7 +150,7 @@ impl Credentials {
             let name = name.or(inherited).unwrap_or(place).trim().to_owned();
             let info = CredentialInfo { name, site, app, username, has_code };
             let replaced = position(all, &info.name).ok().map(|index| all.remove(index).info);
-            let sealed = self.cipher.seal(&context(&info), hidden.expose_secret())?;
+            let sealed = self.encrypt(&context(&info), &hidden)?;
             all.push(Stored { info: info.clone(), sealed });
             Ok(Added { info, replaced })
         })
@@ -136,19 +167,31 @@ impl Credentials {
     }
 
     fn change<T>(&self, change: impl FnOnce(&mut Vec<Stored>) -> Result<T>) -> Result<T> {
-        self.folder.alone(|| {
+        self.keys.home.alone(|| {
             let mut all = self.load()?;
             let outcome = change(&mut all)?;
-            all.sort_by_key(|stored| stored.info.name.to_lowercase());
-            self.folder.write(FILE, format!("{:#}\n", json!(all)).as_bytes())?;
-            Ok(outcome)
+            self.folder.ensure()?;
+            self.save(all).map(|()| outcome)
         })
+    }
+
+    fn save(&self, mut all: Vec<Stored>) -> Result<()> {
+        all.sort_by_key(|stored| stored.info.name.to_lowercase());
+        self.folder.write(FILE, format!("{:#}\n", json!(all)).as_bytes())
+    }
+
+    fn encrypt(&self, context: &str, secret: &SecretString) -> Result<String> {
+        self.keys.seal(&json!([self.person, context]).to_string(), secret)
+    }
+
+    fn decrypt(&self, context: &str, sealed: &[u8]) -> Result<Option<SecretString>> {
+        self.keys.unseal(&json!([self.person, context]).to_string(), sealed)
     }
 
     fn unseal(&self, name: &str) -> Result<(CredentialInfo, Hidden)> {
         let mut all = self.load()?;
         let Stored { info, sealed } = all.swap_remove(position(&all, name)?);
-        let opened = self.cipher.open(&context(&info), sealed.as_bytes());
+        let opened = self.decrypt(&context(&info), sealed.as_bytes())?;
         let hidden =
             opened.and_then(|text| serde_json::from_str(text.expose_secret()).ok()).ok_or_else(|| {
                 let message = format!(
@@ -161,9 +204,14 @@ impl Credentials {
     }
 
     async fn reveal(&self, secret: &Secret) -> Result<SecretString> {
-        match secret {
-            Secret::Text(text) => Ok(text.clone()),
-            Secret::Vault(reference) => self.vaults.read(reference).await,
+        match (secret, &self.vaults) {
+            (Secret::Text(text), _) => Ok(text.clone()),
+            (Secret::Vault(reference), Some(vaults)) => vaults.read(reference).await,
+            (Secret::Vault(_), None) => {
+                let message = "A person's own credential cannot be read from a vault. Give the secret \
+                               itself, or have an administrator store the credential";
+                Err(Problem::new(Code::InvalidInput, message))
+            }
         }
     }
 }
@@ -188,18 +236,24 @@ impl Secrets for Credentials {
             Problem::new(Code::AuthRequired, message)
         })?;
         let totp = one_time::parse(self.reveal(&secret).await?.expose_secret())?;
-        one_time::next_code(&totp, &self.folder, &self.cipher).await
+        one_time::next_code(&totp, &self.keys.home, &self.keys.lasting).await
     }
 
     /// A session that does not open counts as none: signing in again replaces it.
     async fn session(&self, site: &str) -> Result<Option<SecretString>> {
         let file = session_file(site);
-        Ok(self.folder.read(&file)?.and_then(|sealed| self.cipher.open(&file, &sealed)))
+        self.folder.read(&file)?.map_or(Ok(None), |sealed| self.decrypt(&file, &sealed))
     }
 
     async fn keep_session(&self, site: &str, session: SecretString) -> Result<()> {
         let file = session_file(site);
-        self.folder.write(&file, self.cipher.seal(&file, session.expose_secret())?.as_bytes())
+        self.keys.home.alone(|| {
+            // A run that outlives its person's erasure must not bring their sign-in back.
+            if self.person.is_some() && !self.folder.exists() {
+                return Ok(());
+            }
+            self.folder.write(&file, self.encrypt(&file, &session)?.as_bytes())
+        })
     }
 }
 
@@ -217,8 +271,12 @@ fn context(info: &CredentialInfo) -> String {
     json!(["credential", info.name, info.site, info.app, info.username]).to_string()
 }
 
+fn text_context(context: &str) -> String {
+    json!(["text", context]).to_string()
+}
+
 fn session_file(site: &str) -> String {
-    format!("session-{}", steadyhand_core::journal::digest(site))
+    format!("{SESSION}{}", steadyhand_core::journal::digest(site))
 }
 
 fn expose<S: Serializer>(secret: &SecretString, serializer: S) -> Result<S::Ok, S::Error> {

@@ -6,50 +6,61 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, thread};
 
-use secrecy::{ExposeSecret, SecretBox};
+use secrecy::ExposeSecret;
 use steadyhand_core::{Code, Problem, Result};
 
-use crate::cipher::random;
+use crate::cipher::{Cipher, random};
 use crate::folder::Folder;
 
-pub type MasterKey = SecretBox<[u8; 32]>;
-
-const FILE: &str = "master.key";
+pub const FILE: &str = "master.key";
 const IN_SYSTEM: &str = "system ";
 const SERVICE: &str = "steadyhand";
 
-pub fn load_or_create(folder: &Folder) -> Result<MasterKey> {
-    let stored = match folder.read(FILE)? {
-        Some(stored) => stored,
-        None => folder.alone(|| folder.read(FILE)?.map_or_else(|| create(folder), Ok))?,
+/// The key that `stored`, the contents of the file, stands for.
+pub fn load(folder: &Folder, stored: &[u8]) -> Result<Cipher> {
+    let text = match name_in_system(stored) {
+        None => String::from_utf8_lossy(stored).trim().to_owned(),
+        Some(name) => ask_system(&name, |entry| entry.get_password()).map_err(|why| refused(folder, &why))?,
     };
-    let mut text = String::from_utf8_lossy(&stored).trim().to_owned();
-    if let Some(name) = text.strip_prefix(IN_SYSTEM) {
-        text = ask_system(name, |entry| entry.get_password()).map_err(|why| {
-            let message = format!(
-                "The key to {} is in the system's key store, which did not give it: {why}. Sign in to this \
-                 computer's desktop and unlock the key store, or set STEADYHAND_HOME to another folder",
-                folder.path("").display()
-            );
-            Problem::new(Code::StoreFailed, message)
-        })?;
-    }
-    let mut key = Box::new([0; 32]);
-    hex::decode_to_slice(text, &mut *key).map_err(|_| folder.damaged(FILE, "Restore it from a backup"))?;
-    Ok(SecretBox::new(key))
+    Cipher::from_hex(&text).ok_or_else(|| folder.damaged(FILE, "Restore it from a backup"))
 }
 
-fn create(folder: &Folder) -> Result<Vec<u8>> {
-    let key = MasterKey::new(Box::new(random()?));
-    let mut stored = hex::encode(key.expose_secret());
-    if prefers_system(&folder.path(""))? {
-        let (name, key) = (hex::encode(random::<8>()?), stored.clone());
-        if ask_system(&name, move |entry| entry.set_password(&key)).is_ok() {
-            stored = format!("{IN_SYSTEM}{name}");
-        }
-    }
-    folder.write(FILE, stored.as_bytes())?;
-    Ok(stored.into_bytes())
+/// Gives a home its first key, in the best place that this computer has.
+pub fn install(folder: &Folder, key: &Cipher) -> Result<()> {
+    let in_system = if prefers_system(&folder.path(""))? { put_in_system(folder, key).ok() } else { None };
+    folder.write(FILE, in_system.as_deref().unwrap_or(key.to_hex().expose_secret()).as_bytes())
+}
+
+/// Puts `key` in the same kind of place as the one that `stored` stands for.
+pub fn replace(folder: &Folder, stored: &[u8], key: &Cipher) -> Result<()> {
+    let Some(old) = name_in_system(stored) else {
+        return folder.write(FILE, key.to_hex().expose_secret().as_bytes());
+    };
+    folder.write(FILE, put_in_system(folder, key)?.as_bytes())?;
+    // Left behind, it would soon open nothing.
+    let _ = ask_system(&old, |entry| entry.delete_credential());
+    Ok(())
+}
+
+fn name_in_system(stored: &[u8]) -> Option<String> {
+    String::from_utf8_lossy(stored).trim().strip_prefix(IN_SYSTEM).map(str::to_owned)
+}
+
+/// Gives what the file should then hold.
+fn put_in_system(folder: &Folder, key: &Cipher) -> Result<String> {
+    let (name, key) = (hex::encode(random::<8>()?), key.to_hex());
+    ask_system(&name, move |entry| entry.set_password(key.expose_secret()))
+        .map_err(|why| refused(folder, &why))?;
+    Ok(format!("{IN_SYSTEM}{name}"))
+}
+
+fn refused(folder: &Folder, why: &str) -> Problem {
+    let message = format!(
+        "The key to {} is in the system's key store, which could not be used: {why}. Sign in to this \
+         computer's desktop and unlock the key store, or set STEADYHAND_HOME to another folder",
+        folder.path("").display()
+    );
+    Problem::new(Code::StoreFailed, message)
 }
 
 fn prefers_system(folder: &Path) -> Result<bool> {

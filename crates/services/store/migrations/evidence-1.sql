@@ -1,4 +1,4 @@
--- The chain. Rows are only ever added.
+-- The chain. Rows are only ever added. A purge replaces a body with its digest.
 CREATE TABLE entries (
     seq BIGINT PRIMARY KEY,
     run TEXT NOT NULL,
@@ -24,3 +24,11 @@ CREATE TABLE runs (
 );
 CREATE INDEX runs_by_time ON runs (started_at, start_entry);
 CREATE INDEX runs_by_status ON runs (status, started_at, start_entry);
+
+-- Which runs show which screenshot, so that a purge leaves those that another run shares.
+CREATE TABLE pictures (
+    run TEXT NOT NULL,
+    sha256 TEXT NOT NULL,
+    PRIMARY KEY (run, sha256)
+);
+CREATE INDEX pictures_by_hash ON pictures (sha256);

@@ -1,6 +1,6 @@
 //! Files and folders that only their user can read, and locks on them.
 
-use std::fs::{DirBuilder, File, OpenOptions};
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,10 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path)
+}
+
+pub fn names(folder: &Path) -> io::Result<Vec<String>> {
+    fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
 }
 
 fn private() -> OpenOptions {
@@ -32,9 +36,27 @@ pub struct Locked(pub File);
 
 impl Locked {
     pub async fn wait_for(path: PathBuf) -> io::Result<Self> {
+        Self::take(path, File::lock).await
+    }
+
+    /// Holds off only those who want it alone.
+    pub async fn share(path: PathBuf) -> io::Result<Self> {
+        Self::take(path, File::lock_shared).await
+    }
+
+    pub fn if_free(path: &Path) -> io::Result<Option<Self>> {
+        let file = private().create(true).open(path)?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Self(file))),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+
+    async fn take(path: PathBuf, lock: fn(&File) -> io::Result<()>) -> io::Result<Self> {
         tokio::task::spawn_blocking(move || {
             let file = private().create(true).open(path)?;
-            file.lock().map(|()| Self(file))
+            lock(&file).map(|()| Self(file))
         })
         .await?
     }

@@ -16,6 +16,8 @@ use crate::lookups::{Lookups, Top};
 use crate::owners::Owners;
 use crate::{Fallible, identity};
 
+pub const DATABASE: &str = "journal.db";
+
 pub struct Claims {
     pool: AnyPool,
     durable: AnyPool,
@@ -23,6 +25,8 @@ pub struct Claims {
     owners: Arc<Owners>,
     /// The key that this process registered, by tool and site.
     keys: Mutex<HashMap<(String, String), String>>,
+    /// By run, the settlements that could not be written. Until they are, their rows seem to be in flight.
+    unsettled: Mutex<HashMap<String, Settlement>>,
 }
 
 /// A claim, as seen from the run that made it.
@@ -35,7 +39,7 @@ pub struct Held {
 
 impl Claims {
     pub async fn open(home: &Path, owners: Arc<Owners>) -> Fallible<Self> {
-        let file = home.join("journal.db");
+        let file = home.join(DATABASE);
         let pool = database::prepare(&file, 2, &[include_str!("../migrations/journal-1.sql")]).await?;
         Ok(Self {
             lookups: Lookups::start(pool.clone()),
@@ -43,6 +47,7 @@ impl Claims {
             durable: database::pool(&file, Survives::PowerCut, 1)?,
             owners,
             keys: Mutex::default(),
+            unsettled: Mutex::default(),
         })
     }
 
@@ -152,7 +157,22 @@ impl Claims {
             Settlement::Unknown => update("unknown", &Outputs::new())?,
             Settlement::NotFiled => sqlx::query("DELETE FROM claims WHERE run = $1 AND state <> 'filed'"),
         };
-        Ok(query.bind(run).execute(&self.pool).await?.rows_affected() > 0)
+        let done = query.bind(run).execute(&self.pool).await;
+        match (&done, settlement) {
+            (Ok(_), _) => self.unsettled.lock().remove(run),
+            // A claim is never given back behind its run's back: the run may be using it again by then.
+            (Err(_), Settlement::NotFiled) => self.unsettled.lock().insert(run.into(), Settlement::Unknown),
+            (Err(_), _) => self.unsettled.lock().insert(run.into(), settlement.clone()),
+        };
+        Ok(done?.rows_affected() > 0)
+    }
+
+    pub async fn retry(&self) -> Fallible<()> {
+        let unsettled = self.unsettled.lock().clone();
+        for (run, settlement) in unsettled {
+            self.settle(&run, &settlement).await?;
+        }
+        Ok(())
     }
 
     pub async fn of_run(&self, run: &str) -> Fallible<Option<Held>> {

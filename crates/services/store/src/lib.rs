@@ -1,7 +1,8 @@
 //! The journal and the evidence, in a home folder that several processes may share.
 //!
 //! Invariant: a claim is on disk before it is granted, and never waits for evidence.
-//! Invariant: evidence is only ever added to, and all that is shown of a run comes from signed entries.
+//! Invariant: evidence is removed only under a signed tombstone, and all that is shown of a run comes
+//! from signed entries.
 
 mod database;
 mod evidence;
@@ -11,6 +12,7 @@ mod journal;
 mod lookups;
 mod owners;
 mod recipes;
+mod snapshot;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,12 +24,14 @@ use steadyhand_core::surface::Screenshot;
 use steadyhand_core::{Code, Problem, Result};
 
 pub use evidence::audit::{Audit, Finding};
+pub use evidence::purge::Purge;
 pub use evidence::query::{Filter, RecordedStep, Run, RunDetail, RunSummary};
 use evidence::queue::Queue;
 use evidence::{Chain, Entry};
 use files::Locked;
 use journal::Claims;
 use owners::Owners;
+pub use snapshot::Snapshot;
 
 /// Inside this crate any error will do. It becomes a [`Problem`] on the way out.
 type Fallible<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -51,6 +55,12 @@ impl Store {
         Ok(store)
     }
 
+    /// Writes what failed to be written, as on a full disk. Once this succeeds, so does `check`.
+    pub async fn retry_writes(&self) -> Result<()> {
+        self.report(self.0.claims.retry().await)?;
+        self.report(self.0.queue.retry().await)
+    }
+
     fn report<T>(&self, outcome: Fallible<T>) -> Result<T> {
         report(&self.0.home, outcome)
     }
@@ -61,7 +71,7 @@ impl Parts {
         let home = std::path::absolute(home)?;
         files::create_folder(&home.join("downloads"))?;
         let _alone = Locked::wait_for(lock_path(&home)).await?;
-        let owners = Arc::new(Owners::join(home.join("owners")).await?);
+        let owners = Arc::new(Owners::join(&home).await?);
         let (claims, chain) =
             tokio::try_join!(Claims::open(&home, owners.clone()), Chain::open(&home, signing_seed))?;
         let chain = Arc::new(chain);
@@ -72,6 +82,11 @@ impl Parts {
 /// Held while the databases are made, and while owners come and go.
 fn lock_path(home: &Path) -> PathBuf {
     home.join("store.lock")
+}
+
+/// A purge holds it alone. Audits and backups share it, so that nothing goes from under them.
+fn upkeep_lock_path(home: &Path) -> PathBuf {
+    home.join("upkeep.lock")
 }
 
 fn report<T>(home: &Path, outcome: Fallible<T>) -> Result<T> {

@@ -2,9 +2,11 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::files::{self, Locked};
+
+pub const FOLDER: &str = "owners";
 
 pub struct Owners {
     folder: PathBuf,
@@ -15,10 +17,19 @@ pub struct Owners {
 
 impl Owners {
     /// The caller holds the home's lock, so nobody takes the new file for a dead owner's.
-    pub async fn join(folder: PathBuf) -> io::Result<Self> {
+    pub async fn join(home: &Path) -> io::Result<Self> {
+        let folder = home.join(FOLDER);
         files::create_folder(&folder)?;
         let me = uuid::Uuid::now_v7().to_string();
         Ok(Self { _alive: Locked::wait_for(folder.join(&me)).await?, folder, me })
+    }
+
+    /// Makes `owners` known in a home that they never had open.
+    pub fn leave_dead(home: &Path, owners: &[String]) -> io::Result<()> {
+        let folder = home.join(FOLDER);
+        files::create_folder(&folder)?;
+        let mut ids = owners.iter().filter(|owner| uuid::Uuid::try_parse(owner).is_ok());
+        ids.try_for_each(|owner| files::create_if_absent(&folder.join(owner)))
     }
 
     pub fn is_alive(&self, owner: &str) -> io::Result<bool> {
@@ -35,9 +46,7 @@ impl Owners {
 
     /// The living, and the dead who are not yet forgotten.
     pub fn known(&self) -> io::Result<Vec<String>> {
-        fs::read_dir(&self.folder)?
-            .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
-            .collect()
+        files::names(&self.folder)
     }
 
     pub fn forget(&self, owner: &str) -> io::Result<()> {

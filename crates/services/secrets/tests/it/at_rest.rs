@@ -86,12 +86,14 @@ async fn first_starts_at_once_agree_on_the_key_and_lose_no_credential() {
 }
 
 #[test]
-fn a_damaged_key_is_never_replaced() {
+fn a_damaged_or_missing_key_is_never_replaced() {
     let home = tempdir().unwrap();
     open(home.path(), &[]);
     fs::write(home.path().join("secrets/master.key"), "abc").unwrap();
     assert!(Credentials::open(home.path()).err().unwrap().message.contains("master.key is damaged"));
-    assert_eq!(on_disk(home.path()), "abc");
+    assert_eq!(fs::read(home.path().join("secrets/master.key")).unwrap(), b"abc");
+    fs::remove_file(home.path().join("secrets/master.key")).unwrap();
+    assert!(Credentials::open(home.path()).err().unwrap().message.contains("master.key is missing"));
 }
 
 #[tokio::test]

@@ -4,4 +4,6 @@ mod at_rest;
 #[cfg(feature = "full")]
 mod hashicorp;
 mod key_vault;
+mod people;
+mod rotation;
 mod support;

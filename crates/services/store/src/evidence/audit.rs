@@ -1,7 +1,7 @@
 //! Checks the evidence against its signatures, its seal, its index and the journal.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fmt;
+use std::{fmt, mem};
 
 use serde::Serialize;
 use sqlx::{AnyConnection, FromRow, Row};
@@ -9,7 +9,8 @@ use steadyhand_core::Result;
 
 use super::chain::{Chain, Head, Link, Seal};
 use super::entry::{Entry, Indexed};
-use crate::{Fallible, Store};
+use crate::files::Locked;
+use crate::{Fallible, Store, upkeep_lock_path};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Audit {
@@ -43,6 +44,8 @@ impl Store {
     /// `noted_head` is the head that an earlier audit gave, which must still be in the chain.
     pub async fn audit(&self, noted_head: Option<&str>) -> Result<Audit> {
         self.recover_for_reading().await;
+        let purges_held = Locked::share(upkeep_lock_path(&self.0.home)).await;
+        let _purges_held = self.report(purges_held.map_err(Into::into))?;
         // The claims of an owner who is still known may be ahead of their evidence.
         let mut claimants = self.report(self.0.claims.claimants().await)?;
         let known = self.report(self.0.owners.known().map_err(Into::into))?;
@@ -83,6 +86,8 @@ struct Auditor<'a> {
     entries: u64,
     /// The index as the chain gives it, and the numbers of each run's steps.
     runs: BTreeMap<String, (Indexed, Vec<u32>)>,
+    /// By run, how many entries have no body and no tombstone after them so far.
+    hollow: BTreeMap<String, usize>,
     screenshots: HashMap<String, Option<&'static str>>,
     findings: Vec<Finding>,
 }
@@ -96,6 +101,7 @@ impl<'a> Auditor<'a> {
             last: (String::new(), true),
             entries: 0,
             runs: BTreeMap::new(),
+            hollow: BTreeMap::new(),
             screenshots: HashMap::new(),
             findings: Vec::new(),
         }
@@ -119,6 +125,13 @@ impl<'a> Auditor<'a> {
             let Some(next) = self.head.seq.checked_add(1) else { break };
             page = links_from(&mut snapshot, next).await?;
         }
+        for (run, count) in mem::take(&mut self.hollow) {
+            self.found(
+                &run,
+                None,
+                format!("{count} of the entries lost their contents, and no purge is signed"),
+            );
+        }
         self.check_end(&seal);
         self.check_index(&mut snapshot).await
     }
@@ -141,6 +154,11 @@ impl<'a> Auditor<'a> {
         } else if matches!(seal, Seal::At(sealed) if sealed.seq == head.seq && *sealed != head) {
             self.found(&link.run, step, format!("{part} is not the one that was sealed"));
         }
+        if link.is_hollow() {
+            *self.hollow.entry(link.run.clone()).or_default() += 1;
+        } else if genuine && matches!(entry, Some(Entry::Purged { .. })) {
+            self.hollow.remove(&link.run);
+        }
         if let Some(entry) = &entry {
             self.check_entry(&link, entry);
         }
@@ -152,7 +170,8 @@ impl<'a> Auditor<'a> {
     fn check_entry(&mut self, link: &Link, entry: &Entry) {
         match entry {
             Entry::SealBroken => self.found("", None, format!("before entry {}, {SEAL_BROKEN}", link.seq)),
-            Entry::Screenshot { steps, sha256 } => {
+            Entry::Event(_) => {}
+            Entry::Screenshot { steps, sha256, .. } => {
                 let files = &self.chain.screenshots;
                 let fault =
                     self.screenshots.entry(sha256.clone()).or_insert_with(|| files.load(sha256).err());
@@ -247,6 +266,8 @@ fn describe(entry: Option<&Entry>) -> (Option<u32>, &'static str) {
         Some(Entry::Screenshot { steps, .. }) => (steps.first().copied(), "the record of its screenshot"),
         Some(Entry::End(_) | Entry::Interrupted(_)) => (None, "its end"),
         Some(Entry::Resolved { .. }) => (None, "its resolution"),
+        Some(Entry::Purged { .. }) => (None, "the record of its purge"),
+        Some(Entry::Event(_)) => (None, "an event of the log"),
         Some(Entry::SealBroken) | None => (None, "an entry"),
     }
 }

@@ -10,12 +10,18 @@ use std::path::{Path, PathBuf};
 use ed25519_dalek::{Signature, Signer, SigningKey};
 use sha2::{Digest, Sha256};
 use sqlx::any::AnyRow;
-use sqlx::{AnyPool, FromRow, Row};
+use sqlx::{AnyConnection, AnyPool, FromRow, Row};
 
-use super::entry::{Entry, Indexed};
+use super::entry::{Entry, Indexed, NO_RUN};
 use super::screenshots::Screenshots;
 use crate::files::Locked;
 use crate::{Fallible, database};
+
+pub const DATABASE: &str = "evidence.db";
+pub const SEAL: &str = "evidence.seal";
+/// Marks a purged body, of which only the digest follows. No JSON starts with it.
+const HOLLOW: char = '#';
+const MOST_IN_A_COMMIT: usize = 2048;
 
 pub struct Chain {
     pub(super) pool: AnyPool,
@@ -48,9 +54,17 @@ pub enum Seal {
 
 impl Link {
     pub fn head(&self) -> Head {
-        let Self { seq, run, body, previous, .. } = self;
+        let (Self { seq, run, previous, .. }, body) = (self, self.body_digest());
         let hash = Sha256::digest(format!("{seq} {} {previous} {} {run} {body}", previous.len(), run.len()));
         Head { seq: *seq, hash: hex::encode(hash) }
+    }
+
+    pub fn is_hollow(&self) -> bool {
+        self.body.starts_with(HOLLOW)
+    }
+
+    fn body_digest(&self) -> String {
+        self.body.strip_prefix(HOLLOW).map_or_else(|| hex::encode(Sha256::digest(&self.body)), str::to_owned)
     }
 }
 
@@ -69,38 +83,64 @@ impl Chain {
     pub async fn open(home: &Path, signing_seed: [u8; 32]) -> Fallible<Self> {
         let migrations = [include_str!("../../migrations/evidence-1.sql")];
         Ok(Self {
-            pool: database::prepare(&home.join("evidence.db"), 4, &migrations).await?,
+            pool: database::prepare(&home.join(DATABASE), 4, &migrations).await?,
             screenshots: Screenshots::new(home.join("screenshots")),
             key: SigningKey::from_bytes(&signing_seed),
-            seal: home.join("evidence.seal"),
+            seal: home.join(SEAL),
         })
     }
 
-    /// Adds all the entries, each with its run, or none.
-    pub async fn append(&self, entries: &[(String, Entry)]) -> Fallible<()> {
-        let mut seal_file = Locked::wait_for(self.seal.clone()).await?;
+    /// Adds the entries in order, each with its run. After a failure, those that are left were not added.
+    pub async fn append(&self, entries: &mut Vec<(String, Entry)>) -> Fallible<()> {
+        loop {
+            self.append_some(&mut self.lock().await?, entries).await?;
+            if entries.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Holds off every other writer.
+    pub(super) async fn lock(&self) -> Fallible<Locked> {
+        Ok(Locked::wait_for(self.seal.clone()).await?)
+    }
+
+    /// Adds one commit's worth, and takes it out of `entries`.
+    pub(super) async fn append_some(
+        &self,
+        seal_file: &mut Locked,
+        entries: &mut Vec<(String, Entry)>,
+    ) -> Fallible<()> {
+        let count = entries.len().min(MOST_IN_A_COMMIT);
         let mut db = self.pool.acquire().await?;
         let last: Option<Link> = sqlx::query_as("SELECT * FROM entries ORDER BY seq DESC LIMIT 1")
             .fetch_optional(&mut *db)
             .await?;
         let mut head = last.map_or_else(Head::origin, |link| link.head());
         let mut broken = None;
-        match self.read_seal(&mut seal_file)? {
+        match self.read_seal(seal_file)? {
             // Going on from the seal keeps the gap that removed entries have left.
             Seal::At(sealed) if sealed.seq >= head.seq => head = sealed,
             Seal::At(_) => {}
-            Seal::Absent if head.seq == 0 => self.write_seal(&mut seal_file, &head)?,
-            Seal::Absent | Seal::False => broken = Some((String::new(), Entry::SealBroken)),
+            Seal::Absent if head.seq == 0 => self.write_seal(seal_file, &head)?,
+            Seal::Absent | Seal::False => broken = Some((NO_RUN.to_owned(), Entry::SealBroken)),
         }
 
         let mut transaction = sqlx::Connection::begin(&mut *db).await?;
         let mut index = HashMap::new();
-        for (run, entry) in broken.iter().chain(entries) {
-            // Another process may have resolved the run since it was found unended.
-            if matches!(entry, Entry::Interrupted(_))
-                && Indexed::load(&mut *transaction, run).await?.end_entry != 0
-            {
-                continue;
+        for (run, entry) in broken.iter().chain(&entries[..count]) {
+            match entry {
+                // Another process may have resolved the run since it was found unended.
+                Entry::Interrupted(_) if Indexed::load(&mut *transaction, run).await?.end_entry != 0 => {
+                    continue;
+                }
+                Entry::Screenshot { sha256, jpeg: Some(jpeg), .. } => {
+                    self.screenshots.save(sha256, jpeg)?;
+                    let sql = "INSERT INTO pictures (run, sha256) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+                    sqlx::query(sql).bind(run).bind(sha256).execute(&mut *transaction).await?;
+                }
+                Entry::Purged { .. } => hollow_out(&mut transaction, run).await?,
+                _ => {}
             }
             let (seq, body) = (head.seq.saturating_add(1), serde_json::to_string(entry)?);
             let link = Link { seq, run: run.clone(), body, previous: head.hash, signature: String::new() };
@@ -115,7 +155,7 @@ impl Chain {
             .bind(self.sign("entry", &head))
             .execute(&mut *transaction)
             .await?;
-            if !matches!(entry, Entry::Screenshot { .. } | Entry::SealBroken) {
+            if entry.is_indexed() {
                 let mut row = match index.remove(run) {
                     Some(row) => row,
                     None => Indexed::load(&mut *transaction, run).await?,
@@ -128,7 +168,15 @@ impl Chain {
             row.save(&mut transaction, run).await?;
         }
         transaction.commit().await?;
-        self.write_seal(&mut seal_file, &head)
+        entries.drain(..count);
+        self.write_seal(seal_file, &head)
+    }
+
+    pub async fn copy_of_seal(&self) -> Fallible<Vec<u8>> {
+        let mut file = self.lock().await?;
+        // An empty chain has no seal yet, and may not be empty when it is copied.
+        self.append_some(&mut file, &mut Vec::new()).await?;
+        seal_bytes(&mut file)
     }
 
     pub(super) fn is_genuine(&self, head: &Head, signature: &str) -> bool {
@@ -137,7 +185,7 @@ impl Chain {
 
     /// The seal, and a lock that holds off every writer meanwhile.
     pub(super) async fn hold_seal(&self) -> Fallible<(Seal, Locked)> {
-        let mut file = Locked::wait_for(self.seal.clone()).await?;
+        let mut file = self.lock().await?;
         Ok((self.read_seal(&mut file)?, file))
     }
 
@@ -158,8 +206,7 @@ impl Chain {
     }
 
     fn read_seal(&self, file: &mut Locked) -> Fallible<Seal> {
-        let mut bytes = Vec::new();
-        (&file.0).take(SEAL_LENGTH).read_to_end(&mut bytes)?;
+        let bytes = seal_bytes(file)?;
         let text = String::from_utf8_lossy(&bytes);
         let [seq, hash, signature] = text.split_whitespace().collect::<Vec<_>>()[..] else {
             return Ok(if text.is_empty() { Seal::Absent } else { Seal::False });
@@ -177,6 +224,27 @@ impl Chain {
 }
 
 const SEAL_LENGTH: u64 = 20 + 1 + 64 + 1 + 128 + 1;
+
+fn seal_bytes(file: &mut Locked) -> Fallible<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.0.rewind()?;
+    (&file.0).take(SEAL_LENGTH).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(super) async fn links_of(db: &mut AnyConnection, run: &str) -> Fallible<Vec<Link>> {
+    Ok(sqlx::query_as("SELECT * FROM entries WHERE run = $1 ORDER BY seq").bind(run).fetch_all(db).await?)
+}
+
+/// Rows shrink where they are. Deleting them would move their neighbours between pages, and leave
+/// copies of those that a later purge could not reach.
+async fn hollow_out(db: &mut AnyConnection, run: &str) -> Fallible<()> {
+    for link in links_of(db, run).await? {
+        let update = sqlx::query("UPDATE entries SET body = $1 WHERE seq = $2");
+        update.bind(format!("{HOLLOW}{}", link.body_digest())).bind(link.seq).execute(&mut *db).await?;
+    }
+    Ok(())
+}
 
 impl FromRow<'_, AnyRow> for Link {
     fn from_row(row: &AnyRow) -> sqlx::Result<Self> {

@@ -1,11 +1,17 @@
 //! What the chain holds, and how the index of runs follows from it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use sqlx::{Any, AnyConnection, Executor, FromRow, Row};
 use steadyhand_core::evidence::{RunEnd, RunStart, Status, Step};
 
+use super::purge::Purge;
 use crate::Fallible;
+
+/// Stands in for the run of an entry that has none.
+pub const NO_RUN: &str = "";
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -19,6 +25,9 @@ pub enum Entry {
     Screenshot {
         steps: Vec<u32>,
         sha256: String,
+        /// Goes with the entry until it is written, in case its file is not there by then.
+        #[serde(skip)]
+        jpeg: Option<Arc<[u8]>>,
     },
     End(RunEnd),
     /// The end of a run whose process died, written by the process that noticed.
@@ -29,6 +38,22 @@ pub enum Entry {
     },
     /// The seal was missing or false when the next entries were added. Belongs to no run.
     SealBroken,
+    /// An event of the audit log. Belongs to no run.
+    Event(serde_json::Value),
+    /// A tombstone: it answers for its run's earlier entries having no bodies, and holds what is kept.
+    Purged {
+        start: RunStart,
+        owner: String,
+        /// `None` if the run's end was damaged.
+        end: Option<Box<RunEnd>>,
+        purge: Purge,
+    },
+}
+
+impl Entry {
+    pub fn is_indexed(&self) -> bool {
+        !matches!(self, Self::Screenshot { .. } | Self::SealBroken | Self::Event(_))
+    }
 }
 
 /// A row of `runs`.
@@ -47,22 +72,28 @@ pub struct Indexed {
 impl Indexed {
     pub fn apply(&mut self, seq: i64, entry: &Entry) {
         match entry {
-            Entry::Start { start, owner } => {
-                self.tool.clone_from(&start.tool);
-                self.tool_id.clone_from(&start.tool_id);
-                self.owner.clone_from(owner);
-                self.started_at = start.started_at.as_microsecond();
-                self.start_entry = seq;
-                if self.end_entry == 0 {
-                    self.status = Status::Running.to_string();
-                }
-            }
+            Entry::Start { start, owner } => self.begin(seq, start, owner),
             Entry::Step(_) => self.steps += 1,
             Entry::End(end) | Entry::Interrupted(end) | Entry::Resolved { end, .. } => {
-                self.status = end.status.to_string();
-                self.end_entry = seq;
+                (self.status, self.end_entry) = (end.status.to_string(), seq);
             }
-            Entry::Screenshot { .. } | Entry::SealBroken => {}
+            Entry::Purged { start, owner, end, .. } => {
+                let status = end.as_ref().map_or(Status::Unknown, |end| end.status).to_string();
+                *self = Self { status, end_entry: seq, ..Self::default() };
+                self.begin(seq, start, owner);
+            }
+            Entry::Screenshot { .. } | Entry::SealBroken | Entry::Event(_) => {}
+        }
+    }
+
+    fn begin(&mut self, seq: i64, start: &RunStart, owner: &str) {
+        self.tool.clone_from(&start.tool);
+        self.tool_id.clone_from(&start.tool_id);
+        self.owner = owner.to_owned();
+        self.started_at = start.started_at.as_microsecond();
+        self.start_entry = seq;
+        if self.end_entry == 0 {
+            self.status = Status::Running.to_string();
         }
     }
 

@@ -1,8 +1,11 @@
 //! The record of runs: a signed chain of entries, an index of it, and screenshots as files.
 
 pub mod audit;
-mod chain;
+mod backlog;
+pub mod chain;
 mod entry;
+mod log;
+pub mod purge;
 pub mod query;
 pub mod queue;
 mod recovery;

@@ -12,6 +12,8 @@ use steadyhand_core::evidence::{Outputs, RunEnd, RunStart, Status, Step};
 use steadyhand_core::{Code, Problem, Result};
 
 use super::Entry;
+use super::chain::links_of;
+use super::purge::Purge;
 use crate::{Fallible, Store};
 
 #[derive(Debug, Clone, Default)]
@@ -40,6 +42,9 @@ pub struct Run<Steps> {
     pub ended_at: Option<Timestamp>,
     /// Who or what settled it, after it had been `unknown`.
     pub resolved_by: Option<String>,
+    /// Set once its inputs, outputs, instructions and steps have been removed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub purged: Option<Purge>,
     pub inputs: IndexMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instructions: Option<String>,
@@ -71,6 +76,19 @@ impl Store {
         self.report(self.detail(&id).await)
     }
 
+    /// By its whole id. A run whose start is still queued is not found.
+    pub async fn find(&self, id: &str) -> Result<Option<RunDetail>> {
+        if !self.report(self.is_listed(id).await)? {
+            return Ok(None);
+        }
+        self.report(self.detail(id).await).map(Some)
+    }
+
+    /// A step's JPEG. It is an error if that is not the picture that was signed.
+    pub async fn screenshot(&self, run: &str, step: u32) -> Result<Option<Vec<u8>>> {
+        self.report(self.signed_screenshot(run, step).await)
+    }
+
     /// Evidence stays readable on a full disk: `assemble` then works out what could not be written.
     pub(crate) async fn recover_for_reading(&self) {
         let _ = self.recover().await;
@@ -100,9 +118,34 @@ impl Store {
         Ok(runs)
     }
 
+    async fn signed_screenshot(&self, run: &str, step: u32) -> Fallible<Option<Vec<u8>>> {
+        let chain = self.0.chain.clone();
+        let links = links_of(&mut *chain.pool.acquire().await?, run).await?;
+        let found = links.into_iter().rev().find_map(|link| match serde_json::from_str(&link.body) {
+            Ok(Entry::Screenshot { steps, sha256, .. }) if steps.contains(&step) => Some((link, sha256)),
+            _ => None,
+        });
+        let Some((link, sha256)) = found else { return Ok(None) };
+        let loaded = tokio::task::spawn_blocking(move || {
+            let is_signed = chain.is_genuine(&link.head(), &link.signature);
+            if is_signed { chain.screenshots.load(&sha256) } else { Err("has a record that was changed") }
+        });
+        Ok(Some(loaded.await?.map_err(|fault| {
+            let message = format!(
+                "The screenshot of step {step} of run {run} {fault}. Run `steadyhand runs audit` to check the rest"
+            );
+            Problem::new(Code::StoreFailed, message)
+        })?))
+    }
+
+    async fn is_listed(&self, id: &str) -> Fallible<bool> {
+        let query = sqlx::query("SELECT 1 FROM runs WHERE id = $1").bind(id);
+        Ok(query.fetch_optional(&self.0.chain.pool).await?.is_some())
+    }
+
     async fn whole_id(&self, part: &str) -> Fallible<String> {
         let pool = &self.0.chain.pool;
-        if sqlx::query("SELECT 1 FROM runs WHERE id = $1").bind(part).fetch_optional(pool).await?.is_some() {
+        if self.is_listed(part).await? {
             return Ok(part.to_owned());
         }
         let mut ids: Vec<String> = sqlx::query_scalar(
@@ -125,13 +168,17 @@ impl Store {
         Err(Problem::new(code, message).into())
     }
 
-    async fn detail(&self, id: &str) -> Fallible<RunDetail> {
+    pub(super) async fn entries_of(&self, id: &str) -> Fallible<Vec<Entry>> {
         let bodies = sqlx::query_scalar("SELECT body FROM entries WHERE run = $1 ORDER BY seq").bind(id);
+        Ok(readable(bodies.fetch_all(&self.0.chain.pool).await?))
+    }
+
+    async fn detail(&self, id: &str) -> Fallible<RunDetail> {
         let (mut steps, mut hashes, mut rest) = (Vec::new(), HashMap::new(), Vec::new());
-        for entry in readable(bodies.fetch_all(&self.0.chain.pool).await?) {
+        for entry in self.entries_of(id).await? {
             match entry {
                 Entry::Step(step) => steps.push(step),
-                Entry::Screenshot { steps, sha256 } => {
+                Entry::Screenshot { steps, sha256, .. } => {
                     hashes.extend(steps.into_iter().map(|number| (number, sha256.clone())));
                 }
                 other => rest.push(other),
@@ -147,15 +194,7 @@ impl Store {
     }
 
     async fn assemble<S>(&self, id: &str, entries: Vec<Entry>, steps: S) -> Fallible<Run<S>> {
-        let (mut start, mut owner, mut end, mut resolved_by) = (lost_start(), None, None, None);
-        for entry in entries {
-            match entry {
-                Entry::Start { start: found, owner: by } => (start, owner) = (found, Some(by)),
-                Entry::End(found) | Entry::Interrupted(found) => (end, resolved_by) = (Some(found), None),
-                Entry::Resolved { end: found, by } => (end, resolved_by) = (Some(found), Some(by)),
-                Entry::Step(_) | Entry::Screenshot { .. } | Entry::SealBroken => {}
-            }
-        }
+        let Story { start, owner, mut end, resolved_by, purged } = Story::of(entries);
         if end.is_none() && !owner.map_or(Ok(false), |owner| self.0.owners.is_alive(&owner))? {
             end = Some(self.end_of_dead_run(id).await?);
         }
@@ -179,9 +218,38 @@ impl Store {
             started_at,
             ended_at,
             resolved_by,
+            purged,
             inputs,
             instructions: Some(instructions),
             steps,
+        })
+    }
+}
+
+/// What a run's entries come to, apart from its steps.
+pub(super) struct Story {
+    pub start: RunStart,
+    pub owner: Option<String>,
+    pub end: Option<RunEnd>,
+    pub resolved_by: Option<String>,
+    pub purged: Option<Purge>,
+}
+
+impl Story {
+    pub fn of(entries: Vec<Entry>) -> Self {
+        let blank = Self { start: lost_start(), owner: None, end: None, resolved_by: None, purged: None };
+        entries.into_iter().fold(blank, |story, entry| match entry {
+            Entry::Start { start, owner } => Self { start, owner: Some(owner), ..story },
+            Entry::End(end) | Entry::Interrupted(end) => Self { end: Some(end), resolved_by: None, ..story },
+            Entry::Resolved { end, by } => Self { end: Some(end), resolved_by: Some(by), ..story },
+            Entry::Purged { start, owner, end, purge } => Self {
+                start,
+                owner: Some(owner),
+                end: end.map(|end| *end),
+                resolved_by: None,
+                purged: Some(purge),
+            },
+            Entry::Step(_) | Entry::Screenshot { .. } | Entry::SealBroken | Entry::Event(_) => story,
         })
     }
 }

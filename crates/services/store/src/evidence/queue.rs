@@ -8,6 +8,9 @@ use steadyhand_core::surface::Screenshot;
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 
+use super::backlog::Backlog;
+use super::entry::NO_RUN;
+use super::screenshots::Screenshots;
 use super::{Chain, Entry};
 use crate::Fallible;
 use crate::owners::Owners;
@@ -29,6 +32,7 @@ pub struct Queue {
 struct Progress {
     issued: u64,
     waiting: BTreeSet<u64>,
+    /// Stays until a retry succeeds.
     failure: Option<String>,
 }
 
@@ -37,6 +41,8 @@ struct Ticket {
     number: u64,
     progress: watch::Sender<Progress>,
     failure: Option<String>,
+    /// Its success clears an earlier failure.
+    is_retry: bool,
 }
 
 impl Ticket {
@@ -49,7 +55,7 @@ impl Drop for Ticket {
     fn drop(&mut self) {
         self.progress.send_modify(|progress| {
             progress.waiting.remove(&self.number);
-            progress.failure = progress.failure.take().or(self.failure.take());
+            progress.failure = progress.failure.take().filter(|_| !self.is_retry).or(self.failure.take());
         });
     }
 }
@@ -62,10 +68,10 @@ impl Queue {
         tokio::spawn(async move {
             // The process counts as alive until its last entry is written.
             let _alive = owners;
-            let mut batch = Vec::new();
+            let (mut batch, mut backlog) = (Vec::new(), Backlog::default());
             while receiver.recv_many(&mut batch, LONGEST_QUEUE).await > 0 {
                 let (entries, tickets): (Vec<_>, Vec<_>) = batch.drain(..).unzip();
-                let outcome = chain.append(&entries.into_iter().flatten().collect::<Vec<_>>()).await;
+                let outcome = backlog.write(&chain, entries.into_iter().flatten()).await;
                 tickets.into_iter().for_each(|ticket| ticket.finish(&outcome));
             }
         });
@@ -83,12 +89,20 @@ impl Queue {
                 return ticket.finish(&Ok(()));
             };
             let screenshots = queue.chain.screenshots.clone();
-            let saved = tokio::task::spawn_blocking(move || screenshots.save(&jpeg)).await;
-            match saved.unwrap_or_else(|error| Err(error.into())) {
-                Ok(sha256) => queue.send(&run, [Entry::Screenshot { steps, sha256 }], ticket),
-                Err(error) => ticket.finish(&Err(error.into())),
-            }
+            tokio::task::spawn_blocking(move || {
+                let sha256 = Screenshots::hash(&jpeg);
+                // This only spares the writer the work. If it fails, the writer tries and reports.
+                let _ = screenshots.save(&sha256, &jpeg);
+                queue.send(&run, [Entry::Screenshot { steps, sha256, jpeg: Some(jpeg) }], ticket);
+            });
         });
+    }
+
+    pub async fn retry(&self) -> Fallible<()> {
+        let mut ticket = self.ticket();
+        ticket.is_retry = true;
+        self.send(NO_RUN, [], ticket);
+        self.flush().await
     }
 
     pub async fn check(&self) -> Fallible<()> {
@@ -113,7 +127,8 @@ impl Queue {
             number = progress.issued;
             progress.waiting.insert(number);
         });
-        Ticket { number, progress: self.progress.clone(), failure: Some("a write was abandoned".into()) }
+        let failure = Some("a write was abandoned".into());
+        Ticket { number, progress: self.progress.clone(), failure, is_retry: false }
     }
 
     fn send(&self, run: &str, entries: impl IntoIterator<Item = Entry>, ticket: Ticket) {

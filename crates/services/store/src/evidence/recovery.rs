@@ -1,6 +1,6 @@
 //! Ends the runs that their process could not, and settles those that a person has looked into.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use jiff::Timestamp;
 use steadyhand_core::evidence::{Evidence, Outputs, RunEnd, RunStart, Status};
@@ -9,19 +9,29 @@ use steadyhand_core::{Code, Problem, Result};
 
 use super::entry::Entry;
 use crate::files::Locked;
-use crate::{Fallible, Store, lock_path};
+use crate::{Fallible, Store, lock_path, upkeep_lock_path};
 
 impl Store {
     /// Writes an end for each run whose process has died.
     pub(crate) async fn recover(&self) -> Fallible<()> {
         let _alone = Locked::wait_for(lock_path(&self.0.home)).await?;
-        for owner in self.0.owners.known()? {
+        // A power cut may have taken an owner's file and left its runs.
+        let running = sqlx::query_scalar("SELECT DISTINCT owner FROM runs WHERE status = 'running'");
+        let known = self.0.owners.known()?;
+        let mut owners = BTreeSet::from_iter(known.clone());
+        owners.extend::<Vec<String>>(running.fetch_all(&self.0.chain.pool).await?);
+        for owner in owners {
             if !self.0.owners.is_alive(&owner)? {
-                let entries = self.unwritten_entries(&owner).await?;
+                let mut entries = self.unwritten_entries(&owner).await?;
                 if !entries.is_empty() {
-                    self.0.chain.append(&entries).await?;
+                    self.0.chain.append(&mut entries).await?;
                 }
-                self.0.owners.forget(&owner)?;
+                // A backup under way may have copied the evidence from before these entries.
+                if known.contains(&owner)
+                    && let Some(_no_backup) = Locked::if_free(&upkeep_lock_path(&self.0.home))?
+                {
+                    self.0.owners.forget(&owner)?;
+                }
             }
         }
         Ok(())

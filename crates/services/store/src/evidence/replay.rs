@@ -71,6 +71,7 @@ fn summary(run: &RunDetail) -> Markup {
     let mut facts = vec![("Run", run.run.clone()), ("Started", time(run.started_at))];
     facts.extend(run.ended_at.map(|at| ("Ended", time(at))));
     facts.extend(run.resolved_by.clone().map(|by| ("Resolved by", by)));
+    facts.extend(run.purged.as_ref().map(|purge| ("Purged", purge.to_string())));
     facts.push(("Cost", run.cost.to_string()));
     let outputs = run.outputs.iter().map(|(name, value)| {
         (name.as_str(), value.as_str().map_or_else(|| value.to_string(), str::to_owned))

@@ -17,10 +17,13 @@ impl Screenshots {
         Self(folder)
     }
 
-    /// Gives the hash.
-    pub fn save(&self, jpeg: &[u8]) -> io::Result<String> {
-        let hash = hex::encode(Sha256::digest(jpeg));
-        let path = self.path(&hash);
+    pub fn hash(jpeg: &[u8]) -> String {
+        hex::encode(Sha256::digest(jpeg))
+    }
+
+    /// Does nothing if the file is there.
+    pub fn save(&self, hash: &str, jpeg: &[u8]) -> io::Result<()> {
+        let path = self.path(hash);
         if !fs::metadata(&path).is_ok_and(|stored| stored.len() == jpeg.len() as u64) {
             let folder = path.parent().unwrap_or(&self.0);
             files::create_folder(folder)?;
@@ -28,7 +31,7 @@ impl Screenshots {
             file.write_all(jpeg)?;
             file.persist(path)?;
         }
-        Ok(hash)
+        Ok(())
     }
 
     pub fn path(&self, hash: &str) -> PathBuf {
@@ -40,6 +43,6 @@ impl Screenshots {
     /// The picture, or what became of it.
     pub fn load(&self, hash: &str) -> Result<Vec<u8>, &'static str> {
         let jpeg = fs::read(self.path(hash)).map_err(|_| "is missing")?;
-        if hex::encode(Sha256::digest(&jpeg)) == hash { Ok(jpeg) } else { Err("was changed") }
+        if Self::hash(&jpeg) == hash { Ok(jpeg) } else { Err("was changed") }
     }
 }

@@ -39,7 +39,30 @@ async fn a_run_is_found_by_a_unique_start_or_end_of_its_id() {
     }
     for (part, code) in [("ab", Code::InvalidInput), ("%", Code::NotFound), ("", Code::NotFound)] {
         assert_eq!(store.get(part).await.unwrap_err().code, code);
+        assert!(store.find(part).await.unwrap().is_none());
     }
+    assert!(store.find("cd").await.unwrap().is_none());
+    assert_eq!(store.find("cd-3").await.unwrap().unwrap().steps.len(), 3);
+}
+
+#[tokio::test]
+async fn a_screenshot_is_given_out_only_if_it_is_the_signed_one() {
+    let home = Home::new();
+    let store = home.open().await;
+    let mut pictures = Vec::new();
+    for id in ["a", "b"] {
+        record(&store, id, Status::Completed).await;
+        pictures.push(store.get(id).await.unwrap().steps.remove(2));
+    }
+    assert_eq!(store.screenshot("a", 3).await.unwrap().unwrap(), &*jpeg("a"));
+    for (run, step) in [("a", 1), ("a", 4), ("c", 3)] {
+        assert_eq!(store.screenshot(run, step).await.unwrap(), None);
+    }
+    let [a, b] = [0, 1].map(|index| pictures[index].screenshot_sha256.as_ref().unwrap());
+    home.sql("evidence.db", &format!("UPDATE entries SET body = REPLACE(body, '{a}', '{b}')")).await;
+    assert!(store.screenshot("a", 3).await.unwrap_err().message.contains("a record that was changed"));
+    fs::write(pictures[1].screenshot.as_ref().unwrap(), jpeg("x")).unwrap();
+    assert!(store.screenshot("b", 3).await.unwrap_err().message.contains("run b was changed"));
 }
 
 #[tokio::test]
@@ -120,9 +143,7 @@ async fn nobody_else_can_read_the_home() {
     let home = Home::new();
     let store = home.open().await;
     record(&store, "a", Status::Completed).await;
-    let mut paths = vec![home.path()];
-    while let Some(path) = paths.pop() {
+    for path in home.files_and_folders() {
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
-        paths.extend(fs::read_dir(path).into_iter().flatten().map(|entry| entry.unwrap().path()));
     }
 }

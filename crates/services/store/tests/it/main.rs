@@ -3,5 +3,8 @@
 mod audit;
 mod evidence;
 mod journal;
+mod log;
 mod processes;
+mod purge;
+mod retry;
 mod support;

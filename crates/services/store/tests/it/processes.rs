@@ -127,3 +127,24 @@ async fn a_kill_at_any_moment_is_not_taken_for_tampering() {
     assert_eq!(findings(&store).await, "");
     assert!(store.list(&Filter::default()).await.unwrap().iter().all(|run| run.status != Status::Running));
 }
+
+#[tokio::test]
+async fn no_run_is_left_running_even_if_its_owners_file_is_lost() {
+    if let Some(store) = as_child().await {
+        store.begin(start("a"));
+        store.flush().await.unwrap();
+        println!("ready");
+        std::io::stdin().read_to_end(&mut Vec::new()).unwrap();
+        return;
+    }
+    let home = Home::new();
+    let mut child = start_child("no_run_is_left_running_even_if_its_owners_file_is_lost", &home);
+    await_ready(&mut child);
+    kill(child);
+    std::fs::remove_dir_all(home.path().join("owners")).unwrap();
+    let store = home.open().await;
+    let with =
+        async |status| store.list(&Filter { status: Some(status), ..Filter::default() }).await.unwrap();
+    assert_eq!((with(Status::Running).await.len(), with(Status::Failed).await.len()), (0, 1));
+    assert_eq!(findings(&store).await, "");
+}

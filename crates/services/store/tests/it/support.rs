@@ -31,10 +31,23 @@ impl Home {
     }
 
     pub async fn sql(&self, database: &str, sql: &str) {
+        assert!(self.execute(database, sql).await > 0, "{sql}");
+    }
+
+    /// Gives the number of rows that it changed.
+    pub async fn execute(&self, database: &str, sql: &str) -> u64 {
         let options = SqliteConnectOptions::new().filename(self.path().join(database));
         let mut connection = SqliteConnection::connect_with(&options).await.unwrap();
-        let done = connection.execute(AssertSqlSafe(sql)).await.unwrap();
-        assert!(done.rows_affected() > 0, "{sql}");
+        connection.execute(AssertSqlSafe(sql)).await.unwrap().rows_affected()
+    }
+
+    pub fn files_and_folders(&self) -> Vec<PathBuf> {
+        let (mut found, mut waiting) = (Vec::new(), vec![self.path()]);
+        while let Some(path) = waiting.pop() {
+            waiting.extend(std::fs::read_dir(&path).into_iter().flatten().map(|entry| entry.unwrap().path()));
+            found.push(path);
+        }
+        found
     }
 }
 
