@@ -12,6 +12,7 @@ mod output;
 mod recipes;
 mod run;
 mod runs;
+mod sandbox;
 mod signals;
 mod teach;
 mod terminal;
@@ -58,6 +59,8 @@ enum Command {
     Models(models::Command),
     /// Offer tools, and step-by-step driving, to an MCP client on standard input and output
     Mcp(mcp::Args),
+    /// Be a remote executor: lend this computer's browser to a server
+    Sandbox(sandbox::Args),
     /// Check the browser, the stores and the models, and say what to fix
     Doctor,
 }
@@ -75,6 +78,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Recipes(args) => recipes::run(args).await,
         Command::Models(command) => models::run(command).await,
         Command::Mcp(args) => mcp::run(args).await,
+        Command::Sandbox(args) => sandbox::run(args).await,
         Command::Doctor => doctor::run().await,
     }
 }

@@ -29,6 +29,7 @@ mod reading;
 mod reading_django;
 mod reading_portal;
 mod recipes;
+mod sandbox;
 mod scripted_model;
 mod sign_in;
 #[cfg(target_os = "linux")]
