@@ -1,7 +1,7 @@
 # `scripts/with NEED… -- COMMAND` installs what is missing, then runs the command.
 
 STEADYHAND := $(or $(CARGO_TARGET_DIR),target)/release/steadyhand
-TEST_NEEDS := browser screen rust packages python mailpit
+TEST_NEEDS := browser screen rust packages python
 
 .PHONY: demo test test-full bench release lint format windows
 
@@ -12,10 +12,10 @@ demo: release
 test: lint
 	@scripts/with $(TEST_NEEDS) -- scripts/test
 
-# Adds the long suites, a real Vault, a real llama.cpp and the Windows cross-build.
+# Adds the long suites, a real Vault, Mailpit and llama.cpp, and the Windows cross-build.
 test-full: lint
 	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --features full -- -D warnings
-	@scripts/with $(TEST_NEEDS) vault llama php_apps embedding -- scripts/test --features full
+	@scripts/with $(TEST_NEEDS) vault mailpit llama php_apps embedding -- scripts/test --features full
 	@$(MAKE) --no-print-directory windows
 
 # Times Steadyhand beside its peers, and writes docs/speed-table.md and docs/speed.svg.

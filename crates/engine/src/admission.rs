@@ -212,6 +212,11 @@ impl Attempt<'_> {
     }
 }
 
+/// The name of the credential whose password a step typed.
+pub fn credential_typed_in(step: &Step) -> Option<&str> {
+    step.value.as_deref()?.strip_prefix("the password of \"")?.strip_suffix('"')
+}
+
 pub(crate) fn plain_action(kind: ActionKind, taken: u32) -> Effect<'static> {
     Effect::Action { kind, taken, address: None, secret: None }
 }

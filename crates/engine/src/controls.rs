@@ -3,7 +3,7 @@
 //! Invariant: what she sets off passes the same warden. A write with the row's values is a commit.
 
 use crate::admission::plain_action;
-use crate::ledger::Cause;
+use crate::ledger::{Cause, Halt};
 use crate::run::Run;
 use crate::trace::step;
 use secrecy::SecretString;
@@ -51,6 +51,7 @@ impl Controls {
         self.run.hands_wanted.notify_one();
         let hands = self.run.hands.clone().lock_owned().await;
         let mut ledger = self.run.ledger.lock();
+        ledger.halt.take_if(|halt| matches!(halt, Halt::Failed(why) if why.code == Code::AuthRequired));
         let serial = ledger.cause.serial + 1;
         ledger.cause = Cause { serial, by_hand: true, reason: REASON.to_owned(), ..Cause::default() };
         let step = step(ActionKind::Wait, "a person", REASON, "");

@@ -24,6 +24,7 @@ mod steps;
 mod trace;
 mod warden;
 
+pub use admission::credential_typed_in;
 pub use batch::run_batch;
 pub use controls::{Controls, TakenOver};
 pub use job::{Deciders, Job, Pace, Parts, Settings, Watcher};

@@ -1,6 +1,7 @@
 //! What goes into a run, and what comes out.
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use steadyhand_core::Problem;
 use steadyhand_core::cost::Usage;
 use steadyhand_core::evidence::{Outputs, Status};
@@ -19,14 +20,15 @@ pub struct Row {
 }
 
 /// A write that a rehearsal held back.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HeldWrite {
     pub method: String,
     pub url: String,
     /// Cleared of secrets.
     pub fields: Vec<Field>,
+    /// What an approval of it binds.
     #[serde(skip)]
-    pub(crate) fingerprint: String,
+    pub fingerprint: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -4,9 +4,19 @@ use std::env;
 use std::path::PathBuf;
 use std::time::Duration;
 use steadyhand_browser::{Browsers, Options, Proxy};
+use steadyhand_core::reach::Reach;
 use steadyhand_core::{Code, Problem, Result};
 
 pub(crate) fn browsers(headed: bool) -> Result<Browsers> {
+    Ok(Browsers::new(options(headed)?))
+}
+
+/// A server's, which connect only where they have leave to.
+pub(crate) fn browsers_within(reach: Option<Reach>) -> Result<Browsers> {
+    Ok(Browsers::new(Options { reach, ..options(false)? }))
+}
+
+fn options(headed: bool) -> Result<Options> {
     let path = |name: &str| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
     let mut options = Options {
         executable: path("STEADYHAND_BROWSER"),
@@ -32,7 +42,7 @@ pub(crate) fn browsers(headed: bool) -> Result<Browsers> {
         options.timeout = Duration::from_secs(seconds.into());
         options.commit_timeout = options.timeout;
     }
-    Ok(Browsers::new(options))
+    Ok(options)
 }
 
 fn wrong(variable: &str, expected: &str) -> Problem {

@@ -25,7 +25,7 @@ impl crate::Home {
     }
 
     /// Only a model that the tool names is opened, whatever keys the environment has.
-    fn model_of(&self, tool: &Tool) -> Result<Option<Arc<dyn Model>>> {
+    pub(crate) fn model_of(&self, tool: &Tool) -> Result<Option<Arc<dyn Model>>> {
         tool.model.as_deref().map(|name| self.models()?.open(name)).transpose()
     }
 

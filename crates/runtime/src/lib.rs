@@ -6,7 +6,9 @@ mod cast;
 mod executor;
 mod home;
 mod runner;
+pub mod service;
 pub mod teach;
+mod templates;
 mod tool_file;
 mod upkeep;
 
@@ -15,7 +17,8 @@ pub use cast::Cast;
 pub use executor::browser_executor;
 pub use home::Home;
 pub use runner::Runner;
-pub use tool_file::ToolFile;
+pub use templates::TEMPLATES;
+pub use tool_file::{ToolFile, lacks_key, what_changed};
 
 pub use steadyhand_engine as engine;
 pub use steadyhand_meanings as meanings;

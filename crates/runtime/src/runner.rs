@@ -26,6 +26,10 @@ impl Runner {
         Ok(Self { parts })
     }
 
+    pub(crate) fn with(parts: Parts) -> Self {
+        Self { parts }
+    }
+
     /// Refuses a tool that asks for what cannot be given here.
     pub async fn job(&self, tool: Arc<Tool>, settings: Settings) -> Result<Arc<Job>> {
         if !tool.enabled {

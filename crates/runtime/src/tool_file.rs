@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use steadyhand_core::journal::{Identity, digest};
+use steadyhand_core::journal::{Identity, Mismatch, digest};
 use steadyhand_core::tool::{self, Finding, MAX_BYTES, Tool};
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_engine::Job;
@@ -46,19 +46,7 @@ impl ToolFile {
     /// Refuses steps that could not run on any page. What the gate would refuse is left to the gate.
     /// `has_help` says that a model or a recipe can stand in for steps that are not plain.
     pub fn ensure_readable(&self, has_help: bool) -> Result<()> {
-        let tool = Arc::new(self.tool.clone());
-        let needs_help = steadyhand_reader::parse(&tool.instructions, &tool).needs_model(&tool);
-        let verifier = tool.verify.as_ref().map(|_| Reader::verifying(tool.clone()));
-        let readers = (!needs_help).then(|| Reader::new(tool)).into_iter().chain(verifier);
-        let unhelped = || {
-            let message = "These steps need a model that can work a whole job, and the one named only picks among \
-                           candidates. Write plain steps, name a larger model, or set `drives: true` for it in models.yaml.";
-            (needs_help && !has_help).then(|| Problem::new(Code::ModelNotSupported, message))
-        };
-        let Some(fault) = readers.into_iter().find_map(|reader| reader.fault().cloned()).or_else(unhelped)
-        else {
-            return Ok(());
-        };
+        let Some(fault) = fault_of(Arc::new(self.tool.clone()), has_help) else { return Ok(()) };
         let mut findings = steadyhand_reader::check(&self.tool, &self.source);
         findings.retain(|finding| {
             finding.is_error() && (self.tool.model.is_none() || fault.code != Code::ModelNotSupported)
@@ -78,13 +66,50 @@ impl ToolFile {
     }
 
     pub fn identity(&self) -> Identity {
-        let mut key = self.tool.key.clone();
-        key.sort();
-        Identity {
-            scope: Job::scope_of(&self.tool),
-            path: self.path.canonicalize().as_ref().unwrap_or(&self.path).display().to_string(),
-            instructions_digest: digest(&self.tool.instructions),
-            key,
+        identity_of(&self.tool, self.path.canonicalize().as_ref().unwrap_or(&self.path).display().to_string())
+    }
+}
+
+pub(crate) fn fault_of(tool: Arc<Tool>, has_help: bool) -> Option<Problem> {
+    let needs_help = steadyhand_reader::parse(&tool.instructions, &tool).needs_model(&tool);
+    let verifier = tool.verify.as_ref().map(|_| Reader::verifying(tool.clone()));
+    let readers = (!needs_help).then(|| Reader::new(tool)).into_iter().chain(verifier);
+    let unhelped = || {
+        let message = "These steps need a model that can work a whole job, and the one named only picks among \
+                           candidates. Write plain steps, name a larger model, or set `drives: true` for it in models.yaml.";
+        (needs_help && !has_help).then(|| Problem::new(Code::ModelNotSupported, message))
+    };
+    readers.into_iter().find_map(|reader| reader.fault().cloned()).or_else(unhelped)
+}
+
+pub(crate) fn identity_of(tool: &Tool, path: String) -> Identity {
+    let mut key = tool.key.clone();
+    key.sort();
+    Identity { scope: Job::scope_of(tool), path, instructions_digest: digest(&tool.instructions), key }
+}
+
+/// It files rows, and has no `key` to tell one from another.
+pub fn lacks_key(tool: &Tool) -> bool {
+    tool.key.is_empty()
+        && tool.guardrails.reads.is_empty()
+        && steadyhand_reader::parse(&tool.instructions, tool).submits()
+}
+
+pub fn what_changed(mismatch: &Mismatch) -> String {
+    let counted = |rows: &u64| format!("{rows} row{}", if *rows == 1 { "" } else { "s" });
+    match mismatch {
+        Mismatch::Key { was, rows } => {
+            format!(
+                "This tool has filed {} with the key [{}], and its key has changed.",
+                counted(rows),
+                was.join(", ")
+            )
+        }
+        Mismatch::Id { was, rows } => {
+            format!(
+                "This job has filed {} under the name or id \"{was}\", and that has changed.",
+                counted(rows)
+            )
         }
     }
 }

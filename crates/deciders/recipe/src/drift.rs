@@ -50,11 +50,11 @@ pub(crate) fn fixed_words(label: &str) -> String {
 }
 
 /// An empty field that could as well take the value: one of its own special type, or a like one beside it.
-pub(crate) fn rival<'a>(
-    page: &'a Observation,
+pub(crate) fn rival(
+    page: &Observation,
     target: Target,
     is_taken: impl Fn(&Node) -> bool,
-) -> Option<&'a Node> {
+) -> Option<&Node> {
     let own = page.node(target)?;
     let is_in_form = |node: &&Node| node.role.is_field() && node.posts_to == own.posts_to && !node.concealed;
     let fields: Vec<&Node> = page.nodes.iter().filter(is_in_form).collect();

@@ -13,6 +13,7 @@ mod lookups;
 mod owners;
 mod recipes;
 mod snapshot;
+mod team;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,6 +33,7 @@ use files::Locked;
 use journal::Claims;
 use owners::Owners;
 pub use snapshot::Snapshot;
+pub use team::{Changes, Kept, Query, Team};
 
 /// Inside this crate any error will do. It becomes a [`Problem`] on the way out.
 type Fallible<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use steadyhand_testkit::{Request, Response, Site};
 
-const PASSWORD: &str = "t9&Qz\"v<8 Lk/2+mX7w";
+pub const PASSWORD: &str = "t9&Qz\"v<8 Lk/2+mX7w";
 const HOST: &str = "127.0.0.1";
 
-fn sign_in_form(action: &str, extra: &str) -> String {
+pub fn sign_in_form(action: &str, extra: &str) -> String {
     format!(
         r#"<h1>Sign in</h1><form method="post" action="{action}"><label>Username <input name="user"></label>
         <label>Password <input name="password" type="password"></label><button>Sign in</button></form>{extra}"#
@@ -18,7 +18,7 @@ fn sign_in_form(action: &str, extra: &str) -> String {
 
 /// Which sign-in is the current one. Raising it signs everyone out.
 #[derive(Clone, Default)]
-struct Sessions(Arc<AtomicU32>);
+pub struct Sessions(Arc<AtomicU32>);
 
 impl Sessions {
     fn admits(&self, request: &Request) -> bool {
@@ -31,7 +31,7 @@ impl Sessions {
 }
 
 /// Shows `door` in place of the form, with status 200, until the right password is posted to `/login`.
-fn guarded(
+pub fn guarded(
     door: String,
     sessions: &Sessions,
     save: impl Fn(&Book, &Request) -> Response + Send + Sync + 'static,
@@ -56,7 +56,7 @@ fn guarded(
     claims
 }
 
-fn signing_in(claims: &Claims) -> String {
+pub fn signing_in(claims: &Claims) -> String {
     claims.steps().replacen(".\n", " and sign in.\n", 1)
 }
 

@@ -2,6 +2,7 @@
 
 mod chat;
 mod http;
+#[cfg(feature = "full")]
 mod mail;
 mod otlp;
 mod support;

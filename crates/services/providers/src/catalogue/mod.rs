@@ -62,11 +62,10 @@ impl Catalogue {
             .collect()
     }
 
-    /// Makes no request.
-    pub fn open(&self, name: &str) -> Result<Arc<dyn Model>> {
+    /// Whether a tool may name it, with or without a key.
+    pub fn permit(&self, name: &str) -> Result<()> {
         let (provider, id) = split(name)?;
-        let cannot =
-            |why: String| Problem::new(Code::ModelNotSupported, format!("{name} cannot be used: {why}"));
+        let cannot = |why| unusable(name, why);
         let Listing { card, status, allowed, .. } = self.listing(provider, id);
         if !allowed {
             return Err(cannot(format!("{} does not allow it. Choose another model.", self.file.display())));
@@ -78,6 +77,14 @@ impl Catalogue {
                 hint.unwrap_or_default()
             )));
         }
+        Ok(())
+    }
+
+    /// Makes no request.
+    pub fn open(&self, name: &str) -> Result<Arc<dyn Model>> {
+        self.permit(name)?;
+        let (provider, id) = split(name)?;
+        let (card, cannot) = (self.listing(provider, id).card, |why| unusable(name, why));
         let known = Known::find(provider, id).unwrap_or_default();
         let endpoint = Endpoint::new(provider, id, &self.environment).map_err(cannot)?;
         let options = Options::new(&endpoint, known.computer, known.effort, &self.environment).into();
@@ -119,6 +126,10 @@ impl Catalogue {
         let mut cards = usable.map(|other| other.card);
         cards.find(|card| card.tier == tier && card.name.starts_with(provider.name())).map(|card| card.name)
     }
+}
+
+fn unusable(name: &str, why: String) -> Problem {
+    Problem::new(Code::ModelNotSupported, format!("{name} cannot be used: {why}"))
 }
 
 fn split(name: &str) -> Result<(Provider, &str)> {

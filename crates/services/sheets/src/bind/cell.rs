@@ -147,7 +147,15 @@ impl<'a> Reading<'a> {
         if self.confined && relative.starts_with("//") && !Path::new(name).starts_with(self.folder) {
             return Err(outside().into());
         }
-        let path = self.folder.join(relative).canonicalize().ok().filter(|path| path.is_file());
+        let written = self.folder.join(&relative);
+        let path = written.canonicalize().ok().filter(|path| path.is_file());
+        // Whether a file elsewhere exists is not for a sheet to find out.
+        if self.confined
+            && path.is_none()
+            && (relative.split('/').any(|part| part == "..") || !written.starts_with(self.folder))
+        {
+            return Err(outside().into());
+        }
         let path = path
             .ok_or_else(|| format!("There is no file {shown} in {folder}. Check its name and extension."))?;
         if self.confined && !self.folder.canonicalize().is_ok_and(|folder| path.starts_with(folder)) {

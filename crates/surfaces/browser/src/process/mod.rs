@@ -76,6 +76,8 @@ impl Process {
             .env("TMPDIR", profile.path())
             .env("BREAKPAD_DUMP_LOCATION", profile.path())
             .envs(options.language.iter().map(|language| ("LANGUAGE", language.replace('-', "_"))))
+            .env_remove("STEADYHAND_ADMIN_TOKEN")
+            .env_remove("STEADYHAND_SANDBOX_SECRET")
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(profile.path().join(LOG))?);

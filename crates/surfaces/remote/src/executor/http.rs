@@ -61,7 +61,13 @@ impl Listener {
     pub async fn serve(self, executor: Arc<Executor>, stop: impl Future<Output = ()>) -> Result<()> {
         let (served, large) = (executor.clone(), Arc::new(Semaphore::new(LARGE_BODIES_AT_ONCE)));
         let handler = move |request| async move { response(receive(&served, &large, request).await) };
-        let service = Router::new().fallback_service(post(handler)).into_make_service();
+        let ended = self.serve_routes(Router::new().fallback_service(post(handler)), stop).await;
+        executor.stop().await;
+        ended
+    }
+
+    pub async fn serve_routes(self, routes: Router, stop: impl Future<Output = ()>) -> Result<()> {
+        let service = routes.into_make_service_with_connect_info::<SocketAddr>();
         let server = axum_server::Server::<SocketAddr>::from_listener(self.socket);
         let serving = async {
             match self.tls {
@@ -75,7 +81,6 @@ impl Listener {
             ended = serving => ended,
             () = stop => Ok(()),
         };
-        executor.stop().await;
         ended.map_err(|error| cannot_listen(self.address, error))
     }
 }

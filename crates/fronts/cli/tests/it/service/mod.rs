@@ -1,0 +1,12 @@
+//! `steadyhand serve`, through its API.
+
+mod batches;
+mod client;
+mod gate;
+mod notices;
+mod people;
+mod restarts;
+mod reviews;
+mod runs;
+mod settings;
+mod tools;

@@ -1,0 +1,13 @@
+//! Every route for those who are signed in, with the least role and the scope that it needs.
+
+mod account;
+mod administration;
+mod runs;
+mod tools;
+
+pub fn add(api: &mut crate::Api) {
+    tools::add(api);
+    runs::add(api);
+    account::add(api);
+    administration::add(api);
+}

@@ -1,0 +1,158 @@
+//! Puts a run's questions to its reviewers, and waits.
+
+use super::deeds::Topic;
+use super::outbox::Delivery;
+use super::queue::Taken;
+use super::recorder::{News, Recorder};
+use super::reply::Time;
+use super::reviews::{Review, ReviewStatus};
+use super::tools::ToolRecord;
+use super::{Agent, Service, new_id};
+use async_trait::async_trait;
+use serde_json::json;
+use std::sync::Arc;
+use steadyhand_core::review::{Answer, Question, Reviews, Subject};
+use steadyhand_core::secrets::Secrets;
+use steadyhand_core::tool::Tool;
+use steadyhand_core::{Code, Problem, Result};
+use steadyhand_engine::Job;
+use steadyhand_outbound::{Notice, is_mail_address};
+use steadyhand_secrets::Credentials;
+use tokio::sync::oneshot;
+
+pub(super) type Waiter = oneshot::Sender<Answer>;
+
+pub(super) struct Asker {
+    pub service: Arc<Service>,
+    pub taken: Arc<Taken>,
+    pub recorder: Arc<Recorder>,
+    pub tool: Arc<Tool>,
+    pub credentials: Credentials,
+}
+
+/// The engine drops a question whose time has passed, and this then closes its review.
+struct Open<'a> {
+    asker: &'a Asker,
+    review: Review,
+}
+
+impl Drop for Open<'_> {
+    fn drop(&mut self) {
+        let (service, review) =
+            (self.asker.service.clone(), self.review.clone().closed(ReviewStatus::Expired));
+        self.asker.recorder.tell(News::Answered(review.session_id.clone()));
+        if service.waiting.lock().remove(&review.id).is_some() {
+            self.asker.service.tasks.spawn(async move {
+                let deed = service.deed().put(&review).audit(
+                    "",
+                    "review.expired",
+                    &review.id,
+                    json!({"session_id": review.session_id}),
+                );
+                let closed =
+                    deed.announce(Topic::ReviewClosed, review.parties(), &review, None).commit().await;
+                closed.unwrap_or_else(|problem| tracing::error!(%problem));
+            });
+        }
+    }
+}
+
+#[async_trait]
+impl Reviews for Asker {
+    async fn ask(&self, subject: &Subject, question: &Question) -> Answer {
+        self.put(subject, question).await.unwrap_or_else(Answer::Unasked)
+    }
+}
+
+impl Asker {
+    async fn put(&self, subject: &Subject, question: &Question) -> Result<Answer> {
+        let (service, order) = (&self.service, &self.taken.work.order);
+        let Some(reviewers) = self.reviewers(question).await? else { return Ok(Answer::Nobody) };
+        let created_at = Time::now();
+        let review = Review {
+            id: new_id(),
+            status: ReviewStatus::Pending,
+            session_id: subject.run.clone(),
+            agent_name: service
+                .team
+                .get::<Agent>(&order.agent_id)
+                .await?
+                .map(|agent| agent.name)
+                .unwrap_or_default(),
+            order: order.clone(),
+            question: question.clone(),
+            row: subject.row,
+            inputs: subject.inputs.clone(),
+            reviewers,
+            created_at,
+            deadline: created_at
+                .plus_seconds(self.tool.supervision.timeout.as_secs().try_into().unwrap_or(i64::MAX)),
+            answered_by: None,
+            answered_at: None,
+            text: None,
+        };
+        let notice = self.notice(&review).await?;
+        // She is at the test view, and needs no mail.
+        let is_mailed = service.settings().await?.mail.is_some()
+            && !(order.test && review.reviewers == [order.requester.clone()]);
+        let addressees = review.reviewers.iter().filter(|to| is_mailed && is_mail_address(to));
+        let mails: Vec<Delivery> = addressees.map(|to| Delivery::mail(to, &notice)).collect();
+        let (waiter, answer) = oneshot::channel();
+        service.waiting.lock().insert(review.id.clone(), waiter);
+        let open = Open { asker: self, review };
+        let review = &open.review;
+        let details = json!({"session_id": review.session_id, "reviewers": review.reviewers});
+        let deed =
+            service.deed().put(review).put_all(&mails).audit("", "review.requested", &review.id, details);
+        deed.announce(Topic::ReviewRequested, review.parties(), review, Some(notice)).commit().await?;
+        self.recorder.tell(News::Asked { run: subject.run.clone(), reviewers: review.reviewers.clone() });
+        let answer = answer.await.map_err(|_| {
+            Problem::new(Code::StoreFailed, "The answer could not be recorded. Run it again.")
+        })?;
+        if let (Question::SignInByHand { .. }, Answer::Yes, Some(controls)) =
+            (question, &answer, self.taken.screens.hand_back(&subject.run))
+        {
+            self.credentials
+                .keep_session(&Job::scope_of(&self.tool).site, controls.export_session().await?)
+                .await?;
+        }
+        Ok(answer)
+    }
+
+    /// `None` for a question that only an author or an owner who is there could answer.
+    async fn reviewers(&self, question: &Question) -> Result<Option<Vec<String>>> {
+        let (service, order) = (&self.service, &self.taken.work.order);
+        let record: Option<ToolRecord> = service.team.get(&order.tool_id).await?;
+        let is_author = !order.unattended && record.is_some_and(|record| record.maker == order.requester);
+        Ok(match question {
+            Question::NewHost { .. } => (is_author && order.test).then(|| vec![order.requester.clone()]),
+            Question::IsRead { .. } => is_author.then(|| vec![order.requester.clone()]),
+            Question::SignInByHand { .. } => (!order.unattended).then(|| vec![order.account.clone()]),
+            _ => Some(service.whom_to_ask(order, &self.tool)?),
+        })
+    }
+
+    /// It holds nothing of the row, since mail and chats are kept elsewhere.
+    async fn notice(&self, review: &Review) -> Result<Notice> {
+        let wants = match review.question {
+            Question::Information { .. } => "information",
+            Question::SignInByHand { .. } => "you to sign in",
+            _ => "confirmation",
+        };
+        let lines = [
+            ("Agent", review.agent_name.clone()),
+            ("Tool", review.order.tool_name.clone()),
+            ("Requested by", review.order.requester.clone()),
+            ("Answer by", review.deadline.0.strftime("%Y-%m-%d %H:%M UTC").to_string()),
+        ];
+        Ok(Notice {
+            id: review.id.clone(),
+            title: format!("{} needs {wants}", review.order.tool_name),
+            lines: lines.map(|(label, text)| (label.to_owned(), text)).into(),
+            link: self
+                .service
+                .link(&format!("/agents/{}/runs/{}", review.order.agent_id, review.session_id))
+                .await?,
+        })
+    }
+}

@@ -1,0 +1,211 @@
+//! Carries out one piece of work from the queue, through the same engine as the command line.
+
+use super::Service;
+use super::asking::Asker;
+use super::batches::{Batch, BatchRow};
+use super::orders::Order;
+use super::queue::{Taken, Task};
+use super::recorder::{News, Recorder};
+use super::sheet_check::without_folder;
+use super::versions::Version;
+use crate::{Cast, Runner};
+use secrecy::ExposeSecret;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use steadyhand_core::evidence::Status;
+use steadyhand_core::surface::Surfaces;
+use steadyhand_core::tool::Tool;
+use steadyhand_core::{Code, Problem, Result};
+use steadyhand_engine::{Deciders, HeldWrite, Job, Lane, Parts, Report, Row, Settings, run_batch};
+use steadyhand_outbound::Http;
+use steadyhand_remote::Remote;
+
+pub(super) const NO_SANDBOX_SECRET: &str =
+    "The tool has a `sandbox_url` and no `sandbox_secret` to sign its requests with. Give it one.";
+
+impl Service {
+    pub(super) async fn carry_out(self: &Arc<Self>, taken: &Arc<Taken>) {
+        let (recorder, keeping) = Recorder::start(self.clone(), taken.clone());
+        let working = async move {
+            let ending = self.work_on(taken, &recorder).await;
+            recorder.tell(News::Over(ending.err()));
+        };
+        tokio::join!(working, keeping);
+    }
+
+    pub(super) async fn version_for(&self, order: &Order) -> Result<Version> {
+        let deleted = |problem: Problem| match problem.code {
+            Code::NotFound => Problem::new(Code::NotFound, "The tool was deleted before this had ended."),
+            _ => problem,
+        };
+        self.version(&order.tool_id, order.tool_version).await.map_err(|failure| deleted(failure.problem))
+    }
+
+    async fn work_on(self: &Arc<Self>, taken: &Arc<Taken>, recorder: &Arc<Recorder>) -> Result<()> {
+        taken.why_stopped.get().cloned().map_or(Ok(()), Err)?;
+        let task = self
+            .secret_of(&taken.work.id)
+            .await?
+            .and_then(|text| serde_json::from_str(text.expose_secret()).ok());
+        let task: Task = task.ok_or_else(|| {
+            Problem::new(Code::StoreFailed, "What was queued cannot be read. Start it again.")
+        })?;
+        let version = self.version_for(&taken.work.order).await?;
+        let id = taken.work.subject.clone();
+        recorder.begin().await?;
+        let (row, tool, probe) = match task {
+            Task::Single { inputs, again } => {
+                (Row { inputs, again, ..Row::default() }, version.tool.clone(), None)
+            }
+            Task::Probe(probe) => (Row::default(), probe.tool(&version.tool), Some(probe)),
+            Task::Batch => return self.work_on_batch(taken, recorder, &version).await,
+        };
+        let (job, tool) = self
+            .job(taken, recorder, version.with(tool), Settings { run: Some(id), ..Settings::default() })
+            .await?;
+        let mut deciders = match probe {
+            Some(probe) => Deciders { job: Box::new(probe.decider()), verify: None },
+            None => self.cast_for(tool).await?.deciders(),
+        };
+        let mut lane = Lane::new(job);
+        recorder.tell(News::Reported(Box::new(lane.do_row(&row, &mut deciders).await)));
+        lane.close().await;
+        Ok(())
+    }
+
+    async fn work_on_batch(
+        self: &Arc<Self>,
+        taken: &Arc<Taken>,
+        recorder: &Arc<Recorder>,
+        version: &Version,
+    ) -> Result<()> {
+        let batch = self.found(&taken.work.subject, |_: &Batch| true).await?;
+        let settings = Settings {
+            batch: Some(batch.id.clone()),
+            confirm_writes: batch.approved_from.is_some(),
+            ..Settings::default()
+        };
+        let (job, tool) = self.job(taken, recorder, version.clone(), settings).await?;
+        let cast = self.cast_for(tool).await?;
+        let rows = self.rows_to_do(&batch, &version.tool, recorder).await?;
+        let on_report = |report| recorder.tell(News::Reported(Box::new(report)));
+        let stopped = run_batch(&job, rows, taken.work.lanes.into(), &|| cast.deciders(), &on_report).await;
+        stopped.map_or(Ok(()), Err)
+    }
+
+    /// Those with no ending yet. Invalid ones get theirs here.
+    async fn rows_to_do(&self, batch: &Batch, tool: &Tool, recorder: &Recorder) -> Result<Vec<Row>> {
+        let ended: Vec<BatchRow> = self.team.list(BatchRow::of_batch(&batch.id)).await?;
+        let ended: HashSet<usize> = ended.into_iter().map(|row| row.row).collect();
+        let mut approved = match &batch.approved_from {
+            Some(rehearsal) => Some(self.approved_writes(rehearsal).await?),
+            None => None,
+        };
+        let (mut rows, folder) = (Vec::new(), self.upload_folder(&batch.upload_id));
+        for row in self.rows_of(tool, &self.source_of(&batch.id).await?).await? {
+            let approved = approved.as_mut().map_or(Some(Vec::new()), |all| all.remove(&row.number));
+            let (Some(approved), number) =
+                (approved.filter(|_| !ended.contains(&row.number)), Some(row.number))
+            else {
+                continue;
+            };
+            if row.faults.is_empty() {
+                rows.push(Row { number, inputs: row.inputs, again: batch.again, approved });
+            } else {
+                let faults: Vec<String> = row.faults.iter().map(ToString::to_string).collect();
+                let problem = Problem::new(Code::InvalidInput, without_folder(&faults.join(" "), &folder));
+                recorder.tell(News::Reported(Box::new(Report::idle(number, Status::Failed, Some(problem)))));
+            }
+        }
+        Ok(rows)
+    }
+
+    async fn approved_writes(&self, rehearsal: &str) -> Result<HashMap<usize, Vec<HeldWrite>>> {
+        let mut approved = HashMap::new();
+        for row in self.team.list::<BatchRow>(BatchRow::of_batch(rehearsal)).await? {
+            let marks = self.secret_of(&row.id).await?;
+            let marks = marks.iter().flat_map(|marks| marks.expose_secret().lines());
+            let writes = row
+                .would_send
+                .into_iter()
+                .zip(marks)
+                .map(|(write, mark)| HeldWrite { fingerprint: mark.to_owned(), ..write });
+            approved.extend((row.status == Status::Rehearsed).then(|| (row.row, writes.collect())));
+        }
+        Ok(approved)
+    }
+
+    async fn cast_for(&self, tool: Arc<Tool>) -> Result<Cast> {
+        let cast = self.home.cast(tool.clone(), self.meanings.clone()).await?;
+        crate::tool_file::fault_of(tool, cast.can_do_the_job()).map_or(Ok(cast), Err)
+    }
+
+    /// Also gives the tool as the organisation's rules leave it.
+    async fn job(
+        self: &Arc<Self>,
+        taken: &Arc<Taken>,
+        recorder: &Arc<Recorder>,
+        version: Version,
+        engine: Settings,
+    ) -> Result<(Arc<Job>, Arc<Tool>)> {
+        let (order, settings) = (&taken.work.order, self.settings().await?);
+        let account = self.ensure_allowed(order, &version, &settings).await?;
+        let (mut tool, bounds) = (version.tool, self.bounds(&settings));
+        bounds.rules.cap_spending(&mut tool);
+        tool.credentials.get_or_insert_default();
+        // Its author may try a tool that is turned off.
+        tool.enabled |= order.test;
+        if self.queue.was_rejected(&order.account, &Job::scope_of(&tool).site)
+            && tool.credentials != Some(Vec::new())
+        {
+            let message = "The site rejected this sign-in a moment ago, so it was not tried again. Store the right password.";
+            return Err(Problem::new(Code::SignInRejected, message));
+        }
+        recorder.watch_for_rejections(Job::scope_of(&tool).site);
+        let surfaces: Arc<dyn Surfaces> = match version.sandbox_url {
+            None => Arc::new(crate::browsers::browsers_within(bounds.reach.clone())?),
+            Some(url) => {
+                let secret = self
+                    .secret_of(&order.tool_id)
+                    .await?
+                    .ok_or(Problem::new(Code::ExecutorFailed, NO_SANDBOX_SECRET))?;
+                let remote = Remote::new(Arc::new(Http::new(self.reach(&settings))?), url, secret);
+                let mut policy = bounds.policy_for(&tool);
+                // A rehearsal and its approval both rest on holding requests.
+                policy.confirmed.extend(
+                    (order.rehearsal || engine.confirm_writes)
+                        .then_some(steadyhand_core::action::ActionKind::Submit),
+                );
+                let asking = taken.stop.run_until_cancelled(remote.ensure_enforceable(&policy));
+                asking.await.unwrap_or(Ok(()))?;
+                Arc::new(remote)
+            }
+        };
+        let (tool, credentials, screens) =
+            (Arc::new(tool), self.credentials_of(&account)?, taken.screens.clone());
+        let asker = Asker {
+            service: self.clone(),
+            taken: taken.clone(),
+            recorder: recorder.clone(),
+            tool: tool.clone(),
+            credentials: credentials.clone(),
+        };
+        let parts = Parts {
+            surfaces,
+            journal: Arc::new(self.home.store.clone()),
+            evidence: recorder.clone(),
+            secrets: Arc::new(credentials),
+            reviews: Arc::new(asker),
+        };
+        let engine = Settings {
+            rehearse: order.rehearsal,
+            stop: taken.stop.clone(),
+            stop_at_once: true,
+            bounds,
+            pace: self.queue.pace_of(&order.tool_id),
+            watcher: Some(Arc::new(move |controls| screens.add(controls))),
+            ..engine
+        };
+        Ok((Runner::with(parts).job(tool.clone(), engine).await?, tool))
+    }
+}

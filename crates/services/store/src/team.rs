@@ -1,0 +1,263 @@
+//! A server's records: people, tools, the queue and the rest, each kept as JSON and found by its tags.
+//!
+//! Invariant: a set of changes is on disk whole, or not at all.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use sqlx::{AnyConnection, AnyPool, AssertSqlSafe};
+use steadyhand_core::{Code, Problem, Result};
+
+use crate::database::{self, Survives};
+use crate::files::Locked;
+use crate::{Fallible, Store, lock_path, report};
+
+const MIGRATIONS: &[&str] = &[include_str!("../migrations/team-1.sql")];
+/// Tags with more records than this are all as common as each other.
+const COMMON: i64 = 3000;
+
+pub trait Kept: Serialize + DeserializeOwned {
+    const KIND: &'static str;
+
+    /// Lists are in the order of these.
+    fn id(&self) -> &str;
+
+    /// A second name, which no other record of its kind may have.
+    fn alias(&self) -> Option<String> {
+        None
+    }
+
+    fn tags(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What a search looks through.
+    fn words(&self) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Query {
+    /// Records have all of these.
+    pub tags: Vec<String>,
+    /// Their words hold this, in any letter case.
+    pub search: Option<String>,
+    /// The id after which the list goes on.
+    pub after: Option<String>,
+    pub newest_first: bool,
+    pub limit: Option<usize>,
+}
+
+impl Query {
+    pub fn tagged(tag: impl Into<String>) -> Self {
+        Self { tags: vec![tag.into()], ..Self::default() }
+    }
+}
+
+#[derive(Default)]
+pub struct Changes(Vec<Change>);
+
+struct Change {
+    kind: &'static str,
+    id: String,
+    /// `None` removes it.
+    row: Option<Row>,
+}
+
+struct Row {
+    alias: Option<String>,
+    tags: Vec<String>,
+    words: Option<String>,
+    body: serde_json::Result<String>,
+}
+
+impl Changes {
+    pub fn put<T: Kept>(mut self, record: &T) -> Self {
+        let (alias, tags, words) = (record.alias(), record.tags(), record.words());
+        let row = Row { alias, tags, words, body: serde_json::to_string(record) };
+        self.0.push(Change { kind: T::KIND, id: record.id().to_owned(), row: Some(row) });
+        self
+    }
+
+    pub fn remove<T: Kept>(mut self, id: &str) -> Self {
+        self.0.push(Change { kind: T::KIND, id: id.to_owned(), row: None });
+        self
+    }
+
+    pub fn remove_all<T: Kept>(self, records: &[T]) -> Self {
+        records.iter().fold(self, |changes, record| changes.remove::<T>(record.id()))
+    }
+}
+
+#[derive(Clone)]
+pub struct Team {
+    home: PathBuf,
+    readers: AnyPool,
+    writer: AnyPool,
+}
+
+impl Store {
+    /// Its database is made on first use.
+    pub async fn team(&self) -> Result<Team> {
+        self.report(Team::open(self.0.home.clone()).await)
+    }
+}
+
+impl Team {
+    async fn open(home: PathBuf) -> Fallible<Self> {
+        let _alone = Locked::wait_for(lock_path(&home)).await?;
+        let file = home.join("team.db");
+        let readers = database::prepare(&file, 3, MIGRATIONS).await?;
+        Ok(Self { writer: database::pool(&file, Survives::PowerCut, 1)?, readers, home })
+    }
+
+    pub async fn get<T: Kept>(&self, id: &str) -> Result<Option<T>> {
+        self.one("SELECT body FROM records WHERE kind = $1 AND id = $2", id).await
+    }
+
+    pub async fn by_alias<T: Kept>(&self, alias: &str) -> Result<Option<T>> {
+        self.one("SELECT body FROM records WHERE kind = $1 AND alias = $2", alias).await
+    }
+
+    pub async fn list<T: Kept>(&self, query: Query) -> Result<Vec<T>> {
+        let bodies = report(&self.home, self.bodies(T::KIND, query).await)?;
+        bodies.iter().map(|body| self.read(body)).collect()
+    }
+
+    /// How many records have each tag that starts so, by the rest of the tag.
+    pub async fn count<T: Kept>(&self, start: &str) -> Result<Vec<(String, u64)>> {
+        let counted: sqlx::Result<Vec<(String, i64)>> = sqlx::query_as(
+            "SELECT tag, COUNT(*) FROM tags WHERE kind = $1 AND tag >= $2 AND tag < $3 GROUP BY tag",
+        )
+        .bind(T::KIND)
+        .bind(start)
+        .bind(format!("{start}{}", char::MAX))
+        .fetch_all(&self.readers)
+        .await;
+        let counted = report(&self.home, counted.map_err(Into::into))?.into_iter();
+        Ok(counted.map(|(tag, count)| (tag[start.len()..].to_owned(), count.unsigned_abs())).collect())
+    }
+
+    /// An alias that is taken gives `Code::Conflict`.
+    pub async fn write(&self, Changes(changes): Changes) -> Result<()> {
+        let writing = async {
+            let mut transaction = self.writer.begin().await?;
+            for change in changes {
+                change.apply(&mut transaction).await?;
+            }
+            Ok(transaction.commit().await?)
+        };
+        report(&self.home, writing.await)
+    }
+
+    async fn one<T: Kept>(&self, sql: &'static str, name: &str) -> Result<Option<T>> {
+        let body = sqlx::query_scalar(sql).bind(T::KIND).bind(name).fetch_optional(&self.readers).await;
+        let body: Option<String> = report(&self.home, body.map_err(Into::into))?;
+        body.map(|body| self.read(&body)).transpose()
+    }
+
+    fn read<T: Kept>(&self, body: &str) -> Result<T> {
+        report(&self.home, serde_json::from_str(body).map_err(Into::into))
+    }
+
+    /// Walks the rarest tag in order, and checks the rest for each record on it.
+    async fn bodies(&self, kind: &str, query: Query) -> Fallible<Vec<String>> {
+        let mut values = vec![kind.to_owned()];
+        let mut bound = |value: String| {
+            values.push(value);
+            format!("${}", values.len())
+        };
+        let mut tags = self.rarest_first(kind, query.tags).await?.into_iter();
+        let (table, mut conditions) = match (tags.next(), &query.search) {
+            (Some(tag), _) => ("tags", format!(" AND own.tag = {}", bound(tag))),
+            (None, Some(_)) => ("words", String::new()),
+            (None, None) => ("records", String::new()),
+        };
+        for tag in tags {
+            conditions += &format!(
+                " AND EXISTS (SELECT 1 FROM tags WHERE kind = $1 AND tag = {} AND id = own.id)",
+                bound(tag)
+            );
+        }
+        if let Some(search) = query.search {
+            let literal = search.to_lowercase().replace('!', "!!").replace('%', "!%").replace('_', "!_");
+            let holds = format!("words LIKE {} ESCAPE '!'", bound(format!("%{literal}%")));
+            conditions += &match table {
+                "words" => format!(" AND {holds}"),
+                _ => format!(" AND EXISTS (SELECT 1 FROM words WHERE kind = $1 AND id = own.id AND {holds})"),
+            };
+        }
+        let (beyond, order) = if query.newest_first { ("<", "DESC") } else { (">", "ASC") };
+        if let Some(after) = query.after {
+            conditions += &format!(" AND own.id {beyond} {}", bound(after));
+        }
+        let limit = query.limit.map(|limit| format!(" LIMIT {limit}")).unwrap_or_default();
+        let select = sqlx::query_scalar(AssertSqlSafe(format!(
+            "SELECT (SELECT body FROM records WHERE kind = $1 AND id = own.id) FROM {table} own
+             WHERE own.kind = $1{conditions} ORDER BY own.id {order}{limit}"
+        )));
+        Ok(values
+            .into_iter()
+            .fold(select, |select, value| select.bind(value))
+            .fetch_all(&self.readers)
+            .await?)
+    }
+
+    async fn rarest_first(&self, kind: &str, tags: Vec<String>) -> Fallible<Vec<String>> {
+        if tags.len() < 2 {
+            return Ok(tags);
+        }
+        let mut counted: Vec<(i64, String)> = Vec::new();
+        for tag in tags {
+            let count = sqlx::query_scalar(
+                "SELECT COUNT(*) FROM (SELECT 1 FROM tags WHERE kind = $1 AND tag = $2 LIMIT $3) few",
+            );
+            counted.push((count.bind(kind).bind(&tag).bind(COMMON).fetch_one(&self.readers).await?, tag));
+        }
+        counted.sort_by_key(|(count, _)| *count);
+        Ok(counted.into_iter().map(|(_, tag)| tag).collect())
+    }
+}
+
+impl Change {
+    async fn apply(self, db: &mut AnyConnection) -> Fallible<()> {
+        let Self { kind, id, row } = self;
+        let own = |sql: &'static str| sqlx::query(sql).bind(kind).bind(id.clone());
+        let old: Option<String> =
+            sqlx::query_scalar("DELETE FROM records WHERE kind = $1 AND id = $2 RETURNING tags")
+                .bind(kind)
+                .bind(&id)
+                .fetch_optional(&mut *db)
+                .await?;
+        let old: Vec<String> = old.map_or(Ok(Vec::new()), |tags| serde_json::from_str(&tags))?;
+        let new = row.as_ref().map_or(&[][..], |row| &row.tags);
+        for tag in old.iter().filter(|tag| !new.contains(tag)) {
+            own("DELETE FROM tags WHERE kind = $1 AND id = $2 AND tag = $3")
+                .bind(tag)
+                .execute(&mut *db)
+                .await?;
+        }
+        for tag in new.iter().filter(|tag| !old.contains(tag)) {
+            let insert = own("INSERT INTO tags (kind, id, tag) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
+            insert.bind(tag).execute(&mut *db).await?;
+        }
+        let Some(Row { alias, tags, words, body }) = row else {
+            return Ok(own("DELETE FROM words WHERE kind = $1 AND id = $2").execute(db).await.map(drop)?);
+        };
+        if let Some(words) = words {
+            own("INSERT INTO words (kind, id, words) VALUES ($1, $2, $3) ON CONFLICT (kind, id) DO UPDATE SET words = $3")
+                .bind(words.to_lowercase())
+                .execute(&mut *db)
+                .await?;
+        }
+        let insert = own("INSERT INTO records (kind, id, alias, tags, body) VALUES ($1, $2, $3, $4, $5)");
+        match insert.bind(alias).bind(serde_json::to_string(&tags)?).bind(body?).execute(db).await {
+            Err(sqlx::Error::Database(error)) if error.is_unique_violation() => {
+                Err(Problem::new(Code::Conflict, format!("There is such a {kind} already.")).into())
+            }
+            inserted => Ok(inserted.map(drop)?),
+        }
+    }
+}
