@@ -79,6 +79,7 @@ const KINDRED: &[&str] = &[
     "urgent|priority|rush|expedite",
     "employee|staff|worker",
     "shipping|delivery",
+    "received|delivered|delivery|arrived|arrival",
     "website|url|homepage",
     "birth|born",
     "reason|cause|why",

@@ -14,6 +14,26 @@ const BROWSERS: &str = "browser|web browser|new tab|new browser tab|new window|c
 const WAIVER: &str = "asking|checking|with|waiting|for|needing|bothering|my|me|us|to|confirm|approve|approval|\
     confirmation|permission|ok|go-ahead|first|it|each|every|time|one|a|any|from|anyone|anybody|further";
 
+/// "Check it over before you submit". Every field is read back in any case.
+fn is_review(words: &[Token]) -> bool {
+    const WORDS: &str = "the|all|your|every|each|it|it's|that|everything|everything's|details|values|field|fields|form|\
+        entries|work|over|through|once|more|again|is|are|looks|look|correct|right|ok|good|filled|in|for|accuracy|typos|\
+        mistakes|errors|carefully|quickly|nothing is missing|nothing's missing|you haven't missed anything|\
+        before you submit|before you save|before submitting|before saving|before sending";
+    words
+        .after(
+            "check|double check|double-check|recheck|review|verify|ensure|confirm that|proofread|\
+            make sure|look over|go over|read over|look it over|read it over",
+        )
+        .is_some_and(|object| {
+            object.without_lead(WORDS).is_empty()
+                && !object.is_empty()
+                // "Check it" and "check all" tick boxes.
+                && !object.are("it|that|all|each|the field|in")
+                && !object.iter().any(Token::is_capital)
+        })
+}
+
 /// Takes off what ends a clause and asks for nothing.
 pub(super) fn trimmed(mut tokens: &[Token]) -> &[Token] {
     loop {
@@ -28,7 +48,7 @@ pub(super) fn trimmed(mut tokens: &[Token]) -> &[Token] {
                             .is_some_and(|word| word.is_capital() || word.is_solid() || word.is("the"))
                 })
         });
-        let filler = tokens.before(TAIL_FILLER).filter(|rest| {
+        let filler = tokens.before(TAIL_FILLER).or(tokens.before("for each|for each one")).filter(|rest| {
             let is_object = lexicon::verb(rest).is_some_and(|(verb, object)| {
                 object.is_empty() && matches!(verb, Verb::Click | Verb::Choose)
             }) || rest.before("the").is_some();
@@ -85,6 +105,9 @@ impl Names<'_> {
         }
         if let Some(command) = self.loose_read(tokens) {
             return Some(vec![command]);
+        }
+        if is_review(tokens) {
+            return Some(vec![Command::Remark]);
         }
         let paired = self.pair(tokens);
         let Some((verb, words)) = lexicon::verb(tokens) else {
@@ -195,7 +218,10 @@ impl Names<'_> {
             Verb::Search => self
                 .read_as_output(words)
                 .filter(|_| tokens[0].is("find|locate|look") && self.value_called(words).is_none())
-                .or_else(|| self.locate(words).filter(|_| tokens.after("find|locate|look for").is_some()))
+                .or_else(|| {
+                    self.locate(words, tokens[0].is("locate"))
+                        .filter(|_| tokens.after("find|locate|look for").is_some())
+                })
                 .or_else(|| self.search(words)),
             Verb::Read
                 if tokens[0].is("copy|record")
@@ -219,13 +245,6 @@ impl Names<'_> {
             Verb::Screenshot => harmless(words).then_some(Command::Screenshot),
             Verb::Stop => words.is_empty().then_some(Command::Stop),
             Verb::Named
-                if tokens[0].is("review")
-                    && !words.is_empty()
-                    && self.check(words) == Some(Command::Remark) =>
-            {
-                Some(Command::Remark)
-            }
-            Verb::Named
                 if let Some(label) = tokens.after("mark it as|mark it|mark as").filter(|label| {
                     self.value_called(label)
                         .is_some_and(|name| self.kind_of(&Template::name(name)) == Some(InputType::Boolean))
@@ -236,6 +255,9 @@ impl Names<'_> {
             Verb::Named => {
                 let takes_value = tokens[0].is("add|update|edit|mark")
                     && words.after("a|an|another").is_none_or(|_| words.iter().any(Token::is_solid));
+                // "Add expense" is a button, though `expense_date` is an input.
+                let takes_value = takes_value
+                    && !matches!(words, [noun] if !noun.is_solid() && !self.is_input(&self.canonical(&noun.text)));
                 let verb = if tokens[0].is("add") { Verb::Type } else { Verb::Set };
                 let entry = self.entry(verb, words).filter(|command| takes_value && matches!(command, Command::Set { value, .. } if value.names().next().is_some() || words.iter().any(Token::is_solid) || verb == Verb::Set && words.has("to")));
                 entry.or_else(|| self.named(tokens, words))
@@ -302,15 +324,6 @@ impl Names<'_> {
         if words.without_lead("you are|you're").are("signed in|logged in") {
             return Some(Command::SignIn(Default::default()));
         }
-        let is_review = words
-            .before(
-                "is correct|are correct|is right|are right|looks right|look right|is filled in|are filled in",
-            )
-            .unwrap_or(words);
-        if is_review.without_lead("the|all|your").are("everything|details|values|fields|form|entries|work") {
-            // Every field is read back in any case.
-            return Some(Command::Remark);
-        }
         let condition =
             words.after("for").and_then(|thing| self.presence(thing)).or_else(|| self.condition(words))?;
         Some(match condition {
@@ -337,7 +350,8 @@ impl Names<'_> {
         for (means, goal) in words.splits("to") {
             let Some((verb, _)) = lexicon::verb(goal) else { continue };
             let is_button = kind_at_end(means)
-                .is_some_and(|(kind, _)| matches!(kind, Kind::Button | Kind::Link | Kind::Icon));
+                .is_some_and(|(kind, _)| matches!(kind, Kind::Button | Kind::Link | Kind::Icon))
+                || means.has("button|link|icon");
             let joint = if verb == Verb::SignIn || self.entry(Verb::Type, means) == Some(Command::FillForm) {
                 "with"
             } else {
@@ -355,6 +369,7 @@ impl Names<'_> {
         if is_control
             || words.has("dots")
             || words.after("the one").is_some()
+            || words.before("one").and_then(<[Token]>::last).is_some_and(Token::is_capital)
             || words.are("that|it|this|that one") && self.read.is_empty()
         {
             self.click(words)

@@ -90,7 +90,9 @@ impl Names<'_> {
             let rest = rest.before(APPEARS).or_else(|| rest.before("are found|found")).unwrap_or(rest);
             return self.presence(rest).map(not);
         }
-        if let Some(rest) = tokens.after(SEEING) {
+        if let Some(rest) =
+            tokens.after(SEEING).filter(|rest| !rest.are("loaded|finished loading|opened|refreshed|reloaded"))
+        {
             return self.presence(rest);
         }
         self.about_the_page(tokens).or_else(|| self.comparison(tokens))

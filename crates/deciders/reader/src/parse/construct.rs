@@ -238,7 +238,12 @@ impl Parser<'_> {
                 // Whether the "not" reaches that far cannot be told.
                 return None;
             }
-            let is_courtesy = base.after("ask|wait|check with|worry|bother|confirm with|stop|pause|hesitate|prompt|get approval|seek").is_some();
+            let is_courtesy = base.after("ask|wait|check with|worry|bother|confirm with|stop|pause|hesitate|\
+                prompt|get approval|seek").is_some()
+                // Each value goes in as the row has it.
+                || base.after("round|abbreviate|shorten|convert|truncate|reformat|translate|trim|guess").is_some()
+                || base.after("leave").is_some() && base.before("at 1|at 0|on 1|as 1|at the default|\
+                    at its default").is_some();
             let is_once =
                 base.before("twice|again|more than once").is_some() || base.has("anything else|other");
             // "Don't file refunds" picks among the rows, which leaving a button alone would not do.

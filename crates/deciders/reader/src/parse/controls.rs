@@ -79,6 +79,9 @@ impl Names<'_> {
         if let Some((thing, button)) =
             words.splits("with|using|via").pop().filter(|(thing, _)| harmless(thing))
         {
+            if button.after("the button at|the button on|the button below").is_some() {
+                return Some(Command::Submit(tokens[0].key.clone()));
+            }
             return if button.has("button") || button.first()?.is_capital() || button[0].is_solid() {
                 self.key_press(thing, button).or_else(|| self.click(button))
             } else {
@@ -142,10 +145,14 @@ impl Names<'_> {
     }
 
     /// "Find the Save button" and "find the row for {x}" only look.
-    pub fn locate(&self, words: &[Token]) -> Option<Command> {
+    pub fn locate(&self, words: &[Token], may_be_quoted: bool) -> Option<Command> {
         let phrase = self.phrase(words)?;
         let is_label = words[0].is_capital()
-            && !words.iter().any(|word| word.is_solid() || word.text.contains(|c: char| c.is_ascii_digit()));
+            && !words.iter().any(|word| {
+                word.has_hole()
+                    || word.is_solid() && !may_be_quoted
+                    || word.text.contains(|c: char| c.is_ascii_digit())
+            });
         let kind = phrase.plainest()?.kind.or((is_label || words.has("dots")).then_some(Kind::Section))?;
         (!matches!(kind, Kind::Item) || phrase.names().is_empty())
             .then_some(Command::WaitUntil(Condition::Shows(phrase)))

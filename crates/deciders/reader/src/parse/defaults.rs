@@ -107,6 +107,17 @@ fn is_about_signing_in(words: &[Token]) -> bool {
         && !words.iter().skip(1).any(|word| word.is_solid() || word.is_capital())
 }
 
+/// "You should be logged in already, but if not, sign in".
+pub(super) fn only_signs_in(words: &[Token]) -> bool {
+    const WORDS: &str = "you|you're|you'll|it|should|will|may|might|be|are|aren't|already|still|automatically|probably|\
+        logged in|signed in|logged out|signed out|log in|sign in|but|if|not|otherwise|so|then|just|please|do|asks|to|\
+        need|have|again|first|,|;|-|–|(|)";
+    words.has("if|otherwise")
+        && words.has("log in|sign in")
+        && !words.has("do not")
+        && words.without_lead(WORDS).is_empty()
+}
+
 /// Where every letter is a capital, none marks a label.
 fn lower_if_shouted(words: &[Token]) -> Vec<Token> {
     let is_shouted = words.len() > 2
@@ -120,7 +131,8 @@ fn lower_if_shouted(words: &[Token]) -> Vec<Token> {
 
 /// A whole sentence about what the site does when something is amiss. A row that meets trouble stops and says so.
 pub(super) fn foresees_trouble(words: &[Token]) -> bool {
-    const TROUBLE: &str = "error|errors|rejects|rejected|reject|complains|complain|refuses|fails|goes wrong|in red|\
+    const TROUBLE: &str = "error|errors|rejects|rejected|reject|complains|complain|refuses|fails|goes wrong|\
+        in red|turns red|goes red|was missed|\
         won't save|won't submit|won't accept|won't let|won't go|not in the list|isn't in the list|not listed|\
         isn't listed|can't find|cannot find|doesn't appear|doesn't load|doesn't work";
     const REMEDIES: &str =

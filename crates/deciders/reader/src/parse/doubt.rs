@@ -47,6 +47,7 @@ impl Names<'_> {
  rambles(target) || is_own_choice || runs_on
                     || !has_verb && words.len() > 2 && !words[0].is_capital() && words[1].is("the") && words.after(super::sentence::FRONTS).is_none() && is_loose
                     || is_for_input
+                    || !has_verb && words.after("sits|lives|looks|takes you|brings up").is_some()
                     || words.iter().any(|word| word.class == Class::Address)
                     || words.has("rather than|instead of")
                     || words.has("move on|go on|carry on|continue|on to") && words.has("next row|next line|next one|next record")
@@ -69,6 +70,10 @@ impl Names<'_> {
                     let is_other = words.after("for").is_some() && !words.iter().any(Token::has_hole) && self.mentioned(&words).len() > 1 && field.label().is_empty();
                     // "The product, date" is two of a list.
                     let is_list = field.label().contains(',') && !words.iter().any(Token::is_solid);
+                    // "The matching entry for Product" is in no row.
+                    let is_other = is_other
+                        || field.label().is_empty() && words.has("for") && !words.has("row|line")
+                            && !words.iter().any(Token::has_hole);
                     rambles(field) || is_other || is_list || !is_counted && self.is_no_field(field, name)
                 }),
                 None if value.names().next().is_some() => {
@@ -111,6 +116,7 @@ impl Names<'_> {
                     || then.iter().chain(otherwise).any(|step| self.doubts(step, follows_entry))
             }
             Command::Check(_) => words.has(SHEET) || words.has("or unticked|or unchecked|typos|mistakes|for errors|filled|entered|correct|right|selected|complete"),
+            Command::WaitUntil(Condition::Shows(thing)) => rambles(thing),
             Command::Submit(_) => words.has("number|reference|id"),
             Command::Search { value, .. } => follows_entry && value.sole_name().is_some(),
             Command::Avoid(label) => is_talk(label) || words.has("if|optional"),
@@ -130,13 +136,18 @@ impl Names<'_> {
                 let is_sentence = own.has(SHEET)
                     || own.first().is_some_and(|first| !first.is_capital())
                         && own.iter().any(|word| word.is_lower("the") || word.is_lower(TALK));
+                let is_sample = words.iter().enumerate().any(|(at, word)| {
+                    word.text == value.to_string()
+                        && words[..at].before("like|e.g|eg|e.g .|example|such as").is_some()
+                });
                 !is_quoted && is_sentence
+                    || is_sample
                     || field.as_ref().is_some_and(|field| {
                         crate::words::mentions(&field.written, "the sheet|the spreadsheet")
                     })
             }
-            Command::Press { manner: crate::plan::Manner::Visit, .. } => {
-                words.iter().any(|word| word.class == Class::Address)
+            Command::Press { target, .. } => {
+                words.iter().any(|word| word.class == Class::Address && target.written.contains(&word.text))
             }
             Command::If { condition, .. } => self.seeks_input_on_page(condition),
             Command::WaitUntil(_) => words.has("sheet|spreadsheet|the row says|the row has|column says"),
@@ -173,7 +184,10 @@ impl Names<'_> {
                 && !is_labelled
                 && !is_own
                 && !words.has("search|filter")
-                && words.iter().all(|word| self.is_plain(word) || is_about_job(word))
+                && words.iter().all(|word| {
+                    self.is_care(std::slice::from_ref(word)) && !word.key.starts_with(char::is_numeric)
+                        || is_about_job(word)
+                })
     }
 }
 

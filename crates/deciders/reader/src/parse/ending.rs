@@ -9,19 +9,25 @@ use crate::words::{coverage, mentions, terms};
 
 pub(super) fn resolve(steps: &mut [Step], names: &Names) {
     let enters = |step: &Step| step.with_inner().iter().any(|step| step.command.enters_data());
+    let sends = |step: &Step| step.command.intent() == Some(Intent::Decide);
+    let sent = steps.iter().rposition(sends).filter(|&at| steps[..at].iter().any(enters));
+    if let Some(at) = sent {
+        settle_strays(&mut steps[at + 1..], names);
+    }
     let Some(last_entry) = steps.iter().rposition(enters) else { return };
     let rest = &mut steps[last_entry + 1..];
     restore_submit(rest, names);
     let files = |step: &Step| matches!(step.command.intent(), Some(Intent::Decide | Intent::File));
     let Some(filing) = rest.iter().position(files) else { return };
     let after = &mut rest[filing + 1..];
+    let mut is_for_next_row = false;
     for step in after.iter_mut().rev() {
         // Each row starts from the first step in any case.
-        let is_for_next_row =
-            mentions(&step.text, "next row|next one|next line|next record|each row|every row");
+        is_for_next_row = is_for_next_row && step.command == Command::Back
+            || mentions(&step.text, "next row|next one|next line|next record|each row|every row");
         let is_tidying = step.is_tidying();
         match &mut step.command {
-            Command::Press { .. } if is_for_next_row => step.command = Command::Remark,
+            Command::Press { .. } | Command::Back if is_for_next_row => step.command = Command::Remark,
             Command::WaitUntil(sight) | Command::Check(sight) if is_loose(sight, &step.text, names) => {
                 *sight = Condition::Success;
             }
@@ -54,7 +60,7 @@ fn restore_submit(steps: &mut [Step], names: &Names) {
         let is_sure = !words.has(DENIALS)
             && !words.has(CONDITIONS)
             && !words.has("automatically|later|itself|once|when|after")
-            && (words.has("then|finally") || deed.has("button"));
+            && (words.has("then|finally") || deed.has("button") || words.len() == 4 && words[0].is("the"));
         let order =
             [&[Token::implied(if deed[0].is("saved") { "save" } else { "submit" }, &deed[0])], &deed[1..]]
                 .concat();
@@ -69,6 +75,47 @@ fn restore_submit(steps: &mut [Step], names: &Names) {
         // To end with the form unsent would pass for success.
         step.command = Command::Unparsed { left_over: step.text.clone() };
     }
+}
+
+/// The steps after the form is sent, as far back as the last that needs those before it.
+fn settle_strays(steps: &mut [Step], names: &Names) {
+    for step in steps.iter_mut().rev() {
+        // "Keep: claim number".
+        if let Command::Set { value, .. } = &step.command
+            && let output = names.canonical(&value.to_string())
+            && names.tool.outputs.contains_key(&output)
+        {
+            step.command = super::asides::read_of(&output);
+        }
+        // To stumble over it once the form is sent would leave the row in doubt.
+        if is_stray(step, names) {
+            step.command = Command::Unparsed { left_over: step.text.clone() };
+        }
+        let is_own_read = matches!(step.command, Command::Read { .. }) && !step.text.contains(':');
+        if is_own_read || step.command.intent().is_some() && !step.is_tidying() {
+            break;
+        }
+    }
+}
+
+/// Talk that was taken for a last entry, which nothing sends, or for a click that no word asks for.
+fn is_stray(step: &Step, names: &Names) -> bool {
+    let is_marked = tokenize(&step.text, names).iter().any(Token::is_solid);
+    let is_stray = match &step.command {
+        Command::Set { value, .. } => {
+            value.names().next().is_none()
+                && value.to_string().starts_with(char::is_lowercase)
+                && mentions(&step.text, "copy|record|write|put")
+        }
+        Command::Press { target, .. } => {
+            mentions(&target.written, "a|an|you|it s|is")
+                && matches!(step.command.intent(), Some(Intent::Look | Intent::Unknown))
+                && !mentions(&step.text, "click|press|hit|select|choose|open|go|next")
+                && !step.is_tidying()
+        }
+        _ => false,
+    };
+    is_stray && !is_marked
 }
 
 fn names_button(words: &[Token]) -> bool {

@@ -107,11 +107,9 @@ impl Names<'_> {
         let (value, field) = match (named, best) {
             (Some(name), _) => {
                 // "The date in Received on".
-                let field = words
-                    .splits("in|into")
-                    .into_iter()
-                    .map(|(_, field)| field)
-                    .find(|field| words[0].is("the") && field.first().is_some_and(Token::is_capital));
+                let field = words.splits("in|into").into_iter().map(|(_, field)| field).find(|field| {
+                    words[0].is("the|their|its|any") && field.first().is_some_and(Token::is_capital)
+                });
                 (
                     Template::name(name),
                     self.phrase(field.unwrap_or(words)).filter(|_| !words.are("it|that|this")),
@@ -300,6 +298,15 @@ pub(super) fn without_format(words: &[Token]) -> &[Token] {
             || ["day", "month", "year"].iter().all(|part| text.contains(part))
     };
     let words = words.before("in euros|in dollars|in pounds|in eur|in usd|in gbp").unwrap_or(words);
+    let words = match words {
+        [value @ .., from, column, letter]
+            if from.is("from") && column.is("column|col") && letter.text.len() == 1 =>
+        {
+            value
+        }
+        [value @ .., within, _, format] if within.is("in") && format.is_lower("format") => value,
+        _ => words,
+    };
     let Some(at) = words.iter().position(is_pattern) else { return words };
     if !words[at + 1..].without_lead("format|form|)").is_empty() {
         return words;

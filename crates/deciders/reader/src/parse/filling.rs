@@ -31,7 +31,8 @@ pub(super) const PLAIN_WORDS: &str = "the|a|an|any|all|each|every|both|its|their
     already|fine|ok|usual|normal|case|is|alone|straight|directly|full|etc|day|month|year|goes|go|exist|exists|whole|informations|info|overwrite|replace|change|put|fill|figures|real|actual|plain|short|brief|line|menus|table|obligatory|whatever's|what's|time|leaving|copying|using|through|accordance|point|comma|them|ten|nine|reach|called|\
     rows|cells|way|big|large|little|area|textarea|comes|come|gets|get|stays|stay|starts|ticks|pre-ticked|pre-checked|state|\
     labels|label|headings|headers|named|contains|holds|indicates|calls|asks|need|needs|whenever|filling|other|remaining";
-const ENTERING: &str = "indicate|add|copy|transfer|transcribe|record|mark|say|note|use|make sure|ensure|check|leave|\
+const ENTERING: &str = "highlight|indicate|add|copy|transfer|transcribe|record|mark|say|note|use|make sure|\
+    ensure|check|leave|\
     skip|clear|do|work through|work down|work your way|make your way|run through|run down|filling|selecting|adding|putting|switch|toggle|bring over|move|map|port|feed|load|go through|go down|tell it|update|stick|bung|drop|plug|log|capture|carry|\
     match|keep|find|search|look|start typing|finish with|end with|don't forget|do not forget|remember|remove the tick|take|need|needs|it needs|it wants|it asks for|it will ask for|you'll need|followed by|call it|charge it|code it|leaving|copying|using|making sure|taking|choosing|picking|ticking|typing|entering";
 const OPENING: &str =
@@ -66,8 +67,8 @@ impl Names<'_> {
         self.tool.inputs.keys().filter(is_said).map(String::as_str).collect()
     }
 
-    fn is_input_word(&self, word: &Token) -> bool {
-        let said = terms(&word.text);
+    pub fn is_input_word(&self, word: &Token) -> bool {
+        let said = terms(word.text.strip_suffix("'s").unwrap_or(&word.text));
         let names =
             self.tool.inputs.iter().flat_map(|(name, input)| std::iter::once(name).chain(&input.column));
         let own: Vec<String> = names.flat_map(|name| terms(name)).collect();
@@ -228,6 +229,7 @@ impl Names<'_> {
                     "radio|option|options|box|checkbox|dropdown|drop-down|list|field|circle|matching|matches",
                 );
                 is_control && (names_input || is_listed)
+                    || names_input && object.has("depending on|according to|based on")
                     || object.after("the|whichever").is_some()
                         && names_input
                         && object.iter().all(|word| !word.is_capital() && !word.is("link|row|tab|icon"))
@@ -391,13 +393,12 @@ pub(super) fn complete_form(plan: &mut Plan, names: &Names) {
     let last =
         plan.steps.iter().rposition(|step| step.with_inner().iter().any(|step| step.command.enters_data()));
     if let Some(last) = last.filter(|_| is_wanted) {
-        let rest = Step {
-            text: "(the inputs that no step names)".into(),
-            line: plan.steps[last].line,
-            command: Command::FillForm,
-        };
-        plan.steps.insert(last + 1, rest);
+        plan.steps.insert(last + 1, unnamed_inputs(plan.steps[last].line));
     }
+}
+
+pub(super) fn unnamed_inputs(line: usize) -> Step {
+    Step { text: "(the inputs that no step names)".into(), line, command: Command::FillForm }
 }
 
 /// A paraphrase stands for an input that no other step enters. With none left, it asks for something else.

@@ -124,10 +124,11 @@ impl Parser<'_> {
             && lexicon::verb(words).is_none()
             && lexicon::harmless(&words[1..])
             && talk::is_inert(words)
-            && !words.has(lexicon::DETERMINERS)
+            && !words[usize::from(first.text == "My")..].has(lexicon::DETERMINERS)
             && !talk::is_statement(words)
             && !talk::is_caption(words)
             && !talk::is_courtesy(words)
+            && self.account_named(words).is_none()
             && self.names.value_called(words).is_none();
         let (order, mark) = ([&[Token::implied("click", first)], line].concat(), self.mark(steps));
         let is_read =
@@ -161,6 +162,22 @@ impl Parser<'_> {
         let is_outline = self.last_deed().is_none()
             && self.opens_later
             && !tokens.iter().any(|word| word.class == Class::Address);
+        // "Step two: …", "What to click: …".
+        if let Some((lead, rest)) = tokens.splits(":").into_iter().next()
+            && !rest.is_empty()
+            && (lead.len() == 2 && lead[0].is("step") && super::motion::count(&lead[1]).is_some()
+                || lead.len() <= 4
+                    && lead.after("what to|where to|how to").is_some()
+                    && lexicon::harmless(lead)
+                    && !lead.has("skip|avoid|leave|ignore|omit"))
+        {
+            let verb =
+                lead.last().filter(|verb| verb.is("click|press|enter") && lexicon::verb(rest).is_none());
+            let order: Vec<Token> = verb.into_iter().chain(rest).cloned().collect();
+            self.push(lead, Command::Remark, steps);
+            self.read_sentence(&self.names.smoothed(&order, !self.has_entered()), false, steps);
+            return true;
+        }
         // "Result: the list opens", "Then the form: click New".
         if let Some((lead, rest)) = tokens.splits(":").into_iter().next()
             && (1..=3).contains(&lead.len())
@@ -191,7 +208,9 @@ impl Parser<'_> {
             return true;
         }
         let is_on_the_way = matches!(self.last_deed(), Some(Command::SignIn(_) | Command::Open(_)));
-        let path = || super::restate::path(tokens).filter(|_| is_on_the_way);
+        let path = || {
+            super::restate::path(tokens).filter(|_| is_on_the_way && self.names.mentioned(tokens).len() < 3)
+        };
         if let Some(order) =
             super::restate::restated(tokens).or_else(path).filter(|_| !is_outline && !self.is_under_verb)
         {
@@ -223,13 +242,24 @@ impl Parser<'_> {
             self.read_sentence(sight, false, steps);
             return true;
         }
-        let only_shows = tokens.after(SIGHTS).is_some()
-            && tokens.has("links|buttons|tabs")
-            && self.names.is_idle_statement(tokens, false)
-            && cuts(tokens).iter().skip(1).all(|cut| {
-                let part = &tokens[cut.start..cut.end];
-                part[0].is_capital() && part.after("click|press|select|choose|hit|use|open|go|pick").is_none()
-            })
+        // "At the bottom you'll see Save, Save and add another, and Cancel" presses none of them.
+        let lists_controls = |parts: Vec<Chunk>| {
+            parts.len() > 1
+                && parts[1..].iter().all(|cut| {
+                    let part = &tokens[cut.start..cut.end];
+                    (part[0].is_capital()
+                        || part[0].is_solid()
+                        || part.are("add another|continue editing|continue|close|new"))
+                        && part.after("use|open|go|pick").is_none()
+                })
+        };
+        let only_shows = (lexicon::mention(tokens).is_some()
+            || tokens.has("buttons are|options are|buttons :"))
+            && !tokens.has("then|>|click|press|hit|select|choose|want|need|i|we")
+            && talk::is_inert(tokens)
+            && !talk::sets_rule(tokens)
+            && self.names.mentioned(tokens).is_empty()
+            && lists_controls(cuts(tokens))
             || super::restate::only_points(tokens);
         let is_other_case =
             tokens.after(super::construct::OTHERWISE).is_some_and(|rest| {
@@ -255,14 +285,41 @@ impl Parser<'_> {
             && !tokens.iter().any(Token::is_solid)
             && (tokens
                 .without_lead(LEAD_FILLER)
-                .after("repeat|rinse and repeat|keep going|carry on|do the same")
+                .after(
+                    "repeat|rinse and repeat|keep going|carry on|do the same|continue until|continue with|\
+                    continue down",
+                )
                 .is_some()
                 && (tokens.has(super::filling::SHEET)
-                    || tokens.has("rows|rinse|next|others|rest|remaining|each|every")
+                    || tokens.has("rows|rinse|next|others|rest|remaining|each|every|for all")
                         && !tokens.has("page|screen"))
                 || tokens.after("log out|sign out").is_some()
                     && tokens.has("last row|all rows|all the rows"));
-        let is_talk = only_shows || is_about_batch || is_other_case || is_sign_of_success;
+        // "It should thank you and show a summary".
+        let is_foretold = self.is_filed()
+            && tokens
+                .after("it|the page|the site|the portal|the system|the screen")
+                .is_some_and(|rest| rest.after("should|will").is_some())
+            && talk::is_inert(tokens)
+            && !tokens.has(super::harmless::PRESSING)
+            && !tokens.has("ask|asks|be|then|so|confirm|-|;")
+            && self.output_in(tokens).is_none();
+        // "Don't leave the page until you have the claim number".
+        if self.is_filed()
+            && let Some(rest) = tokens
+                .after(NEGATIONS)
+                .and_then(|rest| rest.after("close|leave|move on|navigate away|click away"))
+            && let Some((_, wish)) = rest.splits("until|before|without").pop()
+            && let Some(read) = self.output_in(wish)
+        {
+            self.push(tokens, read, steps);
+            return true;
+        }
+        if super::defaults::only_signs_in(tokens) && self.last_deed().is_some() {
+            self.push(tokens, Command::SignIn(Default::default()), steps);
+            return true;
+        }
+        let is_talk = is_foretold || only_shows || is_about_batch || is_other_case || is_sign_of_success;
         if is_talk {
             self.push(tokens, Command::Remark, steps);
         }
@@ -308,7 +365,7 @@ impl Parser<'_> {
                 let is_late = is_filed
                     && match step.command {
                         Command::Set { .. } => {
-                            step.command.names().is_empty() && lexicon::verb(unpadded(tokens)).is_none()
+                            !tokens.iter().any(Token::has_hole) && lexicon::verb(unpadded(tokens)).is_none()
                         }
                         Command::Press { .. } => is_wary && self.output_in(tokens).is_some(),
                         _ => false,

@@ -17,7 +17,7 @@ struct Line<'t> {
 }
 
 const ABBREVIATIONS: &str =
-    "no|nr|ref|e.g|i.e|etc|approx|qty|amt|dept|acct|tel|inc|ltd|co|mr|mrs|ms|dr|st|vs|p.o|inv";
+    "no|nr|ref|e.g|i.e|etc|approx|qty|amt|dept|cust|acct|tel|inc|ltd|co|mr|mrs|ms|dr|st|vs|p.o|inv";
 const UNFINISHED: &str = "the|a|an|and|then|in|into|to|of|on|for|with|as|from|or|,|>|your|under|at";
 /// A line shorter than this many bytes was ended on purpose.
 const WRAPPED: usize = 45;
@@ -110,6 +110,11 @@ fn marker_length(row: &[Token]) -> usize {
 /// Whether a row with no marker is the rest of a sentence that was wrapped.
 fn runs_on(last: &Line, row: &[Token], indent: usize) -> bool {
     let Some(end) = last.tokens.last().filter(|end| end.line + 1 >= row[0].line) else { return false };
+    let is_last_step =
+        row.without_tail(".").are("save|submit") && last.tokens.before("type in|key in|fill in").is_some();
+    if is_last_step || last.tokens[0].key.starts_with('#') {
+        return false;
+    }
     if end.is(":") {
         return row[0].class == Class::Address;
     }
@@ -126,7 +131,10 @@ fn runs_on(last: &Line, row: &[Token], indent: usize) -> bool {
                 | lexicon::Verb::Search
         )
     }) && !end.is_capital();
-    let is_finished_by_particle = last.tokens.before("sign in|log in|log on|sign on|fill it in").is_some()
+    let is_finished_by_particle = last
+        .tokens
+        .before("sign in|log in|log on|sign on|it in|getting in|logging in|signing in|filling in|booking in")
+        .is_some()
         && (opens_clause || row[0].is_capital() || row.has(">|/"));
     end.is_lower(UNFINISHED) && !is_finished_by_particle
         || wants_object && !opens_clause

@@ -143,12 +143,16 @@ pub(super) const LEAD_FILLER: &str = "please|kindly|now|next|first|firstly|first
     i'd like you to|i would like you to|can you|could you|would you|will you|let's|make sure to|make sure you|\
     be sure to|remember to|remembering to|making sure to|don't forget to|do not forget to|always|carefully|again|instead|only|hi|hello|hey|\
     ok so|right|well|as usual|as before|when done|once done|when finished|once finished|when ready|\
-    that done|each time|last thing|the first thing you do is|the first thing to do is|all you do is|what you do is|post that|later|oh|request you to|one last thing|one more thing|next up|to wrap up|to finish off|last but not least";
+    last step is to|next step is to|first step is to|final step is to|\
+    thereafter|subsequently|post submission|that done|each time|last thing|the first thing you do is|\
+        the first thing to do is|all you do is|what you do is|post that|later|oh|request you to|\
+        one last thing|one more thing|next up|to wrap up|to finish off|last but not least";
 
 pub(super) const TAIL_FILLER: &str = "please|thanks|thank you|for me|as usual|as normal|as always|like normal|like usual|like always|the usual way|in the usual way|instead|as well|too|again|first|now|\
     afterwards|after each one|at the end|when done|when finished|when ready|when you are done|when you're done|once done|\
     once you are done|once you're done|when you have finished|when you're finished|when you are finished|\
     once finished|straight away|right away|once|only once|just once|once only|one time|one time only|a single time|carefully|exactly|as is|accordingly|\
+    before starting the next|before starting the next one|before moving on|before the next one|\
     as appropriate|without asking|without asking me|without asking for permission|without asking for confirmation|\
     without waiting for approval|from the sheet|from the spreadsheet|from the row|from this row|from the inputs|\
     from the input|from my spreadsheet|from my sheet|for this row|for our records|for your records|for the record|in the browser|in a browser|in your browser|\
@@ -206,9 +210,12 @@ pub(super) fn harmless(tokens: &[Token]) -> bool {
 pub(super) fn is_purpose(tokens: &[Token]) -> bool {
     let goal = tokens.after("to|in order to|so as to").is_some_and(|rest| {
         rest.first().is_some_and(|word| !word.is_capital())
-            && (verb(rest).is_some() || rest.after("see|reveal|reach|display|bring|be|do|have").is_some())
+            && (verb(rest).is_some()
+                || rest.after("see|reveal|reach|display|bring|be|do|have|commit|validate").is_some())
     });
-    !hedged(tokens) && (goal || tokens.after("so|so that").is_some())
+    !hedged(tokens)
+        && (goal || tokens.after("so|so that").is_some())
+        && tokens.iter().all(|token| token.class != Class::Address)
 }
 
 /// "You'll see a form", "this opens the list": what the author expects, which asks for nothing.
@@ -272,12 +279,12 @@ pub(super) fn mention(tokens: &[Token]) -> Option<Vec<Token>> {
     let thing = thing.without_tail("there|here|on it|on that page");
     if thing.is_empty()
         || thing[0].is("no")
-        || !place.is_empty() && place.after("in|on|at|under|after|once|then|now|top|bottom").is_none()
+        || !place.is_empty()
+            && place.after("in|on|at|under|after|once|then|now|top|bottom|next to|beside").is_none()
     {
         return None;
     }
-    let place =
-        place.after("in|at|under").map(|rest| [&[Token::implied(&place[0].key, &place[0])], rest].concat());
+    let place = place.after("in|at|under|next to|beside").map(|_| super::sentence::lowered(place));
     let thing: Vec<Token> =
         thing.iter().filter(|word| !word.is_lower("listed|shown|sitting")).cloned().collect();
     Some([thing, place.unwrap_or_default()].concat())
@@ -291,7 +298,7 @@ pub(super) fn is_aside(tokens: &[Token]) -> bool {
         appear|opens|open|opened|shows|show|shown|up|comes|come|pops|pop|drops|down|displayed|displays|given|gives|\
         give|get|gets|got|back|generated|generates|assigned|assigns|issued|issues|returned|returns|receive|see|\
         created|filed|submitted|saved|made|loads|provides|portal|site|system|page|screen|on|in|at|to|by|after|\
-        afterwards|submitting|saving|confirmation|success|message|banner|next|new|top|green";
+        follows|afterwards|submitting|saving|confirmation|success|message|banner|next|new|top|green";
     let is_enough = tokens.len() > 1 || tokens.first().is_some_and(|word| word.key.len() > 4);
     tokens.after(OPENS).is_some() && is_enough && tokens.iter().all(|word| word.is(WORDS))
         || tokens.after("which opens|which shows|which takes you|which brings up").is_some()

@@ -6,6 +6,7 @@ mod asides;
 mod clause;
 mod condition;
 mod construct;
+mod contrary;
 mod controls;
 mod defaults;
 mod doubt;
@@ -105,14 +106,15 @@ impl Parser<'_> {
                 self.last_verb.clone_from(&verb);
             }
             let (mut lists_objects, first) = (false, steps.len());
-            for (at, sentence) in item.sentences.iter().enumerate() {
+            let sentences = self.with_questions_answered(&item.sentences);
+            for (at, sentence) in sentences.iter().enumerate() {
                 if let Some(task) = sentence.after("ask the model to").filter(|task| !task.is_empty()) {
                     let names = self.names.mentioned(task).into_iter().map(str::to_owned).collect();
                     let task = self.written(task.without_tail("."));
                     self.push(sentence, Command::Ask { task, names }, steps);
                     continue;
                 }
-                let heads_list = at + 1 == item.sentences.len() && sentence.before(":").is_some();
+                let heads_list = at + 1 == sentences.len() && sentence.before(":").is_some();
                 let is_caption =
                     item.sentences.len() == 1 && !item.beneath.is_empty() && talk::is_caption(sentence);
                 match self.heading(sentence, heads_list).or(is_caption.then_some(&[])) {
@@ -129,7 +131,15 @@ impl Parser<'_> {
                             && sentence
                                 .last()
                                 .is_some_and(|last| !self.source[last.span.end..].starts_with('.'));
-                        self.read_sentence(&self.names.smoothed(sentence), is_title, steps);
+                        let is_preamble = self.opens_later && self.last_deed().is_none();
+                        let is_on_the_way = self.last_deed().is_some() && !self.has_entered();
+                        let (words, from) = (self.names.smoothed(sentence, is_on_the_way), steps.len());
+                        self.read_sentence(&words, is_title, steps);
+                        self.refuse_contrary(
+                            sentence,
+                            is_preamble,
+                            steps.get_mut(from..).unwrap_or_default(),
+                        );
                     }
                 }
             }
@@ -145,6 +155,35 @@ impl Parser<'_> {
             }
             self.is_under_verb = was_under_verb;
         }
+    }
+
+    /// "Not in stock? Untick it" is one sentence with an "if".
+    fn with_questions_answered(&self, sentences: &[&[Token]]) -> Vec<Vec<Token>> {
+        let mut joined: Vec<Vec<Token>> = Vec::new();
+        for sentence in sentences {
+            let is_question = |words: &mut Vec<Token>| {
+                words.last().is_some_and(|last| self.source[last.span.end..].starts_with('?'))
+                    && self.names.mentioned(words).len() == 1
+                    && sentence
+                        .without_lead("then|just")
+                        .after("tick|untick|check|uncheck|clear|leave")
+                        .is_some()
+                    && !sentence.has(stakes::CONDITIONS)
+            };
+            let question = joined.pop_if(is_question);
+            joined.push(match question {
+                Some(question) => {
+                    let test = question.after("is it|is this|is the").map_or(question.clone(), |quality| {
+                        [&[Token::implied("it's", &question[0])], quality].concat()
+                    });
+                    let (opener, comma) =
+                        (Token::implied("if", &question[0]), smoothing::mark(",", &sentence[0]));
+                    [&[opener], &test[..], &[comma], sentence].concat()
+                }
+                None => sentence.to_vec(),
+            });
+        }
+        joined
     }
 
     /// A title or a lead-in, which is no step. Gives the verb that the list beneath it shares, if any.

@@ -76,7 +76,7 @@ impl Names<'_> {
             && !ways[..2].iter().chain(&ways[4..]).any(|(_, list)| words.has(list))
         {
             return self
-                .locate(goal)
+                .locate(goal, false)
                 .filter(|_| goal.has("button|link|row|checkbox"))
                 .or(Some(Command::Remark));
         }
@@ -84,7 +84,10 @@ impl Names<'_> {
             ways.iter().find_map(|(way, list)| Some((*way, words.splits(list).pop()?)))?;
         let pane =
             [before.without_tail("down|up|back"), after.without_lead("of|in|on|a bit|a little")].concat();
-        if pane.is_empty() || pane.without_lead("the").are("page|screen|form") {
+        if pane.is_empty()
+            || pane.after("for|if needed").is_some()
+            || pane.without_lead("the").are("page|screen|form")
+        {
             return Some(Command::Scroll { way, pane: None });
         }
         Some(Command::Scroll { way, pane: Some(self.phrase(&pane)?) })

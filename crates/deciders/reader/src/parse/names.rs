@@ -88,7 +88,17 @@ impl Names<'_> {
         }
         let inputs = self.tool.inputs.iter().map(|(name, input)| (name, [&input.description, &input.column]));
         let read = self.read.iter().filter(|name| !self.is_input(name)).map(|name| (name, [&None, &None]));
-        best(&words.text(), inputs.chain(read), 0.7)
+        let name = best(&words.text(), inputs.chain(read), 0.7)?;
+        match words {
+            // "The supplier's email" is not the supplier.
+            [owner, thing @ ..]
+                if owner.key.strip_suffix("'s").is_some_and(|owner| self.canonical(owner) == name)
+                    && !terms(&thing.text()).iter().all(|term| crate::words::is_generic(term)) =>
+            {
+                self.value_called(thing)
+            }
+            _ => Some(name),
+        }
     }
 
     pub fn output_called(&self, words: &str) -> Option<String> {

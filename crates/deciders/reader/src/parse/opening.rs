@@ -81,11 +81,15 @@ impl Parser<'_> {
             && talk::is_inert(&tail.iter().filter(|word| !word.is("if")).cloned().collect::<Vec<_>>());
         let is_signing_in =
             words[..own.end].has("sign in|log in|login|log on|sign into|log into|signs in|logs in");
+        // "File a claim for {customer} at ADDRESS" only says what the job is.
+        let is_goal =
+            lexicon::verb(unpadded(lead)).is_some_and(|(verb, _)| matches!(verb, Verb::Named | Verb::Submit));
+        let unnamed: Vec<Token> = lead.iter().filter(|word| !(is_goal && word.has_hole())).cloned().collect();
         let is_sound = is_idle(lead)
             && is_idle(tail)
             && is_bare
             && (is_signing_in || !tail.has("if"))
-            && self.sets_no_rule(lead.without_tail("go to|goes to|:"));
+            && self.sets_no_rule(unnamed.without_tail("go to|goes to|:"));
         if !is_first || !is_sound {
             return None;
         }

@@ -81,7 +81,8 @@ const NAMING: &str = "called|named|labelled|labeled|marked|titled|that says|that
 const PLACE_WORDS: &str = "the|very|far|top|upper|bottom|lower|left|right|hand|corner|side|edge|end|foot|of|page|\
     screen|window|form|top-right|top-left|bottom-right|bottom-left|upper-right|upper-left|lower-right|\
     lower-left|right-hand|left-hand";
-const LOOKS: &str = "plain|regular|ordinary|normal|tiny|dark|white|little|small|big|large|blue|green|red|orange|grey|gray|black|yellow|main|relevant|\
+const LOOKS: &str = "left-hand|right-hand|plain|regular|ordinary|normal|tiny|dark|white|little|small|big|\
+    large|blue|green|red|orange|grey|gray|black|yellow|main|relevant|\
     corresponding|matching|right|correct|resulting|newly created";
 const HOLDERS: &str = "box|panel|card|tile|pane|side|column|area|half|block|one";
 /// More words than any label has. It also bounds the ways to take them apart.

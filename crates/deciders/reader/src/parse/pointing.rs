@@ -13,7 +13,7 @@ const OPENING: &str = "a|an|the|there|there's|you|you'll|it|it's|that|this|in|on
 /// How many remarks back a step may look.
 const REACH: usize = 4;
 
-pub(super) fn resolve(steps: &mut [Step], names: &Names) {
+pub(super) fn resolve(steps: &mut Vec<Step>, names: &Names) {
     pass_over_other_pages(steps, names);
     pass_over_advice(steps, names);
     pass_over_echoes(steps, names);
@@ -23,7 +23,10 @@ pub(super) fn resolve(steps: &mut [Step], names: &Names) {
         let Some((step, later)) = rest.split_first_mut() else { return };
         if let Command::WaitUntil(Condition::Shows(thing)) = &step.command
             && mentions(&step.text, "find|locate|look for")
-            && is_in_closed_menu(thing)
+            && (is_in_closed_menu(thing)
+                || thing
+                    .plainest()
+                    .is_some_and(|own| own.kind == Some(crate::plan::Kind::Page) && !own.label.is_empty()))
         {
             // What lies in a closed menu never shows by waiting.
             let is_pressed_next = later.first().is_some_and(
@@ -71,7 +74,8 @@ pub(super) fn resolve(steps: &mut [Step], names: &Names) {
 fn hinted_way(step: &Step, next: &Command, names: &Names) -> Option<Command> {
     let words = tokenize(&step.text, names);
     let visit = |label: &[Token]| {
-        let is_short = label.len() <= 3 && label.first().is_some_and(is_label);
+        let name = label.splits(BESIDE).first().map_or(label, |(name, _)| name).without_lead("+");
+        let is_short = name.len() <= 3 && name.first().is_some_and(is_label);
         let press = super::clause::press(names.phrase(label).filter(|_| is_short)?, Manner::Visit);
         (press.intent() != Some(Intent::Decide)).then_some(press)
     };
@@ -79,9 +83,10 @@ fn hinted_way(step: &Step, next: &Command, names: &Names) -> Option<Command> {
         return visit(label.without_lead("the")).filter(|_| next.enters_data());
     }
     let Command::Press { target, .. } = next else { return None };
-    let (label, place) = words.splits("is|lives|hides|sits").into_iter().next()?;
+    let (label, place) = words.splits("is|lives|hides|sits|can be found").into_iter().next()?;
     let is_hidden = place.without_lead("hiding|hidden|tucked|away").after("behind|under|in|inside").is_some()
-        && dots(place).is_some();
+        && (dots(place).is_some() || place.has("menu|there"));
+    let label = label.without_lead("the").without_tail("page|section|link");
     let is_taken = is_it(target)
         || mentions(&target.written, "there|dots|dot|menu|more|icon|kebab|ellipsis|button")
         || !target.label().starts_with(char::is_uppercase)
@@ -92,13 +97,24 @@ fn hinted_way(step: &Step, next: &Command, names: &Names) -> Option<Command> {
 }
 
 /// "The fields are the same as my columns. Click Save", where no step enters anything.
-fn fill_where_told(steps: &mut [Step], names: &Names) {
+fn fill_where_told(steps: &mut Vec<Step>, names: &Names) {
     if steps.iter().flat_map(Step::with_inner).any(|step| step.command.enters_data()) {
         return;
     }
     let Some(last) = steps.iter().rposition(|step| step.command.intent() == Some(Intent::Decide)) else {
         return;
     };
+    // "File a claim for the row at ADDRESS and submit it" leaves the filling unsaid.
+    let is_for_row = |step: &Step| {
+        (mentions(&step.text, "row|rows|sheet|spreadsheet|column|columns|details")
+            || mentions(&step.text, "enter|fill|add each|add these"))
+            && !mentions(&step.text, "not|t|no|never|nothing|without|check|review|verify")
+            && matches!(step.command, Command::Open(_) | Command::Remark)
+    };
+    let is_unsaid = !names.tool.inputs.is_empty()
+        && steps[..last].iter().any(is_for_row)
+        && steps.iter().flat_map(Step::with_inner).all(|step| step.command.names().is_empty())
+        && (matches!(steps[last].command, Command::Submit(_)) || mentions(&steps[last].text, "submit|save"));
     let mut talk = steps[..last].iter_mut().rev().take_while(|step| step.command == Command::Remark);
     let tells = |step: &&mut Step| {
         let words = tokenize(&step.text, names);
@@ -108,6 +124,8 @@ fn fill_where_told(steps: &mut [Step], names: &Names) {
     };
     if let Some(step) = talk.find(tells) {
         step.command = Command::FillForm;
+    } else if is_unsaid {
+        steps.insert(last, super::filling::unnamed_inputs(steps[last].line));
     }
 }
 
@@ -165,8 +183,10 @@ fn pass_over_echoes(steps: &mut [Step], names: &Names) {
 }
 
 fn is_in_closed_menu(thing: &Phrase) -> bool {
-    let is_dots =
-        |scope: &Scope| matches!(scope, Scope::Under(name) if mentions(&name.to_string(), "dot|dots|kebab"));
+    let is_dots = |scope: &Scope| {
+        matches!(scope, Scope::Under(name) if mentions(&name.to_string(), "dot|\
+        dots|kebab|more"))
+    };
     thing.plainest().is_some_and(|reading| reading.scopes.iter().any(is_dots))
 }
 

@@ -41,6 +41,10 @@ impl Names<'_> {
 
     /// A read of "it" has an empty name, or an empty phrase, until it is joined to the read before it.
     pub fn read(&self, clause: &[Token], words: &[Token]) -> Option<Command> {
+        // "We need a new claim" and "we get about forty" only tell.
+        if words.after("a new|about|around|lots|loads").is_some() {
+            return None;
+        }
         // "Note that the box is ticked" only tells.
         if clause[0].is("note|remember")
             && words.after("that").is_some_and(|rest| rest.has("is|are|has|will|starts|comes"))

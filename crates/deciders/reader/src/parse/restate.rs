@@ -75,7 +75,7 @@ pub(super) fn path(words: &[Token]) -> Option<Vec<Token>> {
         && !first.iter().any(Token::has_hole)
         && !super::talk::is_courtesy(first);
     let goes_on = labels[first.len()..].without_lead(",|and").after("then").is_some()
-        || parts.iter().all(|part| part.end - part.start <= 3 && labels[part.start].is_capital())
+        || parts.iter().take(2).all(|part| part.end - part.start <= 3 && labels[part.start].is_capital())
             && labels[first.len()..].after(",").is_some();
     if !is_label || parts.len() < 2 || goal.is_none() && !(goes_on && first[0].is_capital()) {
         return None;

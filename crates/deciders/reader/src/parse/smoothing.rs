@@ -9,8 +9,10 @@ use crate::plan::Template;
 use steadyhand_core::tool::InputType;
 
 impl Names<'_> {
-    pub fn smoothed(&self, words: &[Token]) -> Vec<Token> {
+    pub fn smoothed(&self, words: &[Token], is_on_the_way: bool) -> Vec<Token> {
         let words = self.with_fill_apart(words).unwrap_or_else(|| words.to_vec());
+        let words = with_plain_way(&words).filter(|_| is_on_the_way).unwrap_or(words);
+        let words = self.with_pairs_marked(with_plain_phrases(&words));
         let rules = [
             without_ornaments,
             with_plain_agent,
@@ -39,11 +41,39 @@ impl Names<'_> {
             let is_row = (source.has(super::filling::SHEET) || source.has("details|values|data"))
                 && source.iter().all(|word| self.is_plain(word) && !word.is("if|unless|only|not|no"));
             let at = chunk.end - source.len() - 1;
-            let mut fill: Vec<Token> =
-                "then fill in the form".split(' ').map(|word| Token::implied(word, &words[at])).collect();
+            let implied =
+                |text: &str| text.split(' ').map(|word| Token::implied(word, &words[at])).collect::<Vec<_>>();
+            if is_row && goal.len() == 3 && goal.after("file the|submit the|save the").is_some() {
+                let start = chunk.end - part.len();
+                return Some(
+                    [
+                        &words[..start],
+                        &implied("fill in the form then"),
+                        &[spanning(&goal[0].key, part)],
+                        &words[chunk.end..],
+                    ]
+                    .concat(),
+                );
+            }
+            let mut fill = implied("then fill in the form");
             fill.last_mut()?.span.end = words[chunk.end - 1].span.end;
             (is_new && is_row).then(|| [&words[..at], &fill, &words[chunk.end..]].concat())
         })
+    }
+
+    /// In "code {code}; name {name}; price {price}", each name is a field's.
+    fn with_pairs_marked(&self, mut words: Vec<Token>) -> Vec<Token> {
+        let is_pair = |part: &[Token]| {
+            part.split_last().is_some_and(|(value, label)| {
+                self.template(&value.text).sole_name() == Some(&self.canonical(&label.text()))
+            })
+        };
+        let mut pairs = chunks(&words);
+        pairs.retain(|chunk| is_pair(&words[chunk.start..chunk.end]));
+        for chunk in pairs.iter().rev().filter(|_| pairs.len() > 2) {
+            words.insert(chunk.end - 1, mark(":", &words[chunk.end - 1]));
+        }
+        words
     }
 
     /// "The email, plus any notes" is a list. Beside a number, "plus" stays a sum.
@@ -64,6 +94,89 @@ impl Names<'_> {
         }
         words
     }
+}
+
+/// Turns of phrase, each with its plain form, which may be nothing.
+const PHRASES: &[(&str, &str)] = &[
+    (
+        "go straight to|go directly to|go right to|head straight to|head for|head on over to|jump straight to",
+        "go to",
+    ),
+    ("copy and paste|copy & paste|copy-paste|copy/paste|cut and paste", "copy"),
+    ("to its right|to the right of it|on its right|on the same line as it|right next to it", "next to it"),
+    ("on the same line as|on the same row as|in the same row as|in line with|level with", "next to"),
+    ("furthest to the right|farthest to the right|furthest right", "at the far right"),
+    ("needs ticking|needs checking off|wants ticking|needs a tick", "must be ticked"),
+    ("needs unticking|needs unchecking|wants unticking", "must be unticked"),
+    ("in euros into|in euros in|in dollars into|in dollars in|in pounds into|in pounds in", "in"),
+    (
+        "delete what is in|delete what's in|delete whatever is in|remove what is in|remove what's in|delete the 1 in|\
+    delete the 0 in|remove the 1 in|remove the 0 in|delete the 1 from|delete the contents of",
+        "clear",
+    ),
+    (
+        "remove the existing value and|delete the existing value and|clear the existing value and|\
+            delete what's there and|\
+    delete what is there and|delete the default and|remove the default and|delete the 1 and|delete the 0 and",
+        "just",
+    ),
+    ("use copy and paste for", "copy"),
+    ("shown in bold|printed in bold|displayed in bold", ""),
+    (
+        ", not today's date|, not today's|, not today|( not today's date )|( not today )|and not today's date",
+        "",
+    ),
+];
+
+fn with_plain_phrases(mut rest: &[Token]) -> Vec<Token> {
+    let mut plain: Vec<Token> = Vec::new();
+    while let Some((word, next)) = rest.split_first() {
+        let found = PHRASES.iter().find_map(|(list, form)| Some((rest.after(list)?, form)));
+        match found.filter(|(after, form)| !(after.are("it") || form.is_empty() && plain.is_empty())) {
+            Some((after, form)) => {
+                let old = &rest[..rest.len() - after.len()];
+                plain.extend(form.split_whitespace().map(|word| spanning(word, old)));
+                if let Some(last) = plain.last_mut() {
+                    last.span.end = old[old.len() - 1].span.end;
+                }
+                rest = after;
+            }
+            None => {
+                plain.push(word.clone());
+                rest = next;
+            }
+        }
+    }
+    plain
+}
+
+/// On the way to the form: "Menu: More / Warranty", "using the More icon, go to Warranty".
+fn with_plain_way(words: &[Token]) -> Option<Vec<Token>> {
+    const LEADS: &str = "menu :|menus :|menu path :|section :|tab :|page :|screen :|navigate :|the path is|the route is|\
+        path is|the way there is|you're after|you are after|you'll find the form under|you will find the form under|\
+        the form is under|find the form under";
+    let is_path = words.has(">|then");
+    if let Some(path) = words.after(LEADS).or(words.after("it's|it is|you want|you need").filter(|_| is_path))
+        && path.first().is_some_and(|label| label.is_capital() || label.class == Class::Quoted)
+    {
+        return Some([&[spanning("click", &words[..words.len() - path.len()])], path].concat());
+    }
+    // "The form is under More > Warranty".
+    if let Some((thing, path)) = words
+        .splits("is under|is in|is at|is found under|lives under|are under|it's under")
+        .into_iter()
+        .next()
+        && path.iter().take(4).any(|word| word.is(">"))
+        && talk::is_inert(thing)
+        && thing.len() <= 4
+        && !thing.has(">")
+    {
+        return Some([&[spanning("click", &words[..words.len() - path.len()])], path].concat());
+    }
+    let (means, deed) = words.after("using|via")?.splits(",").into_iter().next()?;
+    (means.has("icon|dots|button") && lexicon::verb(deed).is_some()).then(|| {
+        [&[Token::implied("click", &words[0])], means, &[Token::implied("then", &deed[0])], deed].concat()
+    })
 }
 
 /// Drops emoji and smileys, unless one may be what is clicked.
@@ -105,10 +218,19 @@ fn with_plain_joint(words: &[Token]) -> Option<Vec<Token>> {
     let (mut joined, mut is_changed) = (Vec::new(), false);
     for (at, word) in words.iter().enumerate() {
         let rest = &words[at + 1..];
+        // "At ADDRESS under Parts > Add".
+        let is_path = at > 0 && words[at - 1].class == Class::Address && word.is("under") && rest.has(">");
+        if is_path {
+            joined.extend([Token::implied("then", word), Token::implied("click", word)]);
+            is_changed = true;
+            continue;
+        }
         let is_then = word.is("after")
             && words[..at].before(",|and").is_some()
             && (is_press(rest) || rest.after("on").is_some());
-        let is_stop = word.class == Class::Address && is_press(rest);
+        let is_stop = word.class == Class::Address
+            && (is_press(rest) || rest.after("log in|sign in").is_some())
+            || words[..=at].before("log in|sign in").is_some() && rest.after("click|go to").is_some();
         joined.push(if is_then { Token::implied("then", word) } else { word.clone() });
         joined.extend(is_stop.then(|| mark(",", word)));
         is_changed |= is_then || is_stop;
@@ -150,7 +272,7 @@ fn with_comma(words: &[Token]) -> Option<Vec<Token>> {
     Some([&words[..at], &[mark(",", &words[at - 1])], &words[at..]].concat())
 }
 
-fn mark(text: &str, beside: &Token) -> Token {
+pub(super) fn mark(text: &str, beside: &Token) -> Token {
     Token { class: Class::Mark, glued: true, ..Token::implied(text, beside) }
 }
 
@@ -163,16 +285,21 @@ fn with_plain_verb(words: &[Token]) -> Option<Vec<Token>> {
     if words
         .without_lead(LEAD_FILLER)
         .after("save and add another|save and continue|save and close|save and new|save and exit")
-        .is_some()
+        .is_some_and(|rest| !rest.has("is|works|does|will|would|keeps"))
     {
         let order = words.without_lead(LEAD_FILLER);
         return Some(
             [&words[..words.len() - order.len()], &[Token::implied("click", &order[0])], order].concat(),
         );
     }
-    if let Some(label) = words.after("from there it's|from there it is|then it's|after that it's")
-        && (1..=3).contains(&label.len())
-        && label[0].is_capital()
+    if let Some(label) =
+        words.after("from there it's|from there it is|then it's|then it is|after that it's|next it's")
+        && let label = label.without_lead("just|simply")
+        && let Some(first) = chunks(label).first()
+        && let name = label[first.start..first.end].without_lead("the").without_tail("button|link|tab")
+        && (1..=3).contains(&name.len())
+        && (name[0].is_capital() || name[0].class == Class::Quoted)
+        && (label[0].is_capital() || label[..first.end].before("button|link|tab").is_some())
     {
         return Some([&[spanning("click", &words[..words.len() - label.len()])], label].concat());
     }
@@ -186,6 +313,16 @@ fn with_plain_verb(words: &[Token]) -> Option<Vec<Token>> {
 fn with_plain_place(words: &[Token]) -> Option<Vec<Token>> {
     if words.after("up in|up at|over on|over in|down at|down in").is_some() {
         return Some([&[spanning(&words[1].key, &words[..2])], &words[2..]].concat());
+    }
+    // "Top right is an Add button".
+    if let Some((place, thing)) = words.splits("is").into_iter().next()
+        && thing.after("a|an|the").is_some()
+        && place.after("top|bottom|at the|in the|on the").is_some()
+        && place.before("right|left|top|bottom|corner").is_some()
+    {
+        return Some(
+            [place, &[Token::implied("there", &words[place.len()])], &words[place.len()..]].concat(),
+        );
     }
     if let Some((thing, _)) = words.splits("up top").pop() {
         return Some(
@@ -220,7 +357,20 @@ fn without_old_value(words: &[Token]) -> Option<Vec<Token>> {
 fn without_goal(words: &[Token]) -> Option<Vec<Token>> {
     chunks(words).iter().find_map(|chunk| {
         let part = words[chunk.start..chunk.end].without_lead(LEAD_FILLER);
-        let (goal, first) = part.splits("via|by going to|using|with").pop()?;
+        let (goal, first) = part.splits("via|by going to|using|with|under|through").pop()?;
+        if part[goal.len()].is("under|through") {
+            // The path ends short of the button, unless it names one.
+            let length = words[chunk.end..].iter().take_while(|word| !word.is(",|and|then|;")).count();
+            let (start, end) = (chunk.end - part.len(), chunk.end + length);
+            let (path, then) = (&words[chunk.end - first.len()..end], Token::implied("then", goal.last()?));
+            let last = if path.has("add|new|create") { Vec::new() } else { [&[then], goal].concat() };
+            let is_way =
+                goal.after("add a|add an|create a|create an|start a|raise a").is_some() && path.has(">");
+            return (is_way && talk::is_inert(goal)).then(|| {
+                [&words[..start], &[spanning("click", &part[..=goal.len()])], path, &last, &words[end..]]
+                    .concat()
+            });
+        }
         // "Validate with Submit", whatever the verb.
         let label = first.without_lead("the|button").without_tail("button").text();
         let sends = crate::words::listed("Submit|Save|SUBMIT|SAVE", &label)

@@ -30,7 +30,9 @@ const EXAMPLES: &str = "e.g|eg|iso|example|instance|like|such as|format|formatte
 /// A sum, a limit, a figure, or somebody's say-so.
 pub(super) fn are_high(words: &[Token]) -> bool {
     let is_waived = words.has(DENIALS) && !words.has("without|until|before") && !words.has("can't|cannot")
-        || words.has("already|pre-approved|you have my|you have permission");
+        || words.has("already|pre-approved|you have my|you have permission")
+        || words.has("all been approved|are all approved|all been signed off|have been approved")
+            && words.after("these|they|they've|all").is_some();
     let is_shortcut =
         words.iter().skip(1).any(|word| word.text == "Today") && words.has("link|links|shortcut|button");
     let keeps_zeros = words.has("leading zero|leading zeros|leading zeroes|the zeros|any zeros|with a zero");
@@ -53,9 +55,13 @@ fn has_figure(words: &[Token]) -> bool {
             && !word.has_hole()
             && word.text.contains(|letter: char| letter.is_ascii_digit())
             && words[at + 1..].without_lead("little|small|vertical|radio").after(COUNTED).is_none()
-            && words[..at].before("step|part|section|page|lesson|module|chapter|procedure|starts at|starts out at|starts out as|starts off at|starts with|pre-filled with|prefilled with|already says|already shows|already has|already has a|preset to|defaults to|default|default of|starts as").is_none()
+            && words[..at].before("step|part|section|page|lesson|module|chapter|procedure|comes up as|\
+                comes up with|starts at|starts out at|starts out as|starts off at|starts with|\
+                pre-filled with|prefilled with|already says|already shows|already has|already has a|\
+                preset to|defaults to|default|default of|starts as").is_none()
             && !is_example(words, at)
  && !word.key.ends_with("-digit")
+ && !(words.has("a day|per day|a week|per week") && words[..at].before("about|around|roughly").is_some())
  // What a field holds at first is typed over.
  && !(word.is("0|1") && (words[..at].before("the").is_some() || words.has("default|already|starts|pre-filled|prefilled")))
     })

@@ -80,7 +80,8 @@ pub(super) fn waives_asking(words: &[Token]) -> bool {
 /// A run that meets trouble stops and says so in any case.
 fn offers_help(words: &[Token]) -> bool {
     const TROUBLE: &str = "stuck|questions|question|queries|problems|problem|trouble|unclear|unsure|doubt|issues|\
-        need anything|need me|need help|goes wrong|difficulty|difficulties";
+        fail|fails|all done|are done|you're done|finished|need anything|need me|need help|goes wrong|\
+            difficulty|difficulties";
     const CONTACT: &str = "let me know|let us know|shout|ask|call|ring|contact|ping|message|get in touch|tell me|\
         reach out|email me|find me|yell|drop me";
     words.has(TROUBLE)
@@ -102,7 +103,8 @@ pub(super) fn is_moment(words: &[Token]) -> bool {
             test.after("all|everything|everything's|it all|you're happy|you are happy").is_some()
         })
     });
-    const PLACES: &str = "dashboard|home|homepage|main|front|landing|page|screen|site|portal|admin|system|on|you|you're|are|the|in|at|reach|land|get|to";
+    const PLACES: &str = "dashboard|home|homepage|main|front|landing|page|screen|site|portal|admin|system|on|\
+        you|you're|you've|are|the|in|at|reach|reached|land|get|to|bottom|end|of|form";
     let is_arrival = |event: &[Token]| {
         event.after("you|you're|on|in").is_some() && event.iter().all(|word| word.is_lower(PLACES))
     };
@@ -160,7 +162,8 @@ pub(super) fn is_statement(words: &[Token]) -> bool {
 pub(super) fn is_apposition(words: &[Token]) -> bool {
     const LOOKS: &str = "ordinary|plain|normal|top|bottom|left|right|corner|one|first|second|third|last|blue|green|grey|gray|red|big|little|\
         small|dots|next to|beside|under|underneath|below|above|top-right|right-hand|left-hand|bold|menu|sidebar";
-    if let Some(thing) = words.after("with a|with an") {
+    let beside = || words.after("with").and_then(|thing| thing.before("next to it|beside it"));
+    if let Some(thing) = words.after("with a|with an").or_else(beside) {
         return is_inert(thing);
     }
     lexicon::verb(words).is_none()
@@ -273,6 +276,13 @@ impl Names<'_> {
 
     /// "All fields other than Notes are mandatory".
     pub fn says_which_are_required(&self, words: &[Token]) -> bool {
+        let words = words.splits("except|apart from").pop().map_or(words, |(rule, other)| {
+            if rule.has("is|are") && self.value_called(other.without_lead("for")).is_some() {
+                rule
+            } else {
+                words
+            }
+        });
         words.before("mandatory|required|optional|compulsory|obligatory").is_some_and(|subject| {
             subject.has("is|are")
                 && !subject.has("if|unless|for|when")
@@ -293,7 +303,8 @@ impl Names<'_> {
                 && value.len() == 1
                 && !value[0].key.contains("yy")
                 && !value[0].is(super::filling::PLAIN_WORDS)
-                && !value[0].is("omitted|skipped|hidden|easy|tricky|fiddly|obvious|simple|long|short");
+                && !value[0].is("omitted|skipped|hidden|easy|tricky|fiddly|obvious|simple|long|short|\
+                    prefilled|pre-filled|alphabetical|searchable|self-explanatory|important");
             // "Everything is urgent", "Urgent stays unticked".
             let is_for_all =
                 value.first().is_some_and(|word| self.sole_switch(std::slice::from_ref(word)).is_some())
@@ -336,7 +347,7 @@ pub(super) fn obliges(words: &[Token]) -> bool {
             && words[before.len()].is("wants|needs|requires")
             && after.first().is_some_and(|next| !next.is("to") && !next.key.ends_with("ing"));
         let is_pointer = before.before("you").is_some()
-            && after.without_lead("the").first().is_some_and(Token::is_capital);
+            && after.without_lead("the|+").first().is_some_and(Token::is_capital);
         !is_format && !is_pointer && !is_foretold && !is_relative && !is_waived && !is_about_fields
     })
 }

@@ -43,6 +43,13 @@ pub(super) fn tidy(steps: Vec<Step>) -> Vec<Step> {
             tidied.push(orphaned(step));
             continue;
         };
+        // Half of "Save and add another" is no step, and the other half may have been only talk.
+        if let (Command::Submit(_), Command::Press { target, .. }) = (&last.command, &step.command)
+            && last.line == step.line
+            && ["add another", "continue editing"].iter().any(|half| target.written.starts_with(half))
+        {
+            step.command = Command::Unparsed { left_over: step.text.clone() };
+        }
         if absorbs(last, &step, was_spelling) {
             if last.text != step.text {
                 last.text = format!("{}, {}", last.text, step.text);
@@ -167,7 +174,15 @@ fn absorbs(last: &mut Step, step: &Step, is_spelling: bool) -> bool {
         }
         // "Click Submit. Don't ask, just submit" sends it once.
         (Command::Press { target, .. }, Command::Submit(verb)) => {
-            says(target, verb) && mentions(&step.text, "just|simply|go ahead")
+            says(target, verb)
+                && mentions(
+                    &step.text,
+                    "just|simply|go ahead|remember|forget|always|make sure|only once|once only",
+                )
+                && !mentions(&step.text, "again|page|screen|dialog|second")
+        }
+        (Command::Open(_), Command::Key(key)) => {
+            key == "Enter" && mentions(&last.text, "type|paste|enter|put")
         }
         // A search presses its own button.
         (Command::Search { .. }, Command::Key(key)) => key == "Enter",
@@ -219,6 +234,17 @@ pub(super) fn drop_title(steps: &mut [Step]) {
         && matches!((&steps[first].command, &steps[second].command), (Command::SignIn(_), Command::Open(_)))
     {
         steps.swap(first, second);
+    }
+
+    // "Make sure you have the sheet to hand" is about the desk, since no page is open yet.
+    let opening = steps.iter().position(|step| matches!(step.command, Command::Open(_)));
+    for step in &mut steps[..opening.unwrap_or(0)] {
+        if matches!(step.command, Command::Check(Condition::Shows(_)))
+            && mentions(&step.text, "you have|you ve got")
+            && mentions(&step.text, "sheet|spreadsheet|login|access")
+        {
+            step.command = Command::Remark;
+        }
     }
 
     let mut deeds = steps.iter_mut().filter(|step| step.command != Command::Remark);

@@ -45,6 +45,10 @@ impl Pass<'_> {
             }
             found => found,
         };
+        let found = match found {
+            Found::One { .. } => found,
+            _ => readings.iter().find_map(|wanted| self.add_link(wanted)).unwrap_or(found),
+        };
         let is_sure = matches!(found, Found::One { at, score: EXACT.. } if self.view[at].role.is_pressable());
         if !is_sure && let Some(flow) = self.choose_option(step, &readings) {
             return flow;
@@ -76,6 +80,18 @@ impl Pass<'_> {
             }
             Found::Several(nodes) => self.ambiguous(step, &nodes),
             Found::Nothing if manner == Manner::Visit && self.is_already_at(&readings) => self.done(),
+            // A path may start from the home page, which has no link to itself.
+            Found::Nothing
+                if target.written == "Home"
+                    && !self.is_outdated
+                    && self
+                        .progress
+                        .queue
+                        .get(1)
+                        .is_some_and(|next| matches!(next.command, Command::Press { .. })) =>
+            {
+                self.wait_if_busy().or_else(|| self.sign_in_if_shown(step)).unwrap_or_else(|| self.done())
+            }
             Found::Nothing => {
                 let files = matches!(step.command.intent(), Some(Intent::Decide | Intent::File));
                 files
@@ -84,6 +100,27 @@ impl Pass<'_> {
                     .unwrap_or_else(|| self.seek(step, &readings, Role::is_pressable))
             }
         }
+    }
+
+    /// "Add a supplier", where the page has a plain "Add" link beside "Suppliers".
+    fn add_link(&self, wanted: &Wanted) -> Option<Found> {
+        let thing = match &wanted.terms[..] {
+            [verb, thing @ ..] if listed("add|creat|new", verb) => {
+                thing.strip_prefix(&["new".to_owned()]).unwrap_or(thing)
+            }
+            _ => return None,
+        };
+        let is_its_own = |&at: &usize| {
+            let names_it =
+                |part: usize| !wanted.is_value && !thing.is_empty() && self.view.terms(part) == thing;
+            self.view[at].role == Role::Link
+                && listed("add|new|create", &self.view[at].label().to_lowercase())
+                && self.view.row_of(at).is_some_and(|row| self.view.subtree(row).any(names_it))
+        };
+        let mut links: Vec<usize> = self.view.shown().filter(is_its_own).collect();
+        crate::ground::find::confine(self.view, &mut links, wanted, &self.context());
+        let [at] = links[..] else { return None };
+        Some(Found::One { at, score: 0.8 * EXACT })
     }
 
     /// The row is filed and its outputs are read, so no step that is left is worth failing it for.

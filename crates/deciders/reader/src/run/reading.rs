@@ -38,7 +38,7 @@ pub(super) fn with_unread_outputs(plan: Plan, tool: &Tool) -> Vec<Step> {
         .collect();
     let mut steps = plan.steps;
     let leaves = |step: &Step| {
-        matches!(step.command, Command::Remark | Command::CloseTab)
+        matches!(step.command, Command::Remark | Command::Avoid(_) | Command::CloseTab)
             || step.is_tidying()
             || mentions(&step.text, "sign out|log out|logout|log off")
     };

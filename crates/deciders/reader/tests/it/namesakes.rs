@@ -91,3 +91,15 @@ fn a_menu_that_talk_points_out_is_used_only_if_it_is_needed() {
     assert!(stage.play(&["", home, warranty, DONE]).ends_with(", Warranty, New claim, finish"));
     assert!(!stage.play(&["", &format!("{home}\n{warranty}"), DONE]).contains("Warranty"));
 }
+
+#[test]
+fn a_plain_add_link_is_told_from_its_twins_by_its_row() {
+    let row = |name: &str| format!("\n row\n  cell {name}\n  link Add | to=/{name}/add");
+    let play = |steps: &str, rows: [&str; 2]| {
+        Stage::new(steps, &[]).play(&[&format!("table{}", rows.map(row).concat()), "heading New"])
+    };
+    for steps in ["Add a supplier.", "Click Add supplier.", "Home > New supplier"] {
+        assert_eq!(play(steps, ["Users", "Suppliers"]), "Add, finish", "{steps}");
+    }
+    assert_eq!(play("Click Add supplier.", ["Users", "Supplier groups"]), "TARGET_NOT_FOUND");
+}

@@ -87,6 +87,30 @@ fn what_would_change_the_filing_is_never_taken_for_talk() {
 }
 
 #[test]
+fn a_value_or_a_rule_ahead_of_the_address_is_no_title() {
+    let is_refused = |line: &str| {
+        let job = format!("{line}\nOpen https://portal.example.com. Fill in the form. Click Submit.");
+        !parse(&job, &claim_tool()).unparsed().is_empty()
+    };
+    for line in [
+        "Currency: EUR",
+        "Terms: accepted",
+        "Country - Germany",
+        "Set the currency to EUR.",
+        "All claims are refunds.",
+        "Mark them all as urgent.",
+        "Notes are not needed.",
+        "The terms box needs ticking.",
+        "Use the shop's name as the customer name.",
+    ] {
+        assert!(is_refused(line), "{line}");
+    }
+    for line in ["Owner: Dana Smith", "Warranty - new claims", "Use Chrome.", "These need filing today."] {
+        assert!(!is_refused(line), "{line}");
+    }
+}
+
+#[test]
 fn steps_that_enter_most_inputs_fill_in_the_rest() {
     let most = "Enter the serial number, product, purchase date, amount and notes. Click Submit.";
     assert!(read(most).ends_with("fill in the form ¦ click \"Submit\""), "{}", read(most));

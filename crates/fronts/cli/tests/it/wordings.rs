@@ -91,3 +91,8 @@ fn set_3() {
 fn set_4() {
     assert!(score("set-4") >= 27);
 }
+
+#[test]
+fn set_5() {
+    assert!(score("set-5") >= 27);
+}
