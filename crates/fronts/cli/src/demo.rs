@@ -7,13 +7,10 @@ use std::process::ExitCode;
 use steadyhand_core::evidence::Status;
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_demo::{
-    PASSWORD, Portal, REJECTIONS, SAMPLE_ROWS, USERNAME, accepted_claims, claims_csv, tool_file,
+    CREDENTIAL, HOST, PASSWORD, Portal, REJECTIONS, SAMPLE_ROWS, USERNAME, accepted_claims, claims_csv,
 };
 use steadyhand_runtime::Home;
 use steadyhand_runtime::secrets::{NewCredential, Secret};
-
-/// A name of its own, so that the demo's credential matches none of the user's local sites.
-const HOST: &str = "demo.localhost";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,12 +35,10 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let portal = Portal::start(args.port).await.map_err(|error| {
         Problem::new(Code::InvalidInput, format!("The portal cannot start: {error}. Choose another --port."))
     })?;
-    let url = portal.url().replace("127.0.0.1", HOST);
+    let url = portal.named_url();
     let (tool, sheet, results) =
         (args.dir.join("claim.yaml"), args.dir.join("claims.csv"), args.dir.join("results.xlsx"));
-    // Each portal starts empty, so each gets a journal of its own.
-    let id = format!("id: demo-{}\n", uuid::Uuid::now_v7().simple());
-    write(&tool, &(tool_file(&url) + &id))?;
+    write(&tool, &portal.tool_file())?;
     write(&sheet, &claims_csv(args.claims))?;
     store_credential().await?;
     if args.serve {
@@ -109,7 +104,7 @@ fn write(path: &Path, text: &str) -> Result<()> {
 
 async fn store_credential() -> Result<()> {
     let credential = NewCredential {
-        name: Some("Demo portal".to_owned()),
+        name: Some(CREDENTIAL.to_owned()),
         site: HOST.parse().ok(),
         app: None,
         username: USERNAME.to_owned(),

@@ -6,12 +6,7 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use steadyhand_core::{Code, Problem, Result, tool};
-
-const TEMPLATES: [(&str, &str); 3] = [
-    ("data-entry", include_str!("../templates/data-entry.yaml")),
-    ("invoice-processing", include_str!("../templates/invoice-processing.yaml")),
-    ("data-extraction", include_str!("../templates/data-extraction.yaml")),
-];
+use steadyhand_runtime::TEMPLATES;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

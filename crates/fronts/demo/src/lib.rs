@@ -16,6 +16,6 @@ mod sample;
 mod session;
 
 pub use claim::{Claim, Details};
-pub use portal::Portal;
+pub use portal::{CREDENTIAL, HOST, JOURNAL_PREFIX, Portal};
 pub use sample::{REJECTIONS, Rejection, SAMPLE_ROWS, accepted_claims, claims_csv, tool_file};
 pub use session::{PASSWORD, USERNAME};

@@ -12,6 +12,11 @@ use crate::routes;
 use crate::session::Sessions;
 use crate::{Claim, Details};
 
+/// A name of its own, so that the demo's credential matches none of the user's local sites.
+pub const HOST: &str = "demo.localhost";
+/// What that credential is stored as.
+pub const CREDENTIAL: &str = "Demo portal";
+pub const JOURNAL_PREFIX: &str = "demo-";
 const FIRST_NUMBER: usize = 1001;
 
 pub(crate) struct Records {
@@ -51,6 +56,20 @@ impl Portal {
     /// Such as `http://127.0.0.1:8421`, with no closing slash.
     pub fn url(&self) -> &str {
         &self.records.url
+    }
+
+    /// The same, at [`HOST`].
+    pub fn named_url(&self) -> String {
+        self.url().replace("127.0.0.1", HOST)
+    }
+
+    /// Each portal starts empty, so its tool gets a journal of its own.
+    pub fn tool_file(&self) -> String {
+        format!(
+            "{}id: {JOURNAL_PREFIX}{}\n",
+            crate::tool_file(&self.named_url()),
+            uuid::Uuid::now_v7().simple()
+        )
     }
 
     /// Every claim that it accepted, oldest first.

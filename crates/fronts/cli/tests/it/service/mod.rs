@@ -1,7 +1,7 @@
 //! `steadyhand serve`, through its API.
 
 mod batches;
-mod client;
+pub mod client;
 mod gate;
 mod notices;
 mod people;

@@ -1,0 +1,117 @@
+// A run's question: what is held, beside the row, with the ways to answer.
+
+import { mayEdit, post, runs } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { announce } from "../lib/live.js";
+import { duration, label, when } from "../lib/words.js";
+import { fieldsOf } from "./fields.js";
+import { form } from "./forms.js";
+import { icon } from "./icons.js";
+import { button, facts } from "./ui.js";
+
+/** @param {Review} review @returns {[string, string?]} The question, and what explains it. */
+export function wording({ question }) {
+  switch (question.kind) {
+    case "write":
+      return ["May this be sent?", "The request is held. The site has not received it."];
+    case "is_read":
+      return [
+        "Does this request only read?",
+        "Say yes only if it changes nothing in the site. It is then sent, even in a rehearsal, and the tool remembers that.",
+      ];
+    case "new_host":
+      return [`May it open ${question.host}?`, "That site is not on the tool's list. Yes adds it."];
+    case "sign_in_by_hand":
+      return ["Have you signed in?", `${question.why} Take over the screen, sign in, and then answer yes.`];
+    case "information":
+      return ["The run has a question", question.question];
+    case "guess":
+      return ["Is this right?", question.description];
+    default:
+      return ["May it do this?", question.description];
+  }
+}
+
+/** @param {Review} review */
+export const runOf = ({ agent_id, session_id }) => ({ agent_id, id: session_id });
+
+/** @param {Field[]} fields */
+export const fieldList = (fields, name = (/** @type {string} */ own) => own) =>
+  facts(
+    fields.map((field) => [name(field.name), field.value || h("span", "muted", "empty")]),
+    "ledger",
+  );
+
+/** @param {Partial<Write>} write */
+export const heldWrite = ({ method, url, fields = [] }) => [
+  h("code", "request", `${method} ${url}`),
+  fieldList(fields),
+];
+
+/** @param {Review} review @param {Person} me @param {Child} [screen] Where the page does not show it already. */
+export function reviewCard(review, me, screen) {
+  const { question, inputs } = review;
+  const [title, why] = wording(review);
+  /** @param {Model} reply */
+  const answer = (reply) => post(`/reviews/${review.id}/answer`, reply).finally(announce);
+  const typed = { text: null };
+  const wantsWords = question.kind === "information";
+  const mayMark = question.kind === "write" && question.shape && mayEdit(me, review.account);
+  const answering = form(
+    wantsWords && fieldsOf(typed).area("text", "Your answer", { required: true, maxlength: 4000 }),
+    {
+      submit: wantsWords ? "Answer" : "Yes",
+      work: () => answer({ confirmed: true, ...typed }),
+      beside: [
+        h("small", "grow", "Answers are stored with the run. Put no password or other secret in one."),
+        mayMark &&
+          button("It only reads", () => answer({ confirmed: true, is_read: true }), { look: "quiet" }),
+        button(wantsWords ? "Decline" : "No", () => answer({ confirmed: false })),
+      ],
+    },
+  );
+  const mayAnswer = me.role === "administrator" || review.reviewers.includes(me.email);
+  return h(
+    "article",
+    "card review",
+    h(
+      "div",
+      "card-head",
+      h("span", "emblem warn", icon("inbox")),
+      h(
+        "div",
+        "grow",
+        h("h2", "", title),
+        h(
+          "small",
+          "",
+          h("a", { href: runs.page(runOf(review)) }, review.tool_name),
+          review.row && ` · row ${review.row}`,
+          ` · ${review.agent_name} · started by ${review.requester}`,
+        ),
+      ),
+      h(
+        "div",
+        "deadline",
+        h("div", "", "Answer by ", when(review.deadline)),
+        h("small", "", duration(null, review.deadline), " left"),
+      ),
+    ),
+    h("p", "", why),
+    h(
+      "div",
+      "sides",
+      screen,
+      question.fields && h("div", "stack tight", h("h3", "", "The held request"), heldWrite(question)),
+      inputs.length > 0 &&
+        h(
+          "div",
+          "stack tight",
+          h("h3", "", "The row"),
+          question.fields && h("small", "", "As it was given"),
+          fieldList(inputs, label),
+        ),
+    ),
+    mayAnswer ? answering : h("p", "muted", `Waiting for ${review.reviewers.join(" or ")}.`),
+  );
+}

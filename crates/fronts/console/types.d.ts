@@ -1,0 +1,139 @@
+// The API's records, as far as the pages use them. `GET /api/v1/openapi.json` has them whole.
+
+type Child = Node | string | number | false | null | undefined | Child[];
+/** A record that a form fills in, or JSON of no fixed shape. */
+type Model = Record<string, any>;
+type Role = "user" | "reviewer" | "maker" | "administrator";
+type Tone = "good" | "bad" | "warn" | "info" | "plain";
+
+/** One showing of a page. Its `signal` aborts when she leaves. */
+interface Visit {
+  at: Record<string, string>;
+  query: URLSearchParams;
+  me: Person;
+  signal: AbortSignal;
+}
+interface Listing<T> { items: T[]; cursor: string | null }
+interface Problem { code: string; message: string }
+interface Field { name: string; value: string }
+interface Write { method: string; url: string; fields: Field[] }
+interface Usage { calls: number; input_tokens: number; output_tokens: number; money: number | null; credits: number }
+
+interface Person { id: string; email: string; name: string; role: Role; disabled: boolean; subject: string | null }
+interface Agent { id: string; name: string; description: string; owner: string }
+interface StoredSignIn { name: string; site: string | null; app: string | null; username: string; has_code: boolean }
+interface Token { id: string; name: string; owner: string; scopes: string[]; expires_at: string }
+interface Webhook { id: string; host: string; format: string; events: string[]; enabled: boolean; last_error: string | null }
+interface AuditEntry { position: number; at: string; actor: string; action: string; subject: string; details: Model }
+interface Tally { hour: string; runs: Record<string, number>; duration_ms: number; cost: Usage }
+
+interface Input { type: string; required: boolean; description?: string; sensitive?: boolean; column?: string }
+interface Tool {
+  id: string;
+  agent_id: string;
+  maker: string;
+  name: string;
+  description: string;
+  instructions: string;
+  inputs: Record<string, Input>;
+  outputs: Record<string, Input>;
+  key: string[];
+  credentials?: string[];
+  run_as: string;
+  enabled: boolean;
+  version: number;
+  latest_version: number;
+  published_version: number | null;
+  sharing: { everyone: boolean; people: string[]; lend_access: boolean };
+  has_sandbox_secret: boolean;
+  warnings?: Problem[];
+}
+interface Version { number: number; saved_by: string; saved_at: string }
+interface Checked {
+  steps: { part: string; text: string; read_as: string; understood: boolean }[];
+  websites: string[];
+  findings: { severity: string; message: string; hint: string }[];
+}
+interface SheetCheck {
+  rows: number;
+  invalid_rows: number;
+  headers: string[];
+  notes: string[];
+  faults: { row: number | null; input: string | null; message: string }[];
+  unmatched: Record<string, string[]>;
+  ambiguous_dates: string[];
+  proposed_key: string[] | null;
+  sample: Record<string, string>[];
+}
+
+interface Order {
+  id: string;
+  status: string;
+  agent_id: string;
+  tool_id: string;
+  tool_name: string;
+  tool_version: number;
+  requester: string;
+  account: string;
+  machine: string;
+  model: string;
+  test: boolean;
+  rehearsal: boolean;
+  created_at: string;
+}
+interface Ending { outputs: Model; error: Problem | null; note: string | null; would_send: Write[] }
+interface Run extends Order, Ending {
+  goal: string;
+  batch_id: string | null;
+  row: number | null;
+  inputs: Record<string, string>;
+  earlier_run: string | null;
+  step_count: number;
+  failed_steps: number;
+  escalations: number;
+  credentials: string[];
+  cost: Usage;
+  resolved_by: string | null;
+  started_at: string | null;
+  ended_at: string | null;
+  expires_at: string | null;
+}
+interface RunDetail extends Run { instructions: string | null; websites: string[]; reviews: Review[]; steps: Step[] }
+interface Step {
+  number: number;
+  kind: string;
+  target: string;
+  value: string | null;
+  fields: Field[];
+  reason: string;
+  verdict: string;
+  result: string;
+  error: Problem | null;
+  point: { x: number; y: number } | null;
+  url: string;
+  started_at: string;
+  duration_ms: number;
+  has_screenshot: boolean;
+}
+interface Batch extends Order {
+  sheet: string;
+  rows: number;
+  counts: Record<string, number>;
+  approved_from: string | null;
+  approved_as: string | null;
+  error: Problem | null;
+  ended_at: string | null;
+}
+interface BatchRow extends Ending { row: number; status: string; run: string | null }
+interface Review extends Order {
+  session_id: string;
+  agent_name: string;
+  question: Partial<Write> & { kind: string; description?: string; question?: string; shape?: string; host?: string; why?: string };
+  row: number | null;
+  inputs: Field[];
+  reviewers: string[];
+  deadline: string;
+  answered_by: string | null;
+  answered_at: string | null;
+  text: string | null;
+}
