@@ -67,3 +67,8 @@ pub(crate) fn is_diverted(label: &str, asked: &str) -> bool {
     let asked = plain(asked);
     plain(label).iter().skip(1).any(|word| listed(OTHER_ACTS, word) && !asked.contains(word))
 }
+
+/// "New claim", "Add part": as a link, it opens an empty form.
+pub(crate) fn opens_new(label: &str) -> bool {
+    crate::words::plain(label).first().is_some_and(|verb| crate::words::listed("add|new|create", verb))
+}

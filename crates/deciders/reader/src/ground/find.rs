@@ -102,7 +102,11 @@ fn sole_exact(view: &View, nodes: &[usize], scores: &[f32]) -> Option<usize> {
     let mut exact = nodes.iter().copied().filter(|&at| scores[at] >= EXACT && view[at].role.is_pressable());
     exact.next().filter(|&at| {
         exact.next().is_none()
-            && view.row_of(at).is_none()
+            && view.row_of(at).is_none_or(|card| {
+                view[card].role != Role::Row
+                    && view[at].role == Role::Link
+                    && crate::intent::opens_new(view[at].label())
+            })
             && crate::intent::of(view[at].label()) != crate::intent::Intent::Decide
     })
 }

@@ -6,6 +6,7 @@ use super::score;
 use super::view::View;
 use super::wanted::{Area, Wanted};
 use crate::plan::Kind;
+use crate::words::{coverage, terms};
 use std::ops::Range;
 use steadyhand_core::page::{Rect, Role};
 
@@ -42,18 +43,22 @@ pub(super) fn confine(view: &View, nodes: &mut Vec<usize>, area: &Area, context:
             // "On the Claims page" is everything, on the page of that name.
             let is_whole_page =
                 anchors.iter().all(|&anchor| view[anchor].role == Role::Heading) && anchors.len() <= 1;
-            if is_whole_page
-                && !name.is_value
-                && crate::words::coverage(&name.terms, &crate::words::terms(&view.page.title)) > 0.95
-            {
+            if is_whole_page && !name.is_value && coverage(&name.terms, &terms(&view.page.title)) > 0.95 {
                 return;
             }
             let in_column = |at: usize| {
                 view.enclosing(at, &[Role::Cell])
                     .is_some_and(|cell| crate::words::same_text(&view[cell].column, &name.label))
             };
+            // "In the one about a faulty appliance" picks the card that has those words.
+            let subject = described_subject(name);
+            let is_described = |at: usize| {
+                let card = view.row_of(at).filter(|_| !subject.is_empty());
+                card.is_some_and(|card| coverage(&subject, &terms(&view.text(card))) > 0.9)
+            };
             nodes.retain(|&at| {
                 in_column(at)
+                    || is_described(at)
                     || anchors.iter().any(|&anchor| {
                         anchor != at
                             && region(view, anchor).contains(&at)
@@ -86,6 +91,13 @@ pub(super) fn confine(view: &View, nodes: &mut Vec<usize>, area: &Area, context:
     }
 }
 
+/// What a part of the page is said to be about.
+fn described_subject(name: &Wanted) -> Vec<String> {
+    let links = [" about ", " for ", " with ", " headed ", " that says ", " that mentions "];
+    let subject = links.iter().find_map(|link| name.label.split_once(link)).filter(|_| !name.is_value);
+    subject.map(|(_, subject)| terms(subject)).unwrap_or_default()
+}
+
 /// It names the present page, or describes a part that has no such name: "in the claims box".
 pub(super) fn is_loose(view: &View, area: &Area, target: usize) -> bool {
     match area {
@@ -95,7 +107,7 @@ pub(super) fn is_loose(view: &View, area: &Area, target: usize) -> bool {
             let is_description =
                 name.label.chars().all(|letter| letter.is_lowercase() || " -".contains(letter));
             is_description && anchors(view, name).iter().all(|&anchor| anchor == target)
-                || crate::words::coverage(&name.terms, &crate::words::terms(&view.page.title)) > 0.95
+                || coverage(&name.terms, &terms(&view.page.title)) > 0.95
         }
         _ => false,
     }

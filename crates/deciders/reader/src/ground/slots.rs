@@ -173,6 +173,15 @@ impl Slot {
         self.nodes.iter().all(|&at| view[at].checked.map_or(view[at].value.is_empty(), |checked| !checked))
     }
 
+    /// The words that it shows as its value.
+    pub fn shown(&self, view: &View) -> String {
+        let words = self.nodes.iter().filter_map(|&at| match view[at].checked {
+            Some(checked) => checked.then(|| view[at].label()),
+            None => Some(view[at].value.as_str()),
+        });
+        words.collect::<Vec<_>>().join(" ")
+    }
+
     /// How well its best name fits one of these. A negative trust marks a name that counts only whole.
     pub fn fit(&self, wanted: &[String]) -> f32 {
         let fit = |(name, trust): &(Vec<String>, f32)| match crate::words::similarity(wanted, name) {

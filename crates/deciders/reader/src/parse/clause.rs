@@ -34,6 +34,17 @@ fn is_review(words: &[Token]) -> bool {
         })
 }
 
+/// The state in "mark it as urgent" or "flag the claim as urgent".
+pub(super) fn marked_as(words: &[Token]) -> Option<&[Token]> {
+    let object = words.after("mark|flag|make")?;
+    match object {
+        [article, noun, state @ ..] if article.is("the|this") && !noun.is_solid() && !state.is_empty() => {
+            Some(state.without_lead("as")).filter(|state| !state.is_empty())
+        }
+        _ => object.after("it as|it|as"),
+    }
+}
+
 /// Takes off what ends a clause and asks for nothing.
 pub(super) fn trimmed(mut tokens: &[Token]) -> &[Token] {
     loop {
@@ -61,7 +72,18 @@ pub(super) fn trimmed(mut tokens: &[Token]) -> &[Token] {
                 && waiver.after("asking|checking with|waiting for|needing|bothering|my").is_some()
                 && waiver.iter().all(|word| word.is(WAIVER))
         });
-        match aside.or(unasked).map(|(rest, _)| rest).or(filler).or_else(|| tokens.before(",|:|!|?")) {
+        // A batch takes every row of the sheet in any case.
+        let batch = tokens.splits("for each|for every").pop().filter(|(rest, rows)| {
+            matches!(lexicon::verb(rest), Some((Verb::Click, _)))
+                && rows.without_lead("row|line|entry|one|on|in|of|from|the|my|our").are("sheet|spreadsheet")
+        });
+        match aside
+            .or(unasked)
+            .or(batch)
+            .map(|(rest, _)| rest)
+            .or(filler)
+            .or_else(|| tokens.before(",|:|!|?"))
+        {
             Some(rest) => tokens = rest,
             None => return tokens,
         }
@@ -245,7 +267,7 @@ impl Names<'_> {
             Verb::Screenshot => harmless(words).then_some(Command::Screenshot),
             Verb::Stop => words.is_empty().then_some(Command::Stop),
             Verb::Named
-                if let Some(label) = tokens.after("mark it as|mark it|mark as").filter(|label| {
+                if let Some(label) = marked_as(tokens).filter(|label| {
                     self.value_called(label)
                         .is_some_and(|name| self.kind_of(&Template::name(name)) == Some(InputType::Boolean))
                 }) =>

@@ -106,6 +106,9 @@ impl Parser<'_> {
         };
         let is_entered = |order: &[Token], field: Option<&[Token]>| {
             let order = without_subject(order);
+            if super::clause::marked_as(order).is_some() && names.sole_switch(order).is_some() {
+                return false;
+            }
             let Some((_, object)) = lexicon::verb(order).filter(|_| is_entering(order)) else { return false };
             match field {
                 Some(field) => is_foreign(object, field),
@@ -142,6 +145,7 @@ impl Parser<'_> {
             word.key.ends_with("ing")
                 || self.is_about_job(word)
                 || self.source.to_lowercase().matches(&word.text.to_lowercase()).count() > 1
+                || word.key.strip_suffix('s').is_some_and(|one| one.len() > 3 && mentions(self.source, one))
         };
         let is_pair = words.splits(":|=|-|–|—").first().is_some_and(|(key, value)| {
             let is_short = (1..=2).contains(&key.len())
@@ -186,9 +190,14 @@ impl Names<'_> {
                 default|starts|ones",
             )
             || sentence.iter().any(Token::has_hole)
-            || named.count() > self.mentioned(words).iter().map(|name| terms(name).len()).sum();
+            || named.clone().count() > self.mentioned(words).iter().map(|name| terms(name).len()).sum();
         let words: Vec<Token> = words.iter().filter(|word| !word.is("everything")).cloned().collect();
+        // "The stock system" is a place, though `in_stock` is an input.
+        let names_place = words.windows(2).any(|pair| {
+            !self.mentioned(&pair[..1]).is_empty() && pair[1].is("system|list|site|admin|database")
+        });
         self.sole_switch(&words).is_some()
+            && !(names_place && named.count() == 1)
             && (sentence.has("regardless|no matter|even if|even when|anyway")
                 || !follows_row && sentence.has("all|every|each row|everything|always|never|none|nothing"))
     }

@@ -40,6 +40,7 @@ impl Names<'_> {
                 // "Submit and jot the number down" runs on into an order.
                 let runs_on = tokenize(&target.label(), self).splits("and|,").iter().any(|(_, rest)| {
                     rest.len() > 2 && !rest[0].is_capital() && rest[1].is_lower("the|it|them|your|my|everything")
+                        || rest.len() > 2 && super::talk::is_statement(rest) && rest[0].is_lower("it|that|this|the")
                 }) && !words.iter().any(|word| word.class == Class::Quoted && word.text == target.label());
                 // "Choose the supplier by its exact name", "the Resolution option that matches {resolution}".
  let is_own_choice = follows_entry && names_input() && (is_entry || is_choice) && !words.has("row|line|result|link|tab|suggestion|first")
@@ -89,7 +90,9 @@ impl Names<'_> {
                     let follows_sheet = words.has("according to|based on|to match|depending on|as per");
                     // In "Fill in "Contact email"" the quotes hold a label.
  let is_label = self.value_called(&own).is_some() && own.iter().all(|word| self.is_plain(word)) && field.as_ref().is_none_or(|field| !self.mentioned(&tokenize(&field.written, self)).is_empty());
- follows_sheet || is_label || !is_quoted && (is_talk(&text) || own.has(SHEET) || is_hint || own.has("or|/|(") || text.contains('/') || own.len() > 1 && !self.mentioned(&own).is_empty())
+ // "…, taking care to keep the zeros" says how, and is no value.
+ let is_manner = !is_quoted && own.len() > 1 && !own[0].is_capital() && own[0].key.ends_with("ing") && words[0].key == own[0].key;
+ follows_sheet || is_label || is_manner || !is_quoted && (is_talk(&text) || own.has(SHEET) || is_hint || own.has("or|/|(") || text.contains('/') || own.len() > 1 && !self.mentioned(&own).is_empty())
                 }
             },
             // A row's box is picked out by a value, and is no input's own.
@@ -150,7 +153,10 @@ impl Names<'_> {
                 words.iter().any(|word| word.class == Class::Address && target.written.contains(&word.text))
             }
             Command::If { condition, .. } => self.seeks_input_on_page(condition),
-            Command::WaitUntil(_) => words.has("sheet|spreadsheet|the row says|the row has|column says"),
+            Command::WaitUntil(_) => {
+                words.has("sheet|spreadsheet|the row says|the row has|column says")
+                    || words.has("i|we") && words.iter().any(|word| word.class == Class::Address)
+            }
             Command::Submit(_) => words.has("number|reference|id") && words.has("save|send"),
             _ => false,
         }

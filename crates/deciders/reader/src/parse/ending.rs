@@ -9,6 +9,9 @@ use crate::words::{coverage, mentions, terms};
 
 pub(super) fn resolve(steps: &mut [Step], names: &Names) {
     let enters = |step: &Step| step.with_inner().iter().any(|step| step.command.enters_data());
+    if let Some(last_entry) = steps.iter().rposition(enters) {
+        keep_outputs(&mut steps[last_entry + 1..], names);
+    }
     let sends = |step: &Step| step.command.intent() == Some(Intent::Decide);
     let sent = steps.iter().rposition(sends).filter(|&at| steps[..at].iter().any(enters));
     if let Some(at) = sent {
@@ -38,6 +41,44 @@ pub(super) fn resolve(steps: &mut [Step], names: &Names) {
             | Command::Check(_) => {}
             _ if is_tidying => {}
             _ => break,
+        }
+    }
+}
+
+/// Once the form is sent and an output is spoken of, "save it" keeps the output and presses nothing.
+fn keep_outputs(steps: &mut [Step], names: &Names) {
+    const KEEPING: &str = "save|store|record|log|keep|note|write|copy|send|report|return|add|grab|jot";
+    const KEPT: &str = "it|that|this|the|number|reference|one|down|back|off|somewhere|safe|for|to|in|into|me|us|my|\
+        our|records|later|sheet|spreadsheet|row|as|output|result|too|please";
+    let (mut is_sent, mut topic) = (false, None);
+    for step in steps {
+        let words = tokenize(&step.text, names);
+        let keeps = words.without_lead(super::lexicon::LEAD_FILLER).after(KEEPING).is_some_and(|thing| {
+            thing.after("it|that|this|the number|the reference").is_some()
+                && thing.iter().all(|word| word.is_lower(KEPT))
+        });
+        let is_misread = step.command.intent().is_some() || matches!(step.command, Command::Unparsed { .. });
+        match (topic, step.command.intent()) {
+            (Some((_, true)), _) if keeps && is_misread => step.command = Command::Remark,
+            (Some((output, false)), _) if keeps && is_misread => {
+                step.command = super::asides::read_of(output);
+                topic = Some((output, true));
+            }
+            (_, Some(intent)) => {
+                (is_sent, topic) = (is_sent || matches!(intent, Intent::Decide | Intent::File), None)
+            }
+            _ if is_sent => {
+                let said = terms(&step.text);
+                let is_number = |text: &str| mentions(text, "number|reference|id|code");
+                let outputs = || names.tool.outputs.keys();
+                let named = outputs()
+                    .find(|name| coverage(&terms(name), &said) > 0.9)
+                    .or_else(|| outputs().find(|name| is_number(name) && is_number(&step.text)));
+                let is_read =
+                    matches!(step.command, Command::Read { .. }) || topic.is_some_and(|(_, is_read)| is_read);
+                topic = named.map(|name| (name.as_str(), is_read)).or(topic);
+            }
+            _ => {}
         }
     }
 }

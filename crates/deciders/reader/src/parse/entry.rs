@@ -290,13 +290,14 @@ impl Names<'_> {
     }
 }
 
+pub(super) fn is_date_pattern(word: &Token) -> bool {
+    let text = word.text.to_lowercase();
+    text.contains("yy") && text.contains("mm")
+        || ["day", "month", "year"].iter().all(|part| text.contains(part))
+}
+
 /// The field decides how a date or number is written, so advice on that adds nothing.
 pub(super) fn without_format(words: &[Token]) -> &[Token] {
-    let is_pattern = |word: &Token| {
-        let text = word.text.to_lowercase();
-        text.contains("yy") && text.contains("mm")
-            || ["day", "month", "year"].iter().all(|part| text.contains(part))
-    };
     let words = words.before("in euros|in dollars|in pounds|in eur|in usd|in gbp").unwrap_or(words);
     let words = match words {
         [value @ .., from, column, letter]
@@ -307,7 +308,7 @@ pub(super) fn without_format(words: &[Token]) -> &[Token] {
         [value @ .., within, _, format] if within.is("in") && format.is_lower("format") => value,
         _ => words,
     };
-    let Some(at) = words.iter().position(is_pattern) else { return words };
+    let Some(at) = words.iter().position(is_date_pattern) else { return words };
     if !words[at + 1..].without_lead("format|form|)").is_empty() {
         return words;
     }

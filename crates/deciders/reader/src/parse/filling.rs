@@ -77,9 +77,8 @@ impl Names<'_> {
     }
 
     pub fn is_plain(&self, word: &Token) -> bool {
-        let is_pattern = word.key.contains("yy") && word.key.contains("mm");
         word.class == Class::Mark
-            || is_pattern
+            || super::entry::is_date_pattern(word)
             || word.text.split('/').all(|part| crate::words::listed(PLAIN_WORDS, &part.to_lowercase()))
             || word.is(SHEET)
             || word.is(PLAIN_WORDS)
@@ -357,9 +356,13 @@ pub(super) fn is_entering(words: &[Token]) -> bool {
 }
 
 pub(super) fn writes_to_sheet(words: &[Token]) -> bool {
-    words.splits("update|mark|edit|change|fill in|complete|into|onto|add it to|add them to").iter().any(
-        |(_, rest)| rest.without_lead(DETERMINERS).after("sheet|spreadsheet|workbook|excel|row").is_some(),
-    )
+    !words.are("fill in the row")
+        && words
+            .splits("update|mark|edit|change|fill in|complete|into|onto|add it to|add them to")
+            .iter()
+            .any(|(_, rest)| {
+                rest.without_lead(DETERMINERS).after("sheet|spreadsheet|workbook|excel|row").is_some()
+            })
 }
 
 /// "Leave the notes blank" with no "if" withholds what the sheet gives.

@@ -15,7 +15,7 @@ const CARE: &str = "exact|precisely|identical|accurate|accurately|accuracy|caref
     seven|eight|set|taken|completed|populated|complete|picked|keyed|pasted|appears|appear|against|typos|mistakes|\
     errors|entries|entry|once-over|quick|look|looks|once|again|second|moment|good|more|you've|glance|work|valid|\
     similar|sure|make|missed|missing|still|now|really|word|dot|slashes|dashes|style|always|dots|like|ready|\
-        went|very|section";
+        went|very|section|taking|care";
 pub(super) const PRESSING: &str =
     "click|clicks|clicked|clicking|press|presses|pressed|pressing|hit|hits|tap|taps";
 pub(super) const FUNCTION_WORDS: &str = "in|on|at|with|from|for|of|to|by|as|like|near|under|above|below|beside|after|not|no|\

@@ -27,6 +27,7 @@ mod pointing;
 mod reads;
 mod restate;
 mod sentence;
+mod signposts;
 mod smoothing;
 mod stakes;
 mod switch;
@@ -38,6 +39,7 @@ mod voice;
 use crate::plan::{Command, Phrase, Plan, Step, Template};
 use layout::Item;
 use names::Names;
+pub(crate) use signposts::signposts;
 use steadyhand_core::tool::Tool;
 use tokens::{Class, Token, Tokens};
 
@@ -65,7 +67,7 @@ pub fn parse(instructions: &str, tool: &Tool) -> Plan {
     let mut steps = Vec::new();
     parser.items(&layout::items(instructions, &tokens), &mut steps);
     let mut steps = tidy::tidy(steps);
-    tidy::drop_title(&mut steps);
+    tidy::drop_title(&mut steps, &parser.names);
     pointing::resolve(&mut steps, &parser.names);
     ending::resolve(&mut steps, &parser.names);
     tidy::pair_last_output(&mut steps, tool);
@@ -195,11 +197,14 @@ impl Parser<'_> {
             return Some(&[]);
         }
         let words = sentence::unpadded(sentence.before(":").filter(|_| heads_list)?);
-        let is_form = |words: &[Token]| self.names.clause(words) == Some(vec![Command::FillForm]);
-        if words
-            .before("as follows|like this|like so|this way")
-            .is_some_and(|title| lexicon::harmless(title) && !is_form(title) && !is_form(words))
+        let leads_in = words.before("as follows|as below|as shown|like this|like so|this way");
+        if let Some(verb) =
+            leads_in.filter(|verb| lexicon::verb(verb).is_some_and(|(_, rest)| rest.is_empty()))
         {
+            return Some(verb);
+        }
+        let is_form = |words: &[Token]| self.names.clause(words) == Some(vec![Command::FillForm]);
+        if leads_in.is_some_and(|title| lexicon::harmless(title) && !is_form(title) && !is_form(words)) {
             return Some(&[]);
         }
         match lexicon::verb(words) {

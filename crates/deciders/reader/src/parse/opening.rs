@@ -85,11 +85,13 @@ impl Parser<'_> {
         let is_goal =
             lexicon::verb(unpadded(lead)).is_some_and(|(verb, _)| matches!(verb, Verb::Named | Verb::Submit));
         let unnamed: Vec<Token> = lead.iter().filter(|word| !(is_goal && word.has_hole())).cloned().collect();
+        // "Whenever a return comes in" says when the job is done, unless it tests the row.
+        let occasion = unnamed.after("whenever").filter(|rest| self.names.mentioned(rest).is_empty());
         let is_sound = is_idle(lead)
             && is_idle(tail)
             && is_bare
             && (is_signing_in || !tail.has("if"))
-            && self.sets_no_rule(unnamed.without_tail("go to|goes to|:"));
+            && self.sets_no_rule(occasion.unwrap_or(&unnamed).without_tail("go to|goes to|:"));
         if !is_first || !is_sound {
             return None;
         }

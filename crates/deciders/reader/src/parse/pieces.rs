@@ -249,10 +249,24 @@ impl Parser<'_> {
                         && self.names.mentioned(thing).is_empty()
                 })
         };
+        // "Click save (plain save, not save and continue)" tells the button from its namesakes.
+        let is_label_word = |word: &Token| rest.iter().any(|own| own.key == word.key);
+        let is_contrast = rest.has(super::harmless::PRESSING)
+            && talk::is_inert(aside)
+            && aside.splits("not").first().is_some_and(|(own, other)| {
+                (talk::is_apposition(own)
+                    || own.iter().all(|word| {
+                        is_label_word(word) || word.is("just|only|the|plain|normal|ordinary|one|button|,|-")
+                    }))
+                    && other
+                        .first()
+                        .is_some_and(|word| is_label_word(word) || word.is("the") || word.is_capital())
+            });
         let mark = self.mark(steps);
         let is_read = !aside.is_empty()
             && !aside.has(">")
-            && (cuts(aside).iter().all(is_idle)
+            && (is_contrast
+                || cuts(aside).iter().all(is_idle)
                 || talk::is_statement(aside) && self.names.is_harmless(aside, false))
             && (rest.is_empty()
                 || self.piece(&rest, joint, steps)

@@ -216,6 +216,11 @@ pub(super) fn resolve_it(condition: &Condition, steps: &mut [Step], is_located: 
     } else if let Some(anchor) = found.plainest().filter(|anchor| {
         matches!(anchor.kind, None | Some(Kind::Section | Kind::Row)) && !anchor.label.is_empty()
     }) {
+        // "Find the Parts row and click Add on that row".
+        let scopes = target.readings.iter_mut().flat_map(|reading| &mut reading.scopes);
+        for scope in scopes.filter(|scope| is_located && **scope == Scope::Row(Vec::new())) {
+            *scope = Scope::Row(vec![anchor.label.clone()]);
+        }
         // "Find Parts and click Add" means the Add beside it, if there is one.
         let beside =
             target.plainest().filter(|own| own.scopes.is_empty() && own.label != anchor.label).map(|own| {
@@ -226,7 +231,19 @@ pub(super) fn resolve_it(condition: &Condition, steps: &mut [Step], is_located: 
 }
 
 /// "File a warranty claim", ahead of the step that opens the site, is the job's title.
-pub(super) fn drop_title(steps: &mut [Step]) {
+pub(super) fn drop_title(steps: &mut [Step], names: &super::names::Names) {
+    // "When a delivery comes in" says when the job is done, since no page is open yet.
+    let first =
+        steps.iter().position(|step| !matches!(step.command, Command::Remark | Command::WaitUntil(_)));
+    if let Some(first) = first.filter(|&at| matches!(steps[at].command, Command::Open(_))) {
+        for step in &mut steps[..first] {
+            let words = super::tokens::tokenize(&step.text, names);
+            if !mentions(&step.text, "wait") && super::talk::is_inert(&words) {
+                step.command = Command::Remark;
+            }
+        }
+    }
+
     // "Log in to the portal. It is at …" opens it first.
     let deeds: Vec<usize> =
         (0..steps.len()).filter(|&at| steps[at].command != Command::Remark).take(2).collect();

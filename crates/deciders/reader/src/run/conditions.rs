@@ -189,10 +189,16 @@ impl Pass<'_> {
                 .map(str::to_owned)
                 .collect();
             if matches!(step.command, Command::Set { .. }) {
-                self.progress.placed.extend(names.iter().cloned());
+                // A box may start out ticked, so a no is never left out.
+                let is_switch = |name: &&String| {
+                    self.inputs.get(*name) == Some(&Value::Boolean(false))
+                        && condition.names().contains(&name.as_str())
+                };
+                self.progress.placed.extend(names.iter().filter(|name| !is_switch(name)).cloned());
             }
             self.progress.used.extend(names);
         }
+        self.progress.tested.extend(condition.names().into_iter().map(str::to_owned));
         self.done();
         self.schedule(taken);
         Flow::Next

@@ -29,7 +29,9 @@ impl Pass<'_> {
                     && wanted.ordinal.is_none()
                     && wanted.areas.iter().all(|area| matches!(area, Area::Place { .. }));
                 let is_described = places.is_empty()
-                    && field.is_some_and(|field| only_describes(field, name))
+                    && field.is_some_and(|field| {
+                        only_describes(field, name) || self.is_no_label(step, field, name)
+                    })
                     && !wanted.seeks_record();
                 is_unnamed
                     || is_described
@@ -130,6 +132,22 @@ impl Pass<'_> {
             }
             _ => self.ambiguous(step, &places.iter().map(|&slot| slots[slot].first()).collect::<Vec<_>>()),
         }
+    }
+
+    /// The words stand for the record or head a group: "for the claim", "The appliance: serial {serial}".
+    fn is_no_label(&self, step: &Step, field: &Phrase, name: &str) -> bool {
+        let heads_it = step.text.split_once(':').is_some_and(|(lead, rest)| {
+            let label = rest.split('{').next().unwrap_or_default();
+            lead.ends_with(&field.written)
+                && rest.contains('{')
+                && similarity(&terms(label), &terms(name)) >= 0.5
+        });
+        let record = terms(&format!("{} {}", self.view.topic(), self.job.tool.name));
+        let is_record = field
+            .written
+            .strip_prefix("the ")
+            .is_some_and(|noun| !noun.contains(char::is_uppercase) && coverage(&terms(noun), &record) > 0.9);
+        heads_it || is_record
     }
 
     /// The slots that best answer to a field's name, and how well.

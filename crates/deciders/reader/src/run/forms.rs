@@ -18,7 +18,7 @@ const SHEET_WORDS: &str =
     "row|line|record|entry|sheet|batch|internal|our|unique|key|id|uid|no|number|ref|reference";
 
 impl<'a> Pass<'a> {
-    fn candidates(&self, wanted: impl Fn(&str) -> bool) -> Vec<Candidate<'a>> {
+    pub fn candidates(&self, wanted: impl Fn(&str) -> bool) -> Vec<Candidate<'a>> {
         let (job, inputs) = (self.job, self.inputs);
         let declared = job.tool.inputs.iter().filter(|(name, _)| wanted(name));
         let candidate = |(name, input): (&'a String, _)| {
@@ -29,7 +29,7 @@ impl<'a> Pass<'a> {
         declared.map(candidate).collect()
     }
 
-    fn is_free(&self, slot: &Slot) -> bool {
+    pub fn is_free(&self, slot: &Slot) -> bool {
         let is_behind_dialog =
             self.view[slot.first()].covered && crate::ground::banner::consent(self.view).is_none();
         !slot.nodes.iter().any(|&at| self.progress.filled.contains(&self.view[at].target))
@@ -105,6 +105,11 @@ impl<'a> Pass<'a> {
 
     pub fn fill_form(&mut self, step: &Step) -> Flow {
         let placements = self.placements();
+        if placements.is_empty()
+            && let Some(flow) = self.put_off_fill(step)
+        {
+            return flow;
+        }
         let has_form =
             self.view.shown().any(|at| self.view[at].role.is_field() && !self.view.in_navigation(at));
         if placements.is_empty()
@@ -134,7 +139,7 @@ impl<'a> Pass<'a> {
         Flow::Next
     }
 
-    fn place(&mut self, step: &Step, placements: Vec<(&str, Slot)>) -> Option<Flow> {
+    pub fn place(&mut self, step: &Step, placements: Vec<(&str, Slot)>) -> Option<Flow> {
         let in_sight =
             placements.into_iter().filter(|(_, slot)| !self.view[slot.first()].concealed).collect::<Vec<_>>();
         in_sight.into_iter().find_map(|(name, slot)| {
@@ -187,32 +192,9 @@ impl<'a> Pass<'a> {
         ))
     }
 
-    /// "If {urgent}, tick Urgent" says nothing of a no, and the box may start out ticked.
-    fn settle_boxes(&mut self, step: &Step) -> Option<Flow> {
-        let inputs = self.candidates(|name| {
-            matches!(self.inputs.get(name), Some(Value::Boolean(_)))
-                && self.progress.used.contains(name)
-                && !self.progress.placed.contains(name)
-        });
-        if inputs.is_empty() || !self.progress.has_entries {
-            return None;
-        }
-        let mut slots = slots::all(self.view);
-        slots.retain(|slot| self.is_free(slot) && self.view[slot.first()].role == Role::Checkbox);
-        let differs = |pair: &Binding| {
-            let ticked = self.view[slots[pair.slot].first()].checked.map(Value::Boolean);
-            pair.score >= bind::SURE && ticked.as_ref() != self.inputs.get(inputs[pair.input].name)
-        };
-        let pairs = assign(self.view, &inputs, &slots).into_iter().filter(differs);
-        let placements: Vec<_> =
-            pairs.map(|pair| (inputs[pair.input].name, slots[pair.slot].clone())).collect();
-        let setting = Step { text: "Make the box agree with the row".into(), ..step.clone() };
-        (!placements.is_empty()).then(|| self.place(&setting, placements).unwrap_or(Flow::Observe))
-    }
-
     /// Before the last submit: every value of the row has gone somewhere, or nothing is sent.
     pub fn account_for_inputs(&mut self, step: &Step) -> Option<Flow> {
-        if let Some(flow) = self.settle_boxes(step) {
+        if let Some(flow) = self.settle_tested(step) {
             return Some(flow);
         }
         let mut unused = self.unused();

@@ -1,6 +1,7 @@
 //! Works through a plan, one observed page at a time.
 
 mod address;
+mod agreeing;
 mod conditions;
 mod dialogs;
 mod entering;
@@ -20,6 +21,7 @@ mod sign_in;
 mod tables;
 mod ticking;
 mod verdict;
+mod wayfinding;
 
 use crate::ground::view::View;
 use crate::ground::{banner, notice};
@@ -61,6 +63,8 @@ struct Job {
     fault: Option<Problem>,
     /// What the steps say to leave alone.
     avoided: Vec<String>,
+    /// The labels that talk names on the way to the form.
+    signposts: Vec<String>,
     /// The steps sign in with values of their own.
     spells_own_sign_in: bool,
 }
@@ -96,6 +100,7 @@ impl Reader {
         let job = Job {
             fault: fault(&plan, &tool),
             avoided: avoided.collect(),
+            signposts: crate::parse::signposts(&plan, &tool),
             spells_own_sign_in: sign_in::is_spelled_with_values(&plan),
             steps: reading::with_unread_outputs(plan, &tool).into_iter().map(Arc::new).collect(),
             tool,

@@ -170,6 +170,7 @@ impl Pass<'_> {
     /// Proposes something that the page will answer, and so ends the turn.
     pub fn propose_press(&mut self, proposal: Proposal) -> Flow {
         self.progress.has_acted |= proposal.purpose != Purpose::SignIn;
+        self.progress.entries.clear();
         self.progress.has_submitted |= proposal.purpose.submits();
         self.progress.last_press = Some(Pressed {
             document: self.view.page.document,

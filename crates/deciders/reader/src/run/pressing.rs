@@ -103,7 +103,7 @@ impl Pass<'_> {
     }
 
     /// "Add a supplier", where the page has a plain "Add" link beside "Suppliers".
-    fn add_link(&self, wanted: &Wanted) -> Option<Found> {
+    pub fn add_link(&self, wanted: &Wanted) -> Option<Found> {
         let thing = match &wanted.terms[..] {
             [verb, thing @ ..] if listed("add|creat|new", verb) => {
                 thing.strip_prefix(&["new".to_owned()]).unwrap_or(thing)
@@ -261,7 +261,7 @@ impl Pass<'_> {
     }
 
     /// "Do not submit" covers "Submit claim", but "don't use Claims" does not cover "New claim".
-    fn forbidding_press(&self, label: &str) -> Option<&str> {
+    pub fn forbidding_press(&self, label: &str) -> Option<&str> {
         let files = |words: &str| matches!(intent::of(words), Intent::Decide | Intent::File);
         self.prohibitions(label).find(|words| files(words) || coverage(&terms(label), &terms(words)) > 0.9)
     }

@@ -30,7 +30,13 @@ pub(super) struct Progress {
     pub placed: HashSet<String>,
     /// Inputs that served in some way, if only to find a row or choose a branch.
     pub used: HashSet<String>,
+    /// Inputs that a condition has asked about.
+    pub tested: HashSet<String>,
     pub filled: Vec<Target>,
+    /// What has gone in which field since the last press.
+    pub entries: Vec<super::agreeing::Entry>,
+    /// The signposts that have been pressed.
+    pub followed: Vec<String>,
     /// "Fill in the form" holds until the form is sent.
     pub is_filling: bool,
     /// A form has been filled since the last press that filed something.

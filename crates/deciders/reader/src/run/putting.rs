@@ -42,6 +42,9 @@ impl Pass<'_> {
             }
         };
         let is_search = slot.is_search(self.view);
+        if !is_search && let Some(flow) = self.note_entry(step, slot, template) {
+            return Some(flow);
+        }
         let count = entries.len();
         let record = |pass: &mut Self| {
             pass.progress.placed.extend(template.names().filter(|_| !is_search).map(str::to_owned));

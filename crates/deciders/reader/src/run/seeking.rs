@@ -73,7 +73,7 @@ impl Pass<'_> {
             .or_else(|| self.sign_in_if_shown(step))
             .or_else(|| self.wait_if_busy())
             .or_else(|| self.scroll_on(step))
-            .or_else(|| if seeks_record { self.turn_page(step) } else { None })
+            .or_else(|| if seeks_record { self.turn_page(step) } else { self.follow_signpost(step) })
             .or_else(|| self.wait())
     }
 

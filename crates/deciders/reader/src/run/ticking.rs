@@ -70,6 +70,11 @@ impl Pass<'_> {
         if let Some(flow) = self.reach(step, at) {
             return flow;
         }
+        if self.view[at].role == Role::Checkbox
+            && let Some(flow) = self.note_entry(step, &slot, &Template::text(if on { "yes" } else { "no" }))
+        {
+            return flow;
+        }
         let submits = self.choice_may_submit(&self.view[at]);
         self.progress.placed.extend(step.command.names().into_iter().map(str::to_owned));
         self.progress.filled.push(self.view[at].target);

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod filing;
+mod looseness;
 mod namesakes;
 mod properties;
 mod scribe;

@@ -49,6 +49,7 @@ pub fn page(notation: &str) -> Observation {
                 "column" => node.column = value.into(),
                 "to" => node.url = format!("{SITE}{value}"),
                 "options" => node.options = value.split('/').map(String::from).collect(),
+                "ticked" => node.checked = Some(true),
                 "required" => node.required = true,
                 "old" => node.fresh = false,
                 "error" => node.tone = Some(Tone::Error),
@@ -102,6 +103,12 @@ impl Stage {
             inputs,
             credentials: Vec::new(),
         }
+    }
+
+    pub fn with_switch(mut self, name: &str, is_on: bool) -> Self {
+        self.tool.inputs.insert(name.into(), Input { kind: InputType::Boolean, ..Input::default() });
+        self.inputs.insert(name.into(), Value::Boolean(is_on));
+        self
     }
 
     pub fn keyed(mut self, key: &[&str]) -> Self {

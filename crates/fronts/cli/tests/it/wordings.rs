@@ -96,3 +96,8 @@ fn set_4() {
 fn set_5() {
     assert!(score("set-5") >= 27);
 }
+
+#[test]
+fn set_6() {
+    assert!(score("set-6") >= 27);
+}
