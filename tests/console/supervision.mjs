@@ -13,12 +13,16 @@ const PASSWORD = "a long walk by the river";
 
 const posts = [];
 
-const FORM = `<h1>New note</h1><form method=post><label>Note <input name=note></label> <button>Save</button></form>
-  <input aria-label=Puzzle style="position:fixed;inset:50% 0 0;width:100%;height:50%" onchange="fetch('/typed?'+this.value)">`;
+const FORM =
+  "<h1>New note</h1><form method=post><label>Note <input name=note></label> <button>Save</button></form>";
+const CHALLENGE = `<h1>Sign in</h1><p>Confirm that you are not a robot.</p><form action=/solve>
+  <label>Username <input></label> <label>Password <input type=password></label> <button>Sign in</button>
+  <label>CAPTCHA <input name=letters style="position:fixed;inset:50% 0 0;width:100%;height:50%"></label></form>`;
+let isSolved = false;
 const site = createServer(async (request, response) => {
   response.setHeader("content-type", "text/html");
-  if (request.url.startsWith("/typed?")) site.emit("typed", request.url.split("?")[1]);
-  if (request.method !== "POST") return response.end(FORM);
+  isSolved ||= request.url === "/solve?letters=Ab7";
+  if (request.method !== "POST") return response.end(request.url === "/" || isSolved ? FORM : CHALLENGE);
   const note = new URLSearchParams(await text(request)).get("note");
   posts.push(note);
   if (note === "lost") return response.writeHead(500).end("Internal error");
@@ -120,24 +124,23 @@ await visit(async (open) => {
   assert.deepEqual(posts, [markup("sheet"), "lost"]);
 
   await follow("Edit the steps");
-  await fill({ Steps: (await field("Steps").inputValue()).replace("2. ", "Wait 3 seconds.\n".repeat(5)) });
+  await fill({ Steps: (await field("Steps").inputValue()).replace("/\n", "/guarded and sign in.\n") });
   await press("Test");
   await reaches("Test with one row");
   await fill({ Note: "by hand" });
   await press("Start the test");
-  await page.locator(".address", { hasText: "127.0.0.1" }).waitFor();
+  await reaches("Have you signed in?");
   await press("Take over");
   await sees("You have the controls");
+  await inspect("taken-over");
   const screen = page.getByAltText("The run's screen, live");
   const { width, height } = await screen.boundingBox();
   await screen.click({ position: { x: width / 2, y: height * 0.75 } });
-  const typed = once(site, "typed", { signal: AbortSignal.timeout(60_000) });
   await page.keyboard.type("Ab7");
   await page.keyboard.press("Enter");
-  assert.deepEqual(await typed, ["Ab7"]);
-  await inspect("taken-over");
   await press("Hand back");
   await sees("Need to sign in");
-  await press("Stop");
-  await sees("Test stopped");
+  await press("Yes");
+  await sees("Test completed");
+  assert.equal(posts.length, 2);
 });

@@ -2,7 +2,8 @@
 //! passes, and fails on any error that the browser logs, a breach of the content security policy included.
 
 use crate::harness::Desk;
-use crate::service::client::Server;
+use crate::service::client::{Server, text};
+use serde_json::json;
 use std::path::Path;
 use std::process::Command;
 use steadyhand_demo::{PASSWORD, Portal, USERNAME, accepted_claims, claims_csv};
@@ -39,6 +40,19 @@ fn the_guided_demo_runs_and_every_page_is_accessible() {
 #[test]
 fn runs_are_supervised_and_markup_is_shown_as_text() {
     play("supervision.mjs", &[]);
+}
+
+#[test]
+fn teaching_is_refused_where_the_screen_may_be_another_computers() {
+    let desk = Desk::new();
+    let server = Server::start(&desk);
+    assert_eq!(server.admin.get("/offers").data()["teach"], true);
+
+    server.set(json!({"public_url": "https://steadyhand.invalid"}));
+    assert_eq!(server.admin.get("/offers").data()["teach"], false);
+    let agent = server.admin.post("/agents", json!({"name": "Claims"})).data();
+    let lesson = json!({"name": "File claim", "url": server.url});
+    assert_eq!(server.admin.post(&format!("/agents/{}/teach", text(&agent["id"])), lesson).status, 403);
 }
 
 #[tokio::test]

@@ -46,7 +46,10 @@ export const newId = () => `e${++lastId}`;
 export function slot(draw, element = /** @type {HTMLElement} */ (h("div", "slot"))) {
   let shown = "";
   /** @param {Element} control */
-  const nameOf = (control) => `${control.tagName} ${control.getAttribute("href") ?? control.textContent}`;
+  const nameOf = (control) =>
+    control instanceof HTMLSelectElement
+      ? control.labels[0]?.textContent
+      : (control.getAttribute("href") ?? control.textContent);
   return Object.assign(element, {
     /** @param {T} data */
     show(data) {
@@ -57,7 +60,7 @@ export function slot(draw, element = /** @type {HTMLElement} */ (h("div", "slot"
       fill(element, draw(data));
       if (!focused) return;
       const controls = /** @type {NodeListOf<HTMLElement>} */ (
-        element.querySelectorAll("a, button, summary")
+        element.querySelectorAll("a, button, select, summary")
       );
       [...controls].find((control) => nameOf(control) === nameOf(focused))?.focus({ preventScroll: true });
     },

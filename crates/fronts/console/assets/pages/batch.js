@@ -26,7 +26,7 @@ import {
   toast,
 } from "../parts/ui.js";
 
-const RETRIED = ["failed", "blocked", "cancelled"];
+const RETRIED = ["failed", "blocked"];
 
 /** @param {Batch} batch */
 const awaitsApproval = (batch) => !isActive(batch) && !batch.approved_as && batch.counts.rehearsed > 0;

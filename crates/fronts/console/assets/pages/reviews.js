@@ -53,7 +53,8 @@ export async function reviewsPage({ me, signal }) {
   await keepFresh(signal, about("review"), async () => {
     /** @type {[Listing<Review>, void]} */
     const [{ items }] = await Promise.all([list("/reviews", { status: "pending" }), history.refresh()]);
-    for (const [id, own] of cards) if (!items.some((review) => review.id === id)) own.remove();
+    for (const [id, own] of cards)
+      if (!items.some((review) => review.id === id) && cards.delete(id)) own.remove();
     for (const review of items.toReversed().filter(({ id }) => !cards.has(id))) {
       cards.set(review.id, inbox.appendChild(withScreen(review, me)));
     }

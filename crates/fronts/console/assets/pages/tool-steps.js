@@ -80,8 +80,8 @@ function takeColumns(tool, add) {
   );
 }
 
-/** @param {Tool} tool @param {StoredSignIn[]} stored @param {() => void} changed */
-function signIns(tool, stored, changed) {
+/** @param {Tool} tool @param {StoredSignIn[]} stored */
+function signIns(tool, stored) {
   const choices = h("div", "slot");
   function draw() {
     const names = [...stored.map(({ name }) => name), ...(tool.credentials ?? [])];
@@ -105,7 +105,7 @@ function signIns(tool, stored, changed) {
   function use(added) {
     tool.credentials = [...new Set([...(tool.credentials ?? []), added.name])];
     draw();
-    changed();
+    choices.dispatchEvent(new Event("input", { bubbles: true }));
   }
   const store = () => addCredential(use, /https?:\/\/([\w.-]*\w)/.exec(tool.instructions ?? "")?.[1]);
   draw();
@@ -157,7 +157,13 @@ export async function toolStepsPage(visit) {
   const mentioned = (pattern) => [
     ...new Set(Array.from((tool.instructions ?? "").matchAll(pattern), (found) => found[1])),
   ];
+  const reminder = slot(
+    (/** @type {boolean} */ isNeeded) =>
+      isNeeded &&
+      notice("plain", "", "The steps sign in. Under Sign-in below, store or tick the one to use."),
+  );
   function follow() {
+    reminder.show(/\b(sign|log) ?(in|on)\b/i.test(tool.instructions) && !tool.credentials?.length);
     key.show([...new Set([...Object.keys(tool.inputs), ...tool.key])]);
     newInputs.show(mentioned(/\{([^{}\n]+)\}/g).filter((name) => inputs.lacks(name) && outputs.lacks(name)));
     newOutputs.show(mentioned(/\bread\b[^\n]*? as (\w+)(?=[.,]|\s*$)/gim).filter(outputs.lacks));
@@ -186,6 +192,7 @@ export async function toolStepsPage(visit) {
           }),
           newInputs,
           newOutputs,
+          reminder,
         ),
         card(
           [
@@ -206,7 +213,7 @@ export async function toolStepsPage(visit) {
           h("p", "muted", "What is read from the site, and added to your sheet."),
           outputs.rows,
         ),
-        signIns(tool, stored, editor.changed),
+        signIns(tool, stored),
         card(
           "About this tool",
           field.text("name", "Name"),

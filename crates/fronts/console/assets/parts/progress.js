@@ -1,8 +1,8 @@
 import { h, svg } from "../lib/dom.js";
 import { STATUSES, sum } from "../lib/words.js";
 
-/** @param {Batch} batch */
-export const rowsEnded = ({ counts }) => sum(Object.values(counts));
+/** Those that a stop cut off are still to do. @param {Batch} batch */
+export const rowsEnded = ({ counts }) => sum(Object.values(counts)) - (counts.cancelled ?? 0);
 
 /** Those that went well come first. @param {Batch} batch @returns {[string, number][]} */
 export const countsOf = ({ counts }) =>

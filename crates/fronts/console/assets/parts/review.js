@@ -1,5 +1,6 @@
 // A run's question: what is held, beside the row, with the ways to answer.
 
+import { reworded } from "../lib/advice.js";
 import { mayEdit, post, runs } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { announce } from "../lib/live.js";
@@ -22,7 +23,10 @@ export function wording({ question }) {
     case "new_host":
       return [`May it open ${question.host}?`, "That site is not on the tool's list. Yes adds it."];
     case "sign_in_by_hand":
-      return ["Have you signed in?", `${question.why} Take over the screen, sign in, and then answer yes.`];
+      return [
+        "Have you signed in?",
+        `${reworded(question.why ?? "")} Take over the screen, sign in, and then answer yes.`,
+      ];
     case "information":
       return ["The run has a question", question.question];
     case "guess":
@@ -69,6 +73,16 @@ export function reviewCard(review, me, screen) {
         button(wantsWords ? "Decline" : "No", () => answer({ confirmed: false })),
       ],
     },
+  );
+  // The next question may take this one's place at once, and the rest of a double click must not answer it.
+  answering.addEventListener(
+    "click",
+    (event) => {
+      if (event.detail < 2) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    { capture: true },
   );
   const mayAnswer = me.role === "administrator" || review.reviewers.includes(me.email);
   return h(

@@ -76,11 +76,12 @@ export function runSummary(run, tool) {
         ["Under the account of", run.account],
         ["Sites and apps used", [...run.websites, ...new Set(apps)].join(", ") || "None"],
         ["Credentials used", run.credentials.join(", ") || "None"],
-        ["Last address", lastAddress(steps)],
+
         ["Tool version", run.tool_version],
         ["Settled by", run.resolved_by],
         ["Kept until", run.expires_at && when(run.expires_at)],
       ]),
+      facts([["Last address", lastAddress(steps)]], "wide"),
     ),
   ];
 }

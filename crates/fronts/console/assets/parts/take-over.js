@@ -1,6 +1,6 @@
 // Lends the live screen to the owner of the run's account, as for a sign-in or a CAPTCHA.
 
-import { post, runs } from "../lib/api.js";
+import { API, post, runs } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { fieldsOf } from "./fields.js";
 import { form } from "./forms.js";
@@ -120,7 +120,9 @@ export function takeOver(run, { glass, picture }, signal) {
   }
 
   // Leaving the page would otherwise hold the run still for ever.
-  signal.addEventListener("abort", () => holding && act({ kind: "hand_back" }));
+  const leave = () => holding && navigator.sendBeacon(API + path, JSON.stringify({ kind: "hand_back" }));
+  signal.addEventListener("abort", leave);
+  addEventListener("pagehide", leave, { signal });
   letGo();
   return { element, letGo };
 }

@@ -38,7 +38,7 @@ export function toolFrame(me, tool, actions, mark = /** @type {Child} */ (toolSt
 }
 
 /**
- * A page whose fields change `tool`. Call `changed` after a change that no field made.
+ * A page whose fields change `tool`. It hears of a change by an `input` event.
  * @param {Person} me @param {Tool} tool
  */
 export function toolEditor(me, tool) {
@@ -84,7 +84,6 @@ export function toolEditor(me, tool) {
   ];
   changed();
   return {
-    changed,
     saveDraft: () => save(true),
     /** @param {Child[]} body */
     page: (...body) =>
