@@ -118,11 +118,14 @@ impl Policy {
         match *effect {
             Effect::Action { kind, taken, address, secret } => {
                 if taken >= self.step_budget && kind != ActionKind::Finish {
+                    let is_capped = self.bounds.rules.step_budget == Some(self.step_budget);
+                    let way_out =
+                        if is_capped { "ask an administrator" } else { "raise guardrails.step_budget" };
                     return Err(Problem::new(
                         Code::StepBudgetExhausted,
                         format!(
                             "All {} steps of the budget are used, and the job is not done. \
-                             If it needs more, raise guardrails.step_budget.",
+                             If it needs more, {way_out}.",
                             self.step_budget
                         ),
                     ));

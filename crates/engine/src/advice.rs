@@ -47,7 +47,10 @@ pub(crate) fn after_rejection(words: &str, filled: &[FieldMark], page: &Observat
 /// A row that may have been filed is not run again, so the sentence that says to must go.
 pub(crate) fn without_rerun(message: &str) -> String {
     let lower = message.to_ascii_lowercase();
-    let Some(at) = lower.rfind("run it again").or(lower.rfind("run this again")) else {
+    let Some(at) = ["run it again", "run this again", "run the same command"]
+        .iter()
+        .find_map(|words| lower.rfind(words))
+    else {
         return message.to_owned();
     };
     let start =

@@ -97,12 +97,16 @@ impl Add {
 }
 
 fn ask(what: &str) -> Result<Secret> {
+    ask_text(what).map(Secret::Text)
+}
+
+pub fn ask_text(what: &str) -> Result<secrecy::SecretString> {
     let answer = if io::stdin().is_terminal() {
         dialoguer::Password::new().with_prompt(what).interact().map_err(Into::into)
     } else {
         next_line()
     };
-    answer.map(|text| Secret::Text(text.into())).map_err(|error| {
+    answer.map(Into::into).map_err(|error| {
         let what = what.to_lowercase();
         let message = format!(
             "The {what} could not be read: {error}. Type it in a terminal, or pipe it in as one line"

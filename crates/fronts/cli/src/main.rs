@@ -1,5 +1,6 @@
 //! The `steadyhand` command: parses flags, dispatches, and picks an exit code.
 
+mod admin;
 mod check;
 mod credentials;
 mod demo;
@@ -13,6 +14,7 @@ mod recipes;
 mod run;
 mod runs;
 mod sandbox;
+mod serve;
 mod signals;
 mod teach;
 mod terminal;
@@ -20,6 +22,7 @@ mod terminal;
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 use steadyhand_core::{Code, Result};
+use tokio::runtime::Builder;
 use tracing_subscriber::EnvFilter;
 
 /// The command, tool or sheet is wrong, and nothing has run.
@@ -61,6 +64,11 @@ enum Command {
     Mcp(mcp::Args),
     /// Be a remote executor: lend this computer's browser to a server
     Sandbox(sandbox::Args),
+    /// Run the API and the console
+    Serve(serve::Args),
+    /// Administer the service: people, settings, the audit log, keys and backups
+    #[command(subcommand)]
+    Admin(admin::Command),
     /// Check the browser, the stores and the models, and say what to fix
     Doctor,
 }
@@ -79,17 +87,21 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Models(command) => models::run(command).await,
         Command::Mcp(args) => mcp::run(args).await,
         Command::Sandbox(args) => sandbox::run(args).await,
+        Command::Serve(args) => serve::run(args).await,
+        Command::Admin(command) => admin::run(command).await,
         Command::Doctor => doctor::run().await,
     }
 }
 
 fn main() -> std::io::Result<ExitCode> {
     let cli = Cli::parse();
+    let is_server = matches!(cli.command, Command::Serve(_));
     tracing_subscriber::fmt()
         .with_env_filter(EnvFilter::from_env("STEADYHAND_LOG"))
         .with_writer(std::io::stderr)
         .init();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let mut runtime = if is_server { Builder::new_multi_thread() } else { Builder::new_current_thread() };
+    let runtime = runtime.enable_all().build()?;
     let ended = runtime.block_on(dispatch(cli.command));
     // A read of standard input cannot be interrupted, and must not keep the process alive.
     runtime.shutdown_timeout(std::time::Duration::from_millis(200));

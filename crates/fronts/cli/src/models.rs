@@ -72,8 +72,16 @@ pub fn meanings() -> Arc<dyn Meanings> {
     Arc::new(Embeddings::new(Settings::from_env(), Arc::new(Asker::default())))
 }
 
+/// For a server, which uses it only if `steadyhand models download` has fetched it.
+pub fn unasking_meanings() -> Arc<dyn Meanings> {
+    Arc::new(Embeddings::new(Settings::from_env(), Arc::new(Asker { is_silent: true, ..Asker::default() })))
+}
+
 #[derive(Default)]
-struct Asker(OnceLock<ProgressBar>);
+struct Asker {
+    is_silent: bool,
+    bar: OnceLock<ProgressBar>,
+}
 
 #[async_trait]
 impl Consent for Asker {
@@ -83,7 +91,7 @@ impl Consent for Asker {
             "\nA step's words are not on the page. A small model, run on this computer, can suggest what they mean.\n\
              May I download it ({name}, {megabytes} MB) from {host}?"
         );
-        tokio::time::timeout(PATIENCE, terminal::confirm(&question)).await.unwrap_or(false)
+        !self.is_silent && tokio::time::timeout(PATIENCE, terminal::confirm(&question)).await.unwrap_or(false)
     }
 
     fn progress(&self, bytes: u64, total: u64) {
@@ -91,7 +99,7 @@ impl Consent for Asker {
             ProgressStyle::with_template("{bar:32} {bytes}/{total_bytes}")
                 .unwrap_or_else(|_| ProgressStyle::default_bar())
         };
-        let bar = self.0.get_or_init(|| ProgressBar::new(total).with_style(style()));
+        let bar = self.bar.get_or_init(|| ProgressBar::new(total).with_style(style()));
         if bytes < total { bar.set_position(bytes) } else { bar.finish_and_clear() }
     }
 

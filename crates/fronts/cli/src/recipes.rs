@@ -40,7 +40,7 @@ pub async fn run(Args { command }: Args) -> Result<ExitCode> {
         if recipe.version != version_of(&tool) {
             tell(&format!("note: {OUTDATED}"));
         }
-        Ok(recipe)
+        Ok::<_, Problem>(recipe)
     };
     match &command {
         Command::Show { .. } => print(&describe(&kept().await?))?,

@@ -146,6 +146,7 @@ fn show(run: &RunDetail) -> String {
             ("row", run.row.map(|row| row.to_string())),
             ("status", Some(run.status.to_string())),
             ("resolved by", run.resolved_by.clone()),
+            ("purged", run.purged.as_ref().map(ToString::to_string)),
             ("error", run.error.as_ref().map(ToString::to_string)),
             ("inputs", Some(pairs(inputs))),
             ("outputs", Some(outputs(&run.outputs))),

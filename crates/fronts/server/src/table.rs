@@ -12,6 +12,7 @@ use axum::routing::{MethodFilter, on};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use schemars::generate::SchemaSettings;
+use schemars::transform::{ReplaceBoolSchemas, Transform};
 use schemars::{JsonSchema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -73,8 +74,11 @@ impl Api {
         Self { server, router: Router::new(), paths: json!({}), schemas: settings.into_generator() }
     }
 
-    pub fn one<I, O, F>(&mut self, route: Route, handler: impl Fn(Call, I) -> F + Copy + Send + Sync + 'static)
-    where
+    pub fn one<I, O, F>(
+        &mut self,
+        route: Route,
+        handler: impl Fn(Call, I) -> F + Copy + Send + Sync + 'static,
+    ) where
         I: DeserializeOwned + JsonSchema + Send + 'static,
         O: Serialize + JsonSchema,
         F: Future<Output = Outcome<O>> + Send + 'static,
@@ -86,8 +90,11 @@ impl Api {
         });
     }
 
-    pub fn list<I, O, F>(&mut self, route: Route, handler: impl Fn(Call, I, Paging) -> F + Copy + Send + Sync + 'static)
-    where
+    pub fn list<I, O, F>(
+        &mut self,
+        route: Route,
+        handler: impl Fn(Call, I, Paging) -> F + Copy + Send + Sync + 'static,
+    ) where
         I: DeserializeOwned + JsonSchema + Send + 'static,
         O: Serialize + JsonSchema,
         F: Future<Output = Outcome<Page<O>>> + Send + 'static,
@@ -193,7 +200,12 @@ impl Api {
     }
 
     pub(crate) fn json<T: JsonSchema>(&mut self) -> Value {
-        json!({"application/json": {"schema": self.schemas.subschema_for::<T>()}})
+        let mut schema = self.schemas.subschema_for::<T>();
+        // Some readers of OpenAPI take no `true` for "anything".
+        let mut plainer = ReplaceBoolSchemas::default();
+        plainer.skip_additional_properties = true;
+        plainer.transform(&mut schema);
+        json!({"application/json": {"schema": schema}})
     }
 
     pub(crate) fn query<T: JsonSchema>(&mut self) -> Vec<Value> {

@@ -1,6 +1,7 @@
 //! Puts a run's questions to its reviewers, and waits.
 
 use super::deeds::Topic;
+use super::orders::Order;
 use super::outbox::Delivery;
 use super::queue::Taken;
 use super::recorder::{News, Recorder};
@@ -16,7 +17,7 @@ use steadyhand_core::secrets::Secrets;
 use steadyhand_core::tool::Tool;
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_engine::Job;
-use steadyhand_outbound::{Notice, is_mail_address};
+use steadyhand_outbound::Notice;
 use steadyhand_secrets::Credentials;
 use tokio::sync::oneshot;
 
@@ -73,12 +74,7 @@ impl Asker {
             id: new_id(),
             status: ReviewStatus::Pending,
             session_id: subject.run.clone(),
-            agent_name: service
-                .team
-                .get::<Agent>(&order.agent_id)
-                .await?
-                .map(|agent| agent.name)
-                .unwrap_or_default(),
+            agent_name: service.agent_name(order).await?,
             order: order.clone(),
             question: question.clone(),
             row: subject.row,
@@ -91,12 +87,17 @@ impl Asker {
             answered_at: None,
             text: None,
         };
-        let notice = self.notice(&review).await?;
-        // She is at the test view, and needs no mail.
-        let is_mailed = service.settings().await?.mail.is_some()
-            && !(order.test && review.reviewers == [order.requester.clone()]);
-        let addressees = review.reviewers.iter().filter(|to| is_mailed && is_mail_address(to));
-        let mails: Vec<Delivery> = addressees.map(|to| Delivery::mail(to, &notice)).collect();
+        let wants = match question {
+            Question::Information { .. } => "information",
+            Question::SignInByHand { .. } => "you to sign in",
+            _ => "confirmation",
+        };
+        let deadline = ("Answer by", review.deadline.0.strftime("%Y-%m-%d %H:%M UTC").to_string());
+        let notice = service
+            .notice(review.id.clone(), order, wants, deadline, &format!("runs/{}", subject.run))
+            .await?;
+        let is_at_the_test_view = order.test && review.reviewers == [order.requester.clone()];
+        let mails = Delivery::mails(if is_at_the_test_view { &[] } else { &review.reviewers }, &notice, true);
         let (waiter, answer) = oneshot::channel();
         service.waiting.lock().insert(review.id.clone(), waiter);
         let open = Open { asker: self, review };
@@ -131,28 +132,33 @@ impl Asker {
             _ => Some(service.whom_to_ask(order, &self.tool)?),
         })
     }
+}
 
-    /// It holds nothing of the row, since mail and chats are kept elsewhere.
-    async fn notice(&self, review: &Review) -> Result<Notice> {
-        let wants = match review.question {
-            Question::Information { .. } => "information",
-            Question::SignInByHand { .. } => "you to sign in",
-            _ => "confirmation",
-        };
+impl Service {
+    /// It holds nothing of the row, since mail and chats are kept elsewhere. `page` is under the agent's.
+    pub(super) async fn notice(
+        &self,
+        id: String,
+        order: &Order,
+        wants: &str,
+        last: (&str, String),
+        page: &str,
+    ) -> Result<Notice> {
         let lines = [
-            ("Agent", review.agent_name.clone()),
-            ("Tool", review.order.tool_name.clone()),
-            ("Requested by", review.order.requester.clone()),
-            ("Answer by", review.deadline.0.strftime("%Y-%m-%d %H:%M UTC").to_string()),
+            ("Agent", self.agent_name(order).await?),
+            ("Tool", order.tool_name.clone()),
+            ("Requested by", order.requester.clone()),
+            last,
         ];
         Ok(Notice {
-            id: review.id.clone(),
-            title: format!("{} needs {wants}", review.order.tool_name),
+            id,
+            title: format!("{} needs {wants}", order.tool_name),
             lines: lines.map(|(label, text)| (label.to_owned(), text)).into(),
-            link: self
-                .service
-                .link(&format!("/agents/{}/runs/{}", review.order.agent_id, review.session_id))
-                .await?,
+            link: self.link(&format!("/agents/{}/{page}", order.agent_id)).await?,
         })
+    }
+
+    async fn agent_name(&self, order: &Order) -> Result<String> {
+        Ok(self.team.get::<Agent>(&order.agent_id).await?.map(|agent| agent.name).unwrap_or_default())
     }
 }

@@ -1,6 +1,6 @@
 //! Batches: one run for each row of an uploaded sheet.
 
-use super::callers::{Caller, Role, Scope};
+use super::callers::Caller;
 use super::orders::{Manner, Order, Repeat};
 use super::queue::{Task, Work};
 use super::reply::{Download, Outcome, Page, Paging, Time, not_found, refuse};
@@ -12,7 +12,6 @@ use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::collections::BTreeMap;
-use steadyhand_core::action::ActionKind;
 use steadyhand_core::evidence::{Outputs, Status};
 use steadyhand_core::journal::History;
 use steadyhand_core::{Code, Problem, Result};
@@ -183,7 +182,7 @@ impl Service {
         self.batch(caller, agent, &id).await
     }
 
-    async fn queue_batch(
+    pub(super) async fn queue_batch(
         &self,
         deed: super::deeds::Deed<'_>,
         caller: &Caller,
@@ -223,7 +222,7 @@ impl Service {
         self.show_batch(self.seen(caller, agent, id).await?).await
     }
 
-    async fn show_batch(&self, batch: Batch) -> Outcome<ShownBatch> {
+    pub(super) async fn show_batch(&self, batch: Batch) -> Outcome<ShownBatch> {
         Ok(ShownBatch { counts: self.row_counts(&batch.id).await?, batch })
     }
 
@@ -279,65 +278,17 @@ impl Service {
         self.show_batch(batch).await
     }
 
-    /// Sends a rehearsal's rows for real. A write that differs from the rehearsed one is held for a review.
-    pub async fn approve_batch(&self, caller: &Caller, agent: &str, id: &str) -> Outcome<ShownBatch> {
-        let _changing = self.changing.lock().await;
-        let mut rehearsal: Batch = self.managed(caller, agent, id).await?;
-        let rows = self.row_counts(id).await?.get("rehearsed").copied().unwrap_or_default() as usize;
-        if rehearsal.status.is_active() || rehearsal.approved_as.is_some() || rows == 0 {
-            return refuse(
-                Code::Conflict,
-                "Only a rehearsal that has ended with rows to send can be approved, and only once.",
-            );
-        }
-        let (order, settings) = (&rehearsal.order, self.settings().await?);
-        let version = self.version(&order.tool_id, order.tool_version).await?;
-        let record = self.found(&order.tool_id, |_: &super::tools::ToolRecord| true).await?;
-        if settings.is_production() && record.published_version != Some(version.number) {
-            return refuse(
-                Code::Conflict,
-                "In production only the published version may submit. Rehearse that one.",
-            );
-        }
-        let needs_reviewer =
-            self.bounds(&settings).policy_for(&version.tool).confirmed.contains(&ActionKind::Submit);
-        if needs_reviewer || caller.email() != order.requester {
-            caller.require(Role::User, Scope::Review)?;
-            let asked = self.whom_to_ask(order, &version.tool);
-            if !caller.is_administrator() && !super::reviews::may_answer(caller, &asked?, order) {
-                return refuse(Code::Forbidden, "Only one of the tool's reviewers may approve this batch.");
-            }
-        }
-        let batch = Batch {
-            id: new_id(),
-            status: Status::Queued,
-            order: Order { rehearsal: false, ..order.clone() },
-            rows,
-            approved_from: Some(id.to_owned()),
-            error: None,
-            created_at: Time::now(),
-            ended_at: None,
-            ..rehearsal.clone()
-        };
-        rehearsal.approved_as = Some(batch.id.clone());
-        let deed = self
-            .deed()
-            .put(&rehearsal)
-            .put(&self.seal(&batch.id, json!(self.source_of(id).await?).to_string())?);
-        self.queue_batch(deed, caller, &batch, "batch.approved", None).await?;
-        self.show_batch(batch).await
-    }
-
     /// A copy of her sheet with each row's outputs and status. It has the sensitive columns, so only she gets it.
     pub async fn batch_results(&self, caller: &Caller, agent: &str, id: &str) -> Outcome<Download> {
         let batch: Batch = self.seen(caller, agent, id).await?;
-        if !caller.is_or_administers(&batch.order.requester) {
+        let tool = self.version(&batch.order.tool_id, batch.order.tool_version).await?.tool;
+        let is_open_to_her = caller.is_administrator() && !tool.inputs.values().any(|input| input.sensitive);
+        if caller.email() != batch.order.requester && !is_open_to_her {
             return refuse(
                 Code::Forbidden,
                 "Only the person who uploaded the sheet may download it. List its rows instead.",
             );
         }
-        let tool = self.version(&batch.order.tool_id, batch.order.tool_version).await?.tool;
         let mut results = BTreeMap::new();
         // Rows that the rehearsal rejected or skipped were not part of the approval.
         for source in batch.approved_from.iter().chain([&batch.id]) {

@@ -70,7 +70,12 @@ impl Bookkeeper {
         let mut news = Vec::new();
         while heard.recv_many(&mut news, MOST_AT_ONCE).await > 0 {
             let over = news.pop_if(|last| matches!(last, News::Over(_)));
-            news.drain(..).for_each(|one| keeper.hear(one));
+            for mut one in news.drain(..) {
+                if let News::Reported(report) = &mut one {
+                    service.screen_report(&taken.work.order, report).await;
+                }
+                keeper.hear(one);
+            }
             let is_written = keeper.write().await;
             if let Some(over) = over.filter(|_| is_written) {
                 keeper.hear(over);
@@ -222,7 +227,11 @@ impl Bookkeeper {
             deed = deed.put(&service.seal(&row.id, marks.join("\n"))?);
         }
         if let Some(batch) = &self.batch {
-            deed = deed.batch(&service.concluded(batch.clone()).await?);
+            let batch = service.concluded(batch.clone()).await?;
+            if unwritten.is_done && batch.status != Status::Cancelled {
+                deed = service.ask_for_approval(deed, &batch).await?;
+            }
+            deed = deed.batch(&batch);
         }
         if unwritten.is_done {
             deed = deed.dequeue(&self.taken.work);

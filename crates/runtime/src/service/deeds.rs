@@ -28,6 +28,8 @@ pub enum Topic {
     BatchChanged,
     #[serde(rename = "batch.ended")]
     BatchEnded,
+    #[serde(rename = "batch.approval_requested")]
+    ApprovalRequested,
     #[serde(rename = "review.requested")]
     ReviewRequested,
     #[serde(rename = "review.closed")]
@@ -54,7 +56,10 @@ pub struct Event {
 
 impl Event {
     pub(super) fn is_for(&self, person: &Person, is_activity_shared: bool) -> bool {
-        let is_activity = !matches!(self.topic, Topic::Audit | Topic::ReviewRequested | Topic::ReviewClosed);
+        let is_activity = !matches!(
+            self.topic,
+            Topic::Audit | Topic::ApprovalRequested | Topic::ReviewRequested | Topic::ReviewClosed
+        );
         person.is_administrator() || self.parties.contains(&person.email) || is_activity && is_activity_shared
     }
 }

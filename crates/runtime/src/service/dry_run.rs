@@ -54,7 +54,7 @@ fn verdict(policy: &Policy, probe: &Probe) -> Verdict {
 impl Service {
     /// About the latest version.
     pub async fn dry_run(
-        &self,
+        self: &std::sync::Arc<Self>,
         caller: &Caller,
         agent: &str,
         tool: &str,
@@ -93,10 +93,13 @@ impl Service {
             self.deed().put(&session).audit(caller.email(), "run.queued", &session.id, json!(session.order));
         self.enqueue(deed, Work::new(&session.id, &session.order, 1), &Task::Probe(action), None).await?;
         self.await_end::<Session>(&session.id, 60 * SECOND).await?;
-        Ok(DryRunResult {
-            dispatched: true,
-            session: Some(self.session(caller, agent, &session.id).await?),
-            ..result
-        })
+        let mut detail = self.session(caller, agent, &session.id).await?;
+        if detail.shown.session.status.is_active() {
+            detail = self.cancel_session(caller, agent, &session.id).await?;
+        }
+        let dispatched = detail.shown.session.started_at.is_some();
+        let message =
+            (!dispatched).then(|| "It was not done, since no browser came free. Try again.".to_owned());
+        Ok(DryRunResult { dispatched, message, session: Some(detail), ..result })
     }
 }

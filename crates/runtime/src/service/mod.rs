@@ -6,6 +6,7 @@
 
 mod advice;
 mod agents;
+mod approvals;
 mod asking;
 mod batches;
 mod bookkeeper;
@@ -31,6 +32,7 @@ mod settings;
 mod sheet_check;
 mod sign_in;
 mod single_sign_on;
+mod strangers;
 mod teaching;
 mod throttle;
 mod tools;

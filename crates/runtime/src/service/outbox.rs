@@ -34,8 +34,18 @@ pub(super) struct Delivery {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Message {
-    Mail { to: String, notice: Notice },
-    Post { webhook: String, format: Format, event: String, body: Value },
+    /// A review's is dropped once that review has closed.
+    Mail {
+        to: String,
+        notice: Notice,
+        is_review: bool,
+    },
+    Post {
+        webhook: String,
+        format: Format,
+        event: String,
+        body: Value,
+    },
 }
 
 impl Kept for Delivery {
@@ -56,8 +66,11 @@ impl Kept for Delivery {
 }
 
 impl Delivery {
-    pub fn mail(to: &str, notice: &Notice) -> Self {
-        Self::new(Message::Mail { to: to.to_owned(), notice: notice.clone() }, Time::now(), 0)
+    pub fn mails(to: &[String], notice: &Notice, is_review: bool) -> Vec<Self> {
+        let mail = |to: &String| {
+            Self::new(Message::Mail { to: to.clone(), notice: notice.clone(), is_review }, Time::now(), 0)
+        };
+        to.iter().filter(|to| steadyhand_outbound::is_mail_address(to)).map(mail).collect()
     }
 
     fn new(message: Message, due: Time, tries: usize) -> Self {
@@ -132,7 +145,12 @@ impl Service {
 
     async fn deliver(&self, Delivery { id, tries, message, .. }: Delivery) -> Result<()> {
         let setback = match &message {
-            Message::Mail { to, notice } => self.send_mail(to, notice).await?,
+            Message::Mail { notice, is_review: true, .. }
+                if !self.waiting.lock().contains_key(&notice.id) =>
+            {
+                None
+            }
+            Message::Mail { to, notice, .. } => self.send_mail(to, notice).await?,
             Message::Post { webhook, event, body, .. } => self.post(webhook, event, body).await?,
         };
         let mut deed = self.deed().remove::<Delivery>(&id);
@@ -152,8 +170,7 @@ impl Service {
     }
 
     async fn send_mail(&self, to: &str, notice: &Notice) -> Result<Option<Setback>> {
-        let is_open = self.waiting.lock().contains_key(&notice.id);
-        let Some(server) = self.settings().await?.mail.filter(|_| is_open) else { return Ok(None) };
+        let Some(server) = self.settings().await?.mail else { return Ok(None) };
         let sent = server.send(self.secret_of(MAIL_PASSWORD).await?.as_ref(), to, notice).await;
         Ok(sent
             .err()

@@ -54,6 +54,8 @@ impl Probe {
             ..tool.clone()
         };
         bare.guardrails.step_budget = bare.guardrails.step_budget.max(3);
+        // No real reviewer is troubled by a trial.
+        bare.supervision.reviewers.clear();
         bare.access.websites = Some(tool.websites());
         bare
     }

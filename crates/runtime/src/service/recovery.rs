@@ -1,7 +1,7 @@
 //! Settles what a server that was killed left behind. The evidence and the journal are believed, not our records.
 
 use super::Service;
-use super::batches::Batch;
+use super::batches::{Batch, BatchRow};
 use super::bookkeeper::ended_by;
 use super::queue::Work;
 use super::reviews::{Review, ReviewStatus};
@@ -49,6 +49,25 @@ impl Service {
                     session.end(end_of(run));
                     deed = by_subject.remove(&session.id).iter().fold(deed, |deed, work| deed.dequeue(work));
                 }
+            }
+            // The batch may never go on, and its sheet must still show that this row was sent.
+            if let (Some(batch), Some(row), Status::Unknown) =
+                (session.batch_id.clone(), session.row, session.status)
+            {
+                let (run, error) = (Some(session.id.clone()), session.error.clone());
+                let (id, outputs, would_send) =
+                    (BatchRow::id_for(&batch, row), Default::default(), Vec::new());
+                deed = deed.put(&BatchRow {
+                    id,
+                    batch_id: batch,
+                    row,
+                    status: Status::Unknown,
+                    run,
+                    outputs,
+                    error,
+                    note: None,
+                    would_send,
+                });
             }
             deed = deed.session(&session);
         }

@@ -48,7 +48,15 @@ pub(super) fn refuse<T>(code: Code, message: impl Into<String>) -> Outcome<T> {
 
 /// What is not hers to see is not found either.
 pub(super) fn not_found(kind: &str) -> Failure {
-    Failure::new(Code::NotFound, format!("There is no such {kind}, or it is not yours to see. Check the id."))
+    let expired = if ["run", "batch", "review", "upload"].contains(&kind) {
+        ", or retention has removed it"
+    } else {
+        ""
+    };
+    Failure::new(
+        Code::NotFound,
+        format!("There is no such {kind}, or it is not yours to see{expired}. Check the id."),
+    )
 }
 
 /// Trimmed, and no longer than `most` characters.

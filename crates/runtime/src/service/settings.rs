@@ -203,10 +203,23 @@ impl Service {
             };
             secrets.push(name);
         }
-        let mut merged = json!(self.settings().await?);
-        merge(&mut merged, patch.clone().into());
-        let settings: Settings = serde_json::from_value(merged)
-            .map_err(|error| Failure::new(Code::InvalidInput, format!("Nothing was changed: {error}.")))?;
+        let mut settings = self.settings().await?;
+        for (name, value) in &patch {
+            let mut merged = json!(settings);
+            merge(&mut merged, json!({name: value}));
+            let example = if name == "private_addresses" {
+                r#" Write a list of ranges, as in ["10.1.0.0/16"]."#
+            } else {
+                ""
+            };
+            settings = serde_json::from_value(merged).map_err(|error| {
+                let why = error.to_string().replace("a sequence", r#"a list, as in ["a", "b"]"#);
+                Failure::new(
+                    Code::InvalidInput,
+                    format!("`{name}` is wrong, so nothing was changed: {why}.{example}"),
+                )
+            })?;
+        }
         settings.check()?;
         let details = json!({"patch": patch, "secrets": secrets});
         deed.put(&settings).audit(caller.email(), "settings.changed", "settings", details).commit().await?;

@@ -156,7 +156,7 @@ impl Service {
         self.save_version(caller, record, draft).await
     }
 
-    /// With `is_patch`, the body is a JSON merge patch of the latest version.
+    /// With `is_patch`, the body is a JSON merge patch: of the published version, or for a draft of the latest.
     pub async fn change_tool(
         &self,
         caller: &Caller,
@@ -167,7 +167,10 @@ impl Service {
         let record = self.own_tool(caller, agent, id).await?;
         if is_patch && !body.0.contains_key("yaml") {
             let secret = body.0.shift_remove_entry("sandbox_secret");
-            let mut merged = json!(self.show_tool(caller, record.clone()).await?);
+            let is_draft =
+                *body.0.entry("draft").or_insert(record.published_version.is_none().into()) == true;
+            let base = record.published_version.filter(|_| !is_draft).unwrap_or(record.latest_version);
+            let mut merged = json!(ShownTool::new(record.clone(), self.version(id, base).await?, None));
             merge(&mut merged, body.0.into());
             body.0 = merged.as_object().cloned().unwrap_or_default().into_iter().chain(secret).collect();
         }

@@ -3,6 +3,7 @@
 use super::Service;
 use super::batches::{Batch, BatchRow};
 use super::callers::Caller;
+use super::orders::Order;
 use super::reply::{Outcome, not_found, refuse};
 use super::sessions::{Session, SessionDetail};
 use schemars::JsonSchema;
@@ -35,7 +36,7 @@ impl Service {
         answer: Resolution,
     ) -> Outcome<SessionDetail> {
         let session: Session = self.managed(caller, agent, id).await?;
-        self.resolve(caller, session.status, session.doubtful_run(), answer).await?;
+        self.resolve(caller, &session.order, session.status, session.doubtful_run(), answer).await?;
         self.session(caller, agent, id).await
     }
 
@@ -45,16 +46,17 @@ impl Service {
         (agent, batch, row): (&str, &str, &str),
         answer: Resolution,
     ) -> Outcome<BatchRow> {
-        self.managed::<Batch>(caller, agent, batch).await?;
+        let order = self.managed::<Batch>(caller, agent, batch).await?.order;
         let id = BatchRow::id_for(batch, row.parse().map_err(|_| not_found("row"))?);
         let row = self.found(&id, |_: &BatchRow| true).await?;
-        self.resolve(caller, row.status, &row.run.unwrap_or_default(), answer).await?;
+        self.resolve(caller, &order, row.status, &row.run.unwrap_or_default(), answer).await?;
         self.found(&id, |_| true).await
     }
 
     async fn resolve(
         &self,
         caller: &Caller,
+        order: &Order,
         status: Status,
         run: &str,
         Resolution { filed, outputs }: Resolution,
@@ -63,6 +65,12 @@ impl Service {
             return refuse(
                 Code::Conflict,
                 "Only an unknown run can be resolved, and this one is not unknown.",
+            );
+        }
+        if !caller.is_administrator() && self.is_a_strangers(order, run).await? {
+            return refuse(
+                Code::Forbidden,
+                "It was another person's run that sent this row. She or an administrator must resolve it.",
             );
         }
         self.home.store.settle_unknown(run, filed.then_some(outputs), caller.email()).await?;
@@ -82,17 +90,14 @@ impl Service {
         let _changing = self.changing.lock().await;
         let (doubting, mut deed) = (Query::tagged(format!("unknown:{run}")), self.deed());
         for mut session in self.team.list::<Session>(doubting.clone()).await? {
-            session.end(RunEnd { cost: session.cost, ..end.clone() });
+            session.end(RunEnd { cost: session.cost, ..self.as_seen_by(&session.order, run, end).await? });
             deed = deed.session(&Session { resolved_by: Some(by.to_owned()), ..session });
         }
         let rows: Vec<BatchRow> = self.team.list(doubting).await?;
         for row in &rows {
-            deed = deed.put(&BatchRow {
-                status: end.status,
-                outputs: end.outputs.clone(),
-                error: end.error.clone(),
-                ..row.clone()
-            });
+            let Some(batch) = self.team.get::<Batch>(&row.batch_id).await? else { continue };
+            let RunEnd { status, outputs, error, .. } = self.as_seen_by(&batch.order, run, end).await?;
+            deed = deed.put(&BatchRow { status, outputs, error, ..row.clone() });
         }
         deed.commit().await?;
         for row in rows {
@@ -103,5 +108,11 @@ impl Service {
             }
         }
         Ok(())
+    }
+
+    async fn as_seen_by(&self, order: &Order, run: &str, end: &RunEnd) -> Result<RunEnd> {
+        let outputs =
+            if self.is_a_strangers(order, run).await? { Outputs::new() } else { end.outputs.clone() };
+        Ok(RunEnd { outputs, ..end.clone() })
     }
 }

@@ -16,6 +16,7 @@ use steadyhand_core::secrets::Secrets;
 use steadyhand_core::tool::{self, Finding, RunAs, Tool};
 use steadyhand_core::{Code, Result};
 use steadyhand_outbound::Http;
+use steadyhand_store::Query;
 use url::Url;
 
 /// What a shown tool has beyond the tool file's shape, so that one can be sent back as it came.
@@ -122,8 +123,11 @@ impl Service {
             None => None,
             Some(written) => {
                 let invalid = |why: String| {
-                    Failure::new(Code::InvalidSandboxUrl, format!("`sandbox_url` cannot be used: {why}."))
-                        .with(json!({"reason": why}))
+                    Failure::new(
+                        Code::InvalidSandboxUrl,
+                        format!("`sandbox_url` cannot be used: {}.", why.trim_end_matches('.')),
+                    )
+                    .with(json!({"reason": why}))
                 };
                 let url = Url::parse(written.as_str().unwrap_or_default());
                 let url = url.map_err(|error| invalid(format!("it is not a full address ({error})")))?;
@@ -188,6 +192,27 @@ impl Service {
         warnings.extend(unusable.err().map(|problem| (problem.code, problem.message)));
         if version.sandbox_url.is_some() && !record.has_sandbox_secret {
             warnings.push((Code::ExecutorFailed, super::work::NO_SANDBOX_SECRET.to_owned()));
+        }
+        let plan = steadyhand_reader::parse(&tool.instructions, tool);
+        let signs_in = plan
+            .all_steps()
+            .iter()
+            .any(|step| matches!(step.command, steadyhand_reader::plan::Command::SignIn(_)));
+        if signs_in && tool.credentials.as_ref().is_none_or(Vec::is_empty) {
+            let message =
+                "It signs in, and may use only the credentials that it lists. Name one under `credentials`.";
+            warnings.push((Code::CredentialNoMatch, message.to_owned()));
+        }
+        if let Some(machine) = tool.machine.as_ref().filter(|machine| *machine != "builtin") {
+            warnings
+                .push((Code::InvalidTool, format!("There is no machine called {machine}. Use `builtin`.")));
+        }
+        let namesakes: Vec<ToolRecord> =
+            self.team.list(Query::tagged(format!("journal:{}", record.journal_id))).await?;
+        if namesakes.iter().any(|other| other.maker != record.maker) {
+            let message = "Another maker's tool has this name or `id`, so on the same site each skips the rows that the \
+                           other has filed. If this is another job, give it an `id` of its own.";
+            warnings.push((Code::Conflict, message.to_owned()));
         }
         if has_weak_secret {
             warnings.push((

@@ -34,8 +34,8 @@ impl Format {
     fn topics(self) -> &'static [Topic] {
         use Topic::*;
         match self {
-            Self::Json => &[RunEnded, BatchEnded, ReviewRequested, ReviewClosed],
-            Self::Slack | Self::Teams => &[ReviewRequested],
+            Self::Json => &[RunEnded, BatchEnded, ApprovalRequested, ReviewRequested, ReviewClosed],
+            Self::Slack | Self::Teams => &[ReviewRequested, ApprovalRequested],
             Self::Otlp => &[RunEnded],
         }
     }
@@ -129,7 +129,9 @@ impl Service {
             );
         }
         let vetted = Http::new(self.reach(&self.settings().await?))?.vet(&url).await;
-        vetted.map_err(|why| Failure::new(Code::InvalidInput, format!("`url` cannot be used: {why}.")))?;
+        vetted.map_err(|why| {
+            Failure::new(Code::InvalidInput, format!("`url` cannot be used: {}.", why.trim_end_matches('.')))
+        })?;
         let webhook = Webhook {
             id: new_id(),
             owner: caller.email().to_owned(),

@@ -93,10 +93,11 @@ impl Service {
         stopped.map_or(Ok(()), Err)
     }
 
-    /// Those with no ending yet. Invalid ones get theirs here.
+    /// Those with no ending yet, and those that `verify` may settle. Invalid ones get theirs here.
     async fn rows_to_do(&self, batch: &Batch, tool: &Tool, recorder: &Recorder) -> Result<Vec<Row>> {
         let ended: Vec<BatchRow> = self.team.list(BatchRow::of_batch(&batch.id)).await?;
-        let ended: HashSet<usize> = ended.into_iter().map(|row| row.row).collect();
+        let ended: HashSet<usize> =
+            ended.iter().filter(|row| row.status != Status::Unknown).map(|row| row.row).collect();
         let mut approved = match &batch.approved_from {
             Some(rehearsal) => Some(self.approved_writes(rehearsal).await?),
             None => None,

@@ -6,13 +6,13 @@ use crate::output::plain;
 use crate::terminal::{self, tell};
 use std::path::{Path, PathBuf};
 use steadyhand_core::evidence::Status;
-use steadyhand_core::journal::{History, Journal, Mismatch};
+use steadyhand_core::journal::{History, Journal};
 use steadyhand_core::tool::edit;
 use steadyhand_core::value::{DateOrder, Inputs};
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_runtime::engine::{Report, Row};
 use steadyhand_runtime::sheets::{self, Binding, RowResult, Sheet};
-use steadyhand_runtime::{Home, ToolFile, reader};
+use steadyhand_runtime::{Home, ToolFile, lacks_key, what_changed};
 
 const MOST_FAULTS_SHOWN: usize = 1000;
 
@@ -30,7 +30,6 @@ enum Source {
 impl Work {
     pub async fn prepare(args: &Args) -> Result<Self> {
         let mut file = ToolFile::load(&args.tool)?;
-        let plan = reader::parse(&file.tool.instructions, &file.tool);
         if let Some(out) = &args.out {
             sheets::check_out(out, args.rows.as_deref())?;
         }
@@ -41,7 +40,7 @@ impl Work {
         let (sheet, binding) = bind(args, path, &mut file).await?;
         binding.notes.iter().for_each(|note| tell(&format!("note: {}", plain(note))));
         check_faults(path, &binding, args.skip_invalid)?;
-        if file.tool.key.is_empty() && plan.submits() && file.tool.guardrails.reads.is_empty() {
+        if lacks_key(&file.tool) {
             file = ask_for_key(&file, &binding).await?;
         }
         Ok(Self { file, source: Source::Sheet(Box::new(sheet), binding.rows), again: args.again })
@@ -112,22 +111,8 @@ pub async fn register(file: &ToolFile, home: &Home, choice: Option<History>) -> 
         return Ok(());
     }
     let identity = file.identity();
-    let what = match home.store.register(&identity, choice).await? {
-        None => return Ok(()),
-        Some(Mismatch::Key { was, rows }) => {
-            format!(
-                "This tool has filed {} with the key [{}], and its key has changed.",
-                count(rows as usize, "row"),
-                was.join(", ")
-            )
-        }
-        Some(Mismatch::Id { was, rows }) => {
-            format!(
-                "This job has filed {} under the name or id \"{was}\", and that has changed.",
-                count(rows as usize, "row")
-            )
-        }
-    };
+    let Some(mismatch) = home.store.register(&identity, choice).await? else { return Ok(()) };
+    let what = what_changed(&mismatch);
     let choices = ["Keep them as filed", "Treat every row as new, which may file them again"];
     let Some(chosen) = terminal::choose(&what, &choices).await else {
         let message = format!(

@@ -10,6 +10,7 @@ mod authoring;
 mod awkward_pages;
 mod batches;
 mod claims_site;
+mod console;
 #[cfg(unix)]
 mod crashes;
 mod credentials;
@@ -31,6 +32,7 @@ mod reading_portal;
 mod recipes;
 mod sandbox;
 mod scripted_model;
+mod service;
 mod sign_in;
 #[cfg(target_os = "linux")]
 mod teach;

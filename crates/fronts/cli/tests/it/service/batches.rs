@@ -68,6 +68,7 @@ fn one_approval_of_a_rehearsal_covers_the_batch_and_only_a_reviewer_gives_it() {
     let (maker, reviewer) = (server.person("mia", "maker"), server.person("rex", "reviewer"));
     let guarded = json!({"guardrails": {"require_confirmation": ["submit"]}, "supervision": {"reviewers": ["Rex@example.com"]}});
     let tool = maker.make(claim_tool(&claims, guarded));
+    let mut told = reviewer.listen();
     let rehearsal = maker.start_batch(&tool, &sheet(1..=3), json!({"rehearse": true}));
     maker.reaches(&rehearsal, "rehearsed");
     assert!(
@@ -75,6 +76,7 @@ fn one_approval_of_a_rehearsal_covers_the_batch_and_only_a_reviewer_gives_it() {
     );
     assert!(claims.book.sorted().is_empty());
 
+    assert!(told("batch.approval_requested").contains("batch.approval_requested"));
     let approve = format!("{rehearsal}/approve");
     maker.post(&approve, json!({})).refused(403, "FORBIDDEN");
     let real = reviewer.post(&approve, json!({})).path_in(&tool.batches);

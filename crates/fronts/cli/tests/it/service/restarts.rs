@@ -58,6 +58,7 @@ fn after_a_kill_the_queue_goes_on_and_a_backup_restores_to_the_same() {
     for path in [&batch, &queued] {
         server.admin.reaches(path, "cancelled CANCELLED");
     }
+    assert_eq!(server.admin.get(&batch).data()["counts"]["unknown"], 1);
     assert_eq!(claims.book.sorted(), filed(1..=4));
     goes_on(&restored(&["--keep-queue"]));
 }

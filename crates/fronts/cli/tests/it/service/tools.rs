@@ -21,6 +21,8 @@ fn runs_use_the_published_version_and_a_new_name_keeps_the_journal() {
     publish(2);
     admin.reaches(&admin.start(&tool, 2), "blocked ACTION_BLOCKED");
     publish(1);
+    // A small change after a rollback does not bring back what was rolled back.
+    admin.send("PATCH", &tool.path, json!({"use_case": "data-entry"})).data();
     admin.reaches(&admin.start(&tool, 2), "completed");
 
     admin.send("PUT", &tool.path, claim_tool(&claims, json!({"name": "Lodge claim"}))).data();
@@ -37,7 +39,7 @@ fn runs_use_the_published_version_and_a_new_name_keeps_the_journal() {
     admin.reaches(&admin.try_to_start(&tool, 1, json!({"history": "keep"})).path_in(&tool.runs), "skipped");
     assert_eq!(
         (claims.book.sorted(), admin.get(&format!("{}/versions", tool.path)).items().len()),
-        (filed([1, 2]), 6)
+        (filed([1, 2]), 7)
     );
 
     for (change, code) in [
@@ -123,4 +125,27 @@ fn an_executor_does_the_allowed_actions_and_its_failure_is_no_deny() {
     sandbox.kill().and_then(|()| sandbox.wait()).unwrap();
     admin.reaches(&admin.start(&tool, 2), "failed EXECUTOR_FAILED");
     assert_eq!(claims.book.sorted(), filed([1]));
+}
+
+#[test]
+fn two_makers_tools_of_one_name_file_a_row_once_and_tell_nothing_of_each_other() {
+    let claims = Claims::answering(|book, request| {
+        book.save(request).status(if request.field("serial") == Some("SN-002") { 500 } else { 200 })
+    });
+    let server = Server::start(&claims.desk);
+    let [mia, max] = ["mia", "max"].map(|name| server.person(name, "maker"));
+    let [hers, his] = [&mia, &max].map(|maker| maker.make(claim_tool(&claims, json!({}))));
+    assert!(max.send("PATCH", &his.path, json!({})).text().contains("Another maker's tool"));
+    mia.reaches(&mia.start(&hers, 1), "completed");
+    assert_eq!(max.reaches(&max.start(&his, 1), "skipped")["outputs"], json!({}));
+    let [first, second] = [(&mia, &hers), (&max, &his)].map(|(maker, tool)| {
+        let path = maker.start(tool, 2);
+        maker.reaches(&path, "unknown OUTCOME_UNKNOWN");
+        path
+    });
+    max.post(&format!("{second}/resolve"), json!({"filed": false})).refused(403, "FORBIDDEN");
+    mia.post(&format!("{first}/resolve"), json!({"filed": true, "outputs": {"claim_number": "WC-1002"}}))
+        .data();
+    assert_eq!(max.reaches(&second, "completed")["outputs"], json!({}));
+    assert_eq!(claims.book.sorted(), filed([1, 2]));
 }

@@ -1,0 +1,79 @@
+//! `steadyhand serve`: the API and the console.
+
+use crate::output::print;
+use crate::signals;
+use crate::terminal::tell;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use steadyhand_core::{Code, Problem, Result};
+use steadyhand_runtime::Home;
+use steadyhand_runtime::remote::{Listener, Tls};
+use steadyhand_runtime::service::{Address, Caller, Service};
+
+pub const USUAL_ADDRESS: &str = "127.0.0.1:8730";
+
+#[derive(clap::Args)]
+#[command(after_help = "STEADYHAND_ADMIN_TOKEN, if set, is accepted as the administrator's bearer token.")]
+pub struct Args {
+    /// The address and port to listen on
+    #[arg(long, value_name = "ADDR", default_value = USUAL_ADDRESS)]
+    listen: SocketAddr,
+    #[command(flatten)]
+    tls: TlsArgs,
+}
+
+#[derive(clap::Args)]
+pub struct TlsArgs {
+    /// Serve HTTPS with this certificate chain (PEM)
+    #[arg(long, value_name = "FILE", requires = "tls_key")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key (PEM)
+    #[arg(long, value_name = "FILE", requires = "tls_cert")]
+    tls_key: Option<PathBuf>,
+}
+
+impl TlsArgs {
+    pub async fn listen(self, address: SocketAddr) -> Result<Listener> {
+        let tls = self.tls_cert.zip(self.tls_key).map(|(certificate, key)| Tls { certificate, key });
+        if tls.is_none() && !address.ip().is_loopback() {
+            tell(
+                "warning: calls carry passwords. Give --tls-cert and --tls-key, or put an HTTPS proxy in front.",
+            );
+        }
+        Listener::bind(address, tls).await
+    }
+}
+
+pub fn address(url: &str, is_loopback: bool) -> Result<Address> {
+    let url = url.replace("//0.0.0.0:", "//localhost:").replace("//[::]:", "//localhost:").parse();
+    let url = url.map_err(|error| {
+        Problem::new(Code::InvalidInput, format!("No link can be made of that address: {error}."))
+    })?;
+    Ok(Address { url, is_loopback })
+}
+
+pub async fn run(args: Args) -> Result<ExitCode> {
+    let mut stops = signals::listen()?;
+    let listener = args.tls.listen(args.listen).await?;
+    let address = address(&listener.url(), args.listen.ip().is_loopback())?;
+    let service = Service::open(Home::open().await?, crate::models::unasking_meanings(), address).await?;
+    let _home_is_ours = service.serve().await?;
+    let token = std::env::var("STEADYHAND_ADMIN_TOKEN").ok().filter(|token| !token.trim().is_empty());
+    let routes = steadyhand_server::router(
+        service.clone(),
+        token.as_deref().map(str::trim),
+        steadyhand_console::add_routes,
+        steadyhand_console::pages(),
+    );
+    let administrator = Caller::built_in_administrator();
+    let link = service.sign_in_link(&administrator, &administrator.person.id).await?;
+    print(&format!("Listening on {}\nSign in, once, with: {link}\n", listener.url()))?;
+    tell("`steadyhand admin link` makes another. Ctrl-C stops the server.");
+    let served = listener.serve_routes(routes, stops.next()).await;
+    tokio::select! {
+        closed = service.close() => closed?,
+        () = stops.next() => {}
+    }
+    served.map(|()| ExitCode::SUCCESS)
+}
