@@ -109,7 +109,7 @@ impl Parser<'_> {
         let unbraced: Vec<Token> = words.iter().filter(|word| !word.has_hole()).cloned().collect();
         let opens_well = |part: &Chunk| {
             let part = words[part.start..part.end].without_lead(LEAD_FILLER);
-            part.after(WANTING).is_some()
+            part.without_lead(super::voice::MODALS).after(WANTING).is_some()
                 || talk::is_statement(part)
                 || part.has("back to me")
                 || part.after("make|which|the|don't forget|like|for|in").is_some()

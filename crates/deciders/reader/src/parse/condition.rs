@@ -187,6 +187,9 @@ impl Names<'_> {
         let exists =
             tokens.after("there is a|there is an|there are|there are any|there's a").filter(is_loose);
         let words = exists
+            .or(tokens
+                .after("there are|there are any")
+                .filter(|rest| matches!(rest, [hole] if hole.has_hole())))
             .or(tokens.after("the row has|we have|it is|it's|the row is|the row says"))
             .unwrap_or(tokens);
         given(words).filter(|_| words.len() < tokens.len() || !tokens.has(BEING))

@@ -116,7 +116,7 @@ impl Names<'_> {
                 )
             }
             (None, Some((_, value, field))) => (value, field),
-            (None, None) => self.unpaired(words)?,
+            (None, None) => self.by_its_sort(words).or_else(|| self.unpaired(words))?,
         };
         let way = match verb {
             _ if self.kind_of(&value) == Some(InputType::File) => Way::Attach,
@@ -157,6 +157,20 @@ impl Names<'_> {
             return Some(None);
         }
         self.phrase(words).map(Some)
+    }
+
+    /// "The date into Received on": the field says which input, and the noun only what sort it is.
+    fn by_its_sort(&self, words: &[Token]) -> Option<(Template, Option<Phrase>)> {
+        let (noun, field) = words.after("the|its|their")?.splits("in|into|under").into_iter().next()?;
+        let field = self.phrase(field)?;
+        let name = self.canonical(&field.label());
+        let sorts = match self.tool.inputs.get(&name)?.kind {
+            InputType::Date => "value|date|day",
+            InputType::Number => "value|number|amount|figure|count|price|cost",
+            _ => "value|text",
+        };
+        let is_its_own = noun.are(sorts) || noun.len() == 1 && crate::words::mentions(&name, &noun[0].key);
+        is_its_own.then(|| (Template::name(name), Some(field)))
     }
 
     /// A value with no preposition: "{amount}", "Amount {amount}".

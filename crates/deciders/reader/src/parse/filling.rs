@@ -33,7 +33,7 @@ pub(super) const PLAIN_WORDS: &str = "the|a|an|any|all|each|every|both|its|their
     labels|label|headings|headers|named|contains|holds|indicates|calls|asks|need|needs|whenever|filling|other|remaining";
 const ENTERING: &str = "highlight|indicate|add|copy|transfer|transcribe|record|mark|say|note|use|make sure|\
     ensure|check|leave|\
-    skip|clear|do|work through|work down|work your way|make your way|run through|run down|filling|selecting|adding|putting|switch|toggle|bring over|move|map|port|feed|load|go through|go down|tell it|update|stick|bung|drop|plug|log|capture|carry|\
+    skip|clear|do|work through|work down|work your way|work my way|work our way|make your way|make my way|run through|run down|filling|selecting|adding|putting|switch|toggle|bring over|move|map|port|feed|load|go through|go down|tell it|update|stick|bung|drop|plug|log|capture|carry|\
     match|keep|find|search|look|start typing|finish with|end with|don't forget|do not forget|remember|remove the tick|take|need|needs|it needs|it wants|it asks for|it will ask for|you'll need|followed by|call it|charge it|code it|leaving|copying|using|making sure|taking|choosing|picking|ticking|typing|entering";
 const OPENING: &str =
     "the|a|an|any|all|each|every|their|its|his|her|what|whether|how|who|which|when|where|everything";

@@ -99,6 +99,12 @@ impl Parser<'_> {
                 step.command = Command::Unparsed { left_over: step.text.clone() };
             }
         }
+        if steps.iter().skip(first).any(|step| matches!(step.command, Command::Unparsed { .. }))
+            && let Some(press) = self.names.record_press(tokens)
+        {
+            self.go_back(&mark, steps);
+            self.push(tokens, press, steps);
+        }
     }
 
     /// A line that is only a name, on the way to the form, with any aside: "Parts (not Suppliers)".
@@ -271,12 +277,13 @@ impl Parser<'_> {
         // "If you get the green bar, it worked".
         let is_sign_of_success = self.has_just_filed()
             && tokens
-                .after("if you see|if you get|if it says|if there's|if there is")
+                .after("if you see|if you get|if it says|if it shows|if it comes back with|if there's|if there is")
                 .and_then(|rest| {
+                    let is_over = |end: &[Token]| end.before("is finished|is done|is complete").is_some() && talk::is_courtesy(end);
                     rest.before(
                         "it worked|it's worked|it has worked|it went through|\
                     it's saved|it's done|you're done|you are done",
-                    )
+                    ).or_else(|| rest.splits("then|,").pop().filter(|(_, end)| is_over(end)).map(|(sign, _)| sign))
                 })
                 .is_some_and(|sign| talk::is_inert(sign) && cuts(sign).len() == 1);
         // A batch takes every row in any case.

@@ -275,6 +275,7 @@ pub(super) fn mention(tokens: &[Token]) -> Option<Vec<Token>> {
         you will find|you'll land on|you will land on|you'll get|you will get|notice|you'll notice|you can see";
     let (place, thing) =
         tokens.splits(POINTING).into_iter().next().filter(|(_, thing)| thing.after("that").is_none())?;
+    let place = place.after("up|down|over").filter(|rest| !rest.is_empty()).unwrap_or(place);
     let thing = thing.splits(",|:|;|-|–|—").first().map_or(thing, |(thing, _)| thing);
     let thing = thing.without_tail("there|here|on it|on that page");
     if thing.is_empty()

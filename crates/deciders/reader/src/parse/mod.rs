@@ -9,6 +9,7 @@ mod construct;
 mod contrary;
 mod controls;
 mod defaults;
+mod describing;
 mod doubt;
 mod ending;
 mod entry;
@@ -37,6 +38,7 @@ mod tokens;
 mod voice;
 
 use crate::plan::{Command, Phrase, Plan, Step, Template};
+pub(crate) use describing::description;
 use layout::Item;
 use names::Names;
 pub(crate) use signposts::signposts;

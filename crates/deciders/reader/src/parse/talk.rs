@@ -121,6 +121,9 @@ pub(super) fn is_statement(words: &[Token]) -> bool {
     }
     let words = words.without_lead(CONNECTIVES);
     let Some(first) = words.first() else { return false };
+    if words.after("up|down|over").is_some() && lexicon::mention(words).is_some() {
+        return true;
+    }
     let is_elided = first.is(SUBJECTS)
         && words.windows(2).take(3).any(|pair| {
             pair[0].key.ends_with("'s")
@@ -203,10 +206,16 @@ pub(super) fn is_caption(words: &[Token]) -> bool {
         ending|last|final|first|next|step|bit|part|thing|things|form|access|login|logging|signing|sign-in|setup|\
         begin|beginning|closing|done|when|after|afterwards|then|finally|how|where|go|what|do|back|output|filling|\
         it|off|submitting|saving|sending|finding|opening|data|at|lastly|now";
-    !words.is_empty()
-        && words.len() <= 5
-        && words.iter().all(|word| word.is(WORDS) || word.is(HEADING_NOUNS))
-        && words.after("go|do|get in").is_none()
+    let asks_what =
+        words.after("what to|where to|how to").and_then(lexicon::verb).is_some_and(|(verb, rest)| {
+            matches!(verb, Verb::Type | Verb::Set | Verb::Click)
+                && rest.without_lead("in|where|it").is_empty()
+        });
+    asks_what
+        || !words.is_empty()
+            && words.len() <= 5
+            && words.iter().all(|word| word.is(WORDS) || word.is(HEADING_NOUNS))
+            && words.after("go|do|get in").is_none()
 }
 
 /// "There is nothing to copy back", "you don't need my OK".

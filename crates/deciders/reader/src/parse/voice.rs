@@ -4,7 +4,7 @@ use super::lexicon::{self, Verb};
 use super::sentence::{FRONTS, lowered};
 use super::tokens::{Token, Tokens};
 
-const MODALS: &str = "should be|must be|shall be|is to be|are to be|is then to be|are then to be|needs to be|need to be|\
+pub(super) const MODALS: &str = "should be|must be|shall be|is to be|are to be|is then to be|are then to be|needs to be|need to be|\
     has to be|have to be|should then be|must then be|shall then be|should now be|must now be|should also be|\
     must also be|can then be|may then be|can now be|will need to be|ought to be|must always be";
 const FORBIDDING: &str =

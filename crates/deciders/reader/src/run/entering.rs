@@ -168,6 +168,7 @@ impl Pass<'_> {
                     _ => false,
                 };
                 let words = match wanted.label.as_str() {
+                    "" if wanted.ordinal.is_some() && view.in_navigation(slot.first()) => 0.0,
                     "" if is_of_kind => 0.7,
                     label if same_text(label, slot.label.trim_end_matches([':', '*', ' '])) => 1.0,
                     _ if wanted.is_value => 0.0,

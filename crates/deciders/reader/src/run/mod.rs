@@ -3,6 +3,7 @@
 mod address;
 mod agreeing;
 mod conditions;
+mod describing;
 mod dialogs;
 mod entering;
 mod forms;

@@ -28,7 +28,9 @@ impl Pass<'_> {
 
     /// Tries each way that a person would, and then fails.
     pub fn seek(&mut self, step: &Step, readings: &[Wanted], suits: fn(Role) -> bool) -> Flow {
-        if let Some(flow) = self.search_further(step, readings) {
+        if let Some(flow) =
+            self.enter_as_described(step, readings).or_else(|| self.search_further(step, readings))
+        {
             return flow;
         }
         if let Some(flow) = self.unanswered_dialog(step) {

@@ -96,3 +96,29 @@ fn a_description_picks_the_card_that_has_its_words() {
     assert_eq!(play("a faulty appliance"), "Start, finish");
     assert!(play("a late refund").starts_with("TARGET_"));
 }
+
+#[test]
+fn a_step_that_only_describes_the_row_fills_the_fields_of_its_inputs() {
+    let play = |step: &str, page: &str| claim(&format!("{step}. Click Save.")).play(&[page, DONE]);
+    let record = "File a claim with the serial {serial}, priced at {amount}";
+    for step in
+        [record, "Appliance: serial, amount", "Put {serial} in the first field and {amount} in the second"]
+    {
+        assert_eq!(play(step, FORM), FILLED, "{step}");
+    }
+    let list = format!("{FORM}\n{}", crate::stage::table("Serial, Amount", &["S-2, 9"]));
+    for (step, page) in [
+        (record, list.as_str()),
+        (record, &format!("{FORM}\n textbox Priced at")),
+        ("File a refund with the serial {serial} for {amount}", FORM),
+        ("File a claim with the serial {amount} for {serial}", FORM),
+        ("File a claim in dollars with the serial {serial} for {amount}", FORM),
+        ("Delete a claim with the serial {serial} for {amount}", FORM),
+        ("Type the colour into 'Amount'", FORM),
+        ("Put {amount} in the third", FORM),
+    ] {
+        let log = play(step, page);
+        assert!(!log.contains('=') && !log.contains("Save"), "{step}: {log}");
+    }
+    assert!(!claim(record).play(&[FORM, DONE]).contains("finish"));
+}

@@ -101,3 +101,8 @@ fn set_5() {
 fn set_6() {
     assert!(score("set-6") >= 27);
 }
+
+#[test]
+fn set_7() {
+    assert!(score("set-7") >= 27);
+}
