@@ -12,15 +12,16 @@ demo: release
 test: lint
 	@scripts/with $(TEST_NEEDS) -- scripts/test
 
-# Adds the long suites, a real Vault, Mailpit and llama.cpp, and the Windows cross-build.
+# Adds the long suites, a real Vault, Mailpit and llama.cpp, Schemathesis and the Windows cross-build.
 test-full: lint
 	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --features full -- -D warnings
 	@scripts/with $(TEST_NEEDS) vault mailpit llama php_apps embedding -- scripts/test --features full
+	@scripts/with browser python namespaces -- tests/api/fuzz "$(or $(CARGO_TARGET_DIR),target)/debug/steadyhand"
 	@$(MAKE) --no-print-directory windows
 
 # Times Steadyhand beside its peers, and writes docs/speed-table.md and docs/speed.svg.
 bench: release
-	@STEADYHAND_BIN="$(STEADYHAND)" scripts/with browser peers python -- node bench/speed/run.mjs
+	@STEADYHAND_BIN="$(STEADYHAND)" BENCH_BEST_FLAGS=--shortcuts scripts/with browser peers python -- node bench/speed/run.mjs
 
 # The browser comes first, so that any question for a password is asked before the long build.
 release:

@@ -122,6 +122,8 @@ need_vault() {
     have "$VAULT_BIN" || conda_install "$TOOLS/vault" vault=2.0.1
 }
 
+need_namespaces() { { have ip && have unshare && have curl; } || apt_install "ip, unshare and curl" iproute2 util-linux curl; }
+
 need_mailpit() {
     export MAILPIT_BIN=${MAILPIT_BIN:-$TOOLS/mailpit/bin/mailpit}
     have "$MAILPIT_BIN" || conda_install "$TOOLS/mailpit" mailpit=1.30.1

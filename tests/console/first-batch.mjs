@@ -89,8 +89,12 @@ await visit(async (open) => {
   await follow("Run a sheet");
   await press("Publish the draft");
   await field(/Drop a sheet here/).setInputFiles(
-    csv("claims.csv", `${sheet}00999999,Kettle,someday,5,Bo,bo@example.com,Repair,no,\n`),
+    csv(
+      "claims.csv",
+      `${sheet.replace(/amount/i, "Paid")}00999999,Kettle,someday,5,Bo,bo@example.com,Repair,no,\n`,
+    ),
   );
+  await press("Use these columns");
   await sees("3 rows ready");
   assert.match(await page.locator("td mark").innerText(), /someday/);
   await inspect("sheet");
@@ -102,7 +106,7 @@ await visit(async (open) => {
 
   await press("Approve and send");
   await press("Send 3 rows");
-  await sees("Download results");
+  await sees("Some rows are not done");
   await inspect("batch");
   const [download] = await Promise.all([page.waitForEvent("download"), press("Download results")]);
   assert.equal(download.suggestedFilename(), "claims-results.csv");

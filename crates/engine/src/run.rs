@@ -156,6 +156,12 @@ impl Run {
 
     /// Silence is no: a time-out, a stop and the end of the run all give an error.
     pub async fn ask(&self, question: &Question) -> Result<Answer> {
+        // Whoever watches the run sees the steps that led up to the question.
+        if self.job.settings.watcher.is_some()
+            && matches!(question, Question::Write { .. } | Question::Action { .. })
+        {
+            self.trace.record(Vec::new(), None);
+        }
         let timeout = self.job.tool.supervision.timeout;
         let answer = tokio::select! {
             answer = tokio::time::timeout(timeout, self.job.parts.reviews.ask(&self.subject, question)) => answer,

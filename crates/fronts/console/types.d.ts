@@ -124,7 +124,7 @@ interface Batch extends Order {
   error: Problem | null;
   ended_at: string | null;
 }
-interface BatchRow extends Ending { row: number; status: string; run: string | null }
+interface BatchRow extends Ending { row: number; label: string; status: string; run: string | null }
 interface Review extends Order {
   session_id: string;
   agent_name: string;

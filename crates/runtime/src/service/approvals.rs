@@ -1,6 +1,6 @@
 //! One yes for a whole rehearsed batch.
 
-use super::batches::{Batch, ShownBatch};
+use super::batches::{Batch, BatchRow, ShownBatch};
 use super::callers::{Caller, Role, Scope};
 use super::deeds::{Deed, Topic};
 use super::orders::Order;
@@ -9,6 +9,7 @@ use super::reply::{Outcome, Time, refuse};
 use super::{Service, new_id};
 use serde_json::json;
 use steadyhand_core::action::ActionKind;
+use steadyhand_core::evidence::Status;
 use steadyhand_core::{Code, Result};
 
 impl Service {
@@ -40,7 +41,7 @@ impl Service {
     pub async fn approve_batch(&self, caller: &Caller, agent: &str, id: &str) -> Outcome<ShownBatch> {
         let _changing = self.changing.lock().await;
         let mut rehearsal: Batch = self.managed(caller, agent, id).await?;
-        let rows = self.row_counts(id).await?.get("rehearsed").copied().unwrap_or_default() as usize;
+        let rows = self.row_counts(id).await?.get("rehearsed").copied().unwrap_or_default();
         if rehearsal.status.is_active() || rehearsal.approved_as.is_some() || rows == 0 {
             return refuse(
                 Code::Conflict,
@@ -69,9 +70,8 @@ impl Service {
         }
         let batch = Batch {
             id: new_id(),
-            status: steadyhand_core::evidence::Status::Queued,
+            status: Status::Queued,
             order: Order { rehearsal: false, ..order.clone() },
-            rows,
             approved_from: Some(id.to_owned()),
             error: None,
             created_at: Time::now(),
@@ -83,6 +83,20 @@ impl Service {
             .deed()
             .put(&rehearsal)
             .put(&self.seal(&batch.id, json!(self.source_of(id).await?).to_string())?);
+        // The other rows keep the ending that they had, so that none drops out of sight.
+        let others = self
+            .team
+            .list::<BatchRow>(BatchRow::of_batch(id))
+            .await?
+            .into_iter()
+            .filter(|row| row.status != Status::Rehearsed);
+        let carried = |row: BatchRow| BatchRow {
+            id: BatchRow::id_for(&batch.id, row.row),
+            batch_id: batch.id.clone(),
+            would_send: Vec::new(),
+            ..row
+        };
+        let deed = deed.put_all(&others.map(carried).collect::<Vec<_>>());
         self.queue_batch(deed, caller, &batch, "batch.approved", None).await?;
         self.show_batch(batch).await
     }

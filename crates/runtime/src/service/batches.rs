@@ -79,6 +79,8 @@ pub struct BatchRow {
     pub id: String,
     pub batch_id: String,
     pub row: usize,
+    /// The start of its values, less the sensitive ones.
+    pub label: String,
     pub status: Status,
     /// For a row that was filed or left unknown earlier, the run that did so.
     pub run: Option<String>,
@@ -289,18 +291,14 @@ impl Service {
                 "Only the person who uploaded the sheet may download it. List its rows instead.",
             );
         }
-        let mut results = BTreeMap::new();
-        // Rows that the rehearsal rejected or skipped were not part of the approval.
-        for source in batch.approved_from.iter().chain([&batch.id]) {
-            let rows: Vec<BatchRow> = self.team.list(BatchRow::of_batch(source)).await?;
-            results.extend(rows.into_iter().map(|row| (row.row, result_of(row))));
-        }
+        let rows: Vec<BatchRow> = self.team.list(BatchRow::of_batch(id)).await?;
         let (stem, ending) = batch.sheet.rsplit_once('.').unwrap_or((&batch.sheet, ""));
         let ending =
             Some(ending.to_lowercase()).filter(|ending| ["csv", "tsv", "jsonl"].contains(&ending.as_str()));
         let name = format!("{stem}-results.{}", ending.as_deref().unwrap_or("xlsx"));
         let scratch = tempfile::tempdir_in(self.upload_folder("")).map_err(|error| self.unwritable(error))?;
-        let (out, results) = (scratch.path().join(&name), results.into_values().collect::<Vec<_>>());
+        let (out, results) =
+            (scratch.path().join(&name), rows.into_iter().map(result_of).collect::<Vec<_>>());
         let source = self.source_of(id).await?;
         let written = self
             .with_sheet(&tool, &source, move |tool, sheet| sheet.write_results(&out, &tool, &results))

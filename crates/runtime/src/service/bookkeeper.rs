@@ -12,6 +12,7 @@ use super::sessions::Session;
 use super::{SECOND, Service};
 use indexmap::IndexMap;
 use serde_json::json;
+use std::collections::HashMap;
 use std::sync::Arc;
 use steadyhand_core::evidence::{RunEnd, RunStart, Status};
 use steadyhand_core::{Code, Problem, Result};
@@ -26,6 +27,7 @@ pub(super) struct Bookkeeper {
     batch: Option<Batch>,
     /// Those that have not ended, or whose end is not yet written.
     sessions: IndexMap<String, Session>,
+    labels: HashMap<usize, String>,
     unwritten: Unwritten,
 }
 
@@ -65,6 +67,7 @@ impl Bookkeeper {
             taken: taken.clone(),
             batch,
             sessions,
+            labels: HashMap::new(),
             unwritten: Unwritten::default(),
         };
         let mut news = Vec::new();
@@ -106,6 +109,7 @@ impl Bookkeeper {
                 });
                 self.unwritten.waiting.push(done);
             }
+            News::Labels(labels) => self.labels = labels,
             News::Began(start) => self.began(*start),
             News::Stepped { run, steps, failed, credentials } => self.change(&run, |session| {
                 session.step_count += steps;
@@ -153,6 +157,7 @@ impl Bookkeeper {
         let note = note
             .map(|note| super::advice::reworded_text(&note, Code::NotFound))
             .filter(|note| !note.is_empty());
+        let note = note.or((status == Status::Skipped).then(|| "An earlier run filed it.".to_owned()));
         let own = self.taken.work.subject.clone();
         match row {
             Some(_) if status == Status::Cancelled && self.is_interrupted() => {}
@@ -162,6 +167,7 @@ impl Bookkeeper {
                     id,
                     batch_id: own,
                     row,
+                    label: self.labels.remove(&row).unwrap_or_default(),
                     status,
                     run,
                     outputs,

@@ -6,7 +6,7 @@ use super::bookkeeper::Bookkeeper;
 use super::queue::Taken;
 use super::settings::Verbosity;
 use async_trait::async_trait;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use steadyhand_core::evidence::{Evidence, RunEnd, RunStart, Step};
@@ -18,6 +18,8 @@ use tokio::sync::{mpsc, oneshot};
 pub(super) enum News {
     /// Answered once it is on disk that the work has begun.
     Starting(oneshot::Sender<()>),
+    /// For the rows of a batch, by number.
+    Labels(HashMap<usize, String>),
     Began(Box<RunStart>),
     Stepped {
         run: String,

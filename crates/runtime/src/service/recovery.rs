@@ -61,6 +61,7 @@ impl Service {
                     id,
                     batch_id: batch,
                     row,
+                    label: String::new(),
                     status: Status::Unknown,
                     run,
                     outputs,

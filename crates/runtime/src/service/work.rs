@@ -6,6 +6,7 @@ use super::batches::{Batch, BatchRow};
 use super::orders::Order;
 use super::queue::{Taken, Task};
 use super::recorder::{News, Recorder};
+use super::settings::Verbosity;
 use super::sheet_check::without_folder;
 use super::versions::Version;
 use crate::{Cast, Runner};
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use steadyhand_core::evidence::Status;
 use steadyhand_core::surface::Surfaces;
 use steadyhand_core::tool::Tool;
+use steadyhand_core::value::Inputs;
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_engine::{Deciders, HeldWrite, Job, Lane, Parts, Report, Row, Settings, run_batch};
 use steadyhand_outbound::Http;
@@ -22,6 +24,20 @@ use steadyhand_remote::Remote;
 
 pub(super) const NO_SANDBOX_SECRET: &str =
     "The tool has a `sandbox_url` and no `sandbox_secret` to sign its requests with. Give it one.";
+
+const LONGEST_LABEL: usize = 80;
+
+fn label_of(tool: &Tool, inputs: &Inputs) -> String {
+    let is_shown = |name: &String| tool.inputs.get(name).is_some_and(|input| !input.sensitive);
+    let values = inputs.iter().filter(|(name, _)| is_shown(name)).map(|(_, value)| value.canonical());
+    values
+        .filter(|text| !text.is_empty())
+        .collect::<Vec<_>>()
+        .join(" · ")
+        .chars()
+        .take(LONGEST_LABEL)
+        .collect()
+}
 
 impl Service {
     pub(super) async fn carry_out(self: &Arc<Self>, taken: &Arc<Taken>) {
@@ -99,17 +115,19 @@ impl Service {
         let ended: HashSet<usize> =
             ended.iter().filter(|row| row.status != Status::Unknown).map(|row| row.row).collect();
         let mut approved = match &batch.approved_from {
-            Some(rehearsal) => Some(self.approved_writes(rehearsal).await?),
-            None => None,
+            Some(rehearsal) => self.approved_writes(rehearsal).await?,
+            None => HashMap::new(),
         };
         let (mut rows, folder) = (Vec::new(), self.upload_folder(&batch.upload_id));
-        for row in self.rows_of(tool, &self.source_of(&batch.id).await?).await? {
-            let approved = approved.as_mut().map_or(Some(Vec::new()), |all| all.remove(&row.number));
-            let (Some(approved), number) =
-                (approved.filter(|_| !ended.contains(&row.number)), Some(row.number))
-            else {
-                continue;
-            };
+        let mut left = self.rows_of(tool, &self.source_of(&batch.id).await?).await?;
+        left.retain(|row| !ended.contains(&row.number));
+        if batch.order.verbosity != Verbosity::Minimal {
+            recorder.tell(News::Labels(
+                left.iter().map(|row| (row.number, label_of(tool, &row.inputs))).collect(),
+            ));
+        }
+        for row in left {
+            let (approved, number) = (approved.remove(&row.number).unwrap_or_default(), Some(row.number));
             if row.faults.is_empty() {
                 rows.push(Row { number, inputs: row.inputs, again: batch.again, approved });
             } else {

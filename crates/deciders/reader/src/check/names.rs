@@ -16,6 +16,7 @@ pub(super) fn check(subject: &Subject<'_>) -> Vec<Finding> {
         findings.extend(unused_inputs(subject));
         findings.extend(unread_outputs(subject));
     }
+    findings.extend(unkept_readings(subject));
     findings.extend(unguarded_passwords(subject));
     findings
 }
@@ -113,6 +114,23 @@ fn unread_outputs(subject: &Subject<'_>) -> Vec<Finding> {
         .take(MOST_UNDECLARED)
         .map(report)
         .collect()
+}
+
+fn unkept_readings(subject: &Subject<'_>) -> Vec<Finding> {
+    let steps = subject.instructions.plan.all_steps();
+    let outputs = subject.tool.outputs.keys().map(String::as_str);
+    let wanted: HashSet<String> =
+        steps.iter().flat_map(|step| used_by(step)).chain(outputs).map(plain_name).collect();
+    let report = |step: &&Step| {
+        let name = read_by(step).filter(|name| !name.is_empty() && !wanted.contains(&plain_name(name)))?;
+        let message = format!("`{name}` is read, and then kept nowhere.");
+        Some(Finding::warning(
+            subject.instructions.line(step),
+            message,
+            format!("Add `{name}: text` under `outputs:`."),
+        ))
+    };
+    steps.iter().filter_map(report).take(MOST_UNDECLARED).collect()
 }
 
 fn unguarded_passwords(subject: &Subject<'_>) -> impl Iterator<Item = Finding> {

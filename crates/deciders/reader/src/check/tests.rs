@@ -37,6 +37,14 @@ fn expect(severity: Severity, cases: &[(&str, &str, usize, &str)]) {
 }
 
 #[test]
+fn a_reading_that_nothing_keeps_is_noticed() {
+    expect(
+        Severity::Warning,
+        &[("as claim_number.\ninputs", "as claim_number. Note the status.\ninputs", 8, "`status` is read")],
+    );
+}
+
+#[test]
 fn a_good_tool_raises_no_alarm() {
     for (old, new) in [
         ("", ""),

@@ -28,6 +28,11 @@ const PHRASES = [
   [/guardrails\.step_budget|`step_budget` under `guardrails`/, "Most steps in a run, under Settings"],
   [/supervision\.reviewers/, "Reviewers"],
   [/supervision\.timeout/, "the time that a question waits, under Settings"],
+  [/map it under the input's `values`/, "add it to the input's Translations"],
+  [/To file this one as well, set `again`/, "To file this one as well, tick “File rows again” under Options"],
+  [/ by run [\da-f-]{36}/, " earlier"],
+  [/has no `key`/, "does not say what tells one row from another"],
+  [/Add `(.+?): text` under `outputs:`/, "Add `$1` under Outputs"],
   [/`verify`/g, "the look-up"],
 ];
 

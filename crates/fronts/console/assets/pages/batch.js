@@ -46,9 +46,14 @@ export function batchState(batch) {
 /** @param {Batch} batch */
 function approve(batch) {
   const rows = plural(batch.counts.rehearsed, "row");
+  const others = batch.rows - batch.counts.rehearsed;
   dialog(
     `Send ${rows} for real?`,
-    h("p", "", "Each is sent as it was rehearsed. Anything that differs is held, and put to a person."),
+    [
+      h("p", "", "Each is sent as it was rehearsed. Anything that differs is held, and put to a person."),
+      others > 0 &&
+        h("p", "", `Not sent: ${plural(others, "row")} that did not rehearse, for the reasons in the list.`),
+    ],
     {
       submit: `Send ${rows}`,
       work: async () => go(batches.page(await post(`${batches.api(batch)}/approve`))),
@@ -95,7 +100,7 @@ function outcome(batch) {
     );
   return notice(
     "good",
-    batch.approved_from ? "Every approved row is done" : "Every row is done",
+    "Every row is done",
     "Your sheet is ready, with the results in new columns.",
     results,
   );
@@ -129,26 +134,17 @@ const totals = (batch) =>
 /** @param {Batch} batch @param {BatchRow[]} rows */
 function rowTable(batch, rows) {
   const outputs = [...new Set(rows.flatMap((row) => Object.keys(row.outputs)))];
-  /** @param {Write[]} writes */
-  const gist = (writes) =>
-    h(
-      "span",
-      "gist",
-      writes
-        .flatMap(({ fields }) => fields.map(({ value }) => value))
-        .filter(Boolean)
-        .join(" · ") || writes[0].url,
-    );
   /** @type {import("../parts/table.js").Columns<BatchRow>} */
   const columns = {
     Row: ({ row, run }) =>
       run ? h("a", { class: "figure", href: runs.page({ ...batch, id: run }) }, `Row ${row}`) : `Row ${row}`,
+    Holds: (row) => row.label && h("span", "gist", row.label),
     Status: ({ status }) => badge(status),
     ...Object.fromEntries(
       outputs.map((name) => [label(name), (/** @type {BatchRow} */ row) => valueText(row.outputs[name])]),
     ),
     "Would send": ({ would_send }) =>
-      would_send.length > 0 && more(gist(would_send), would_send.map(heldWrite)),
+      would_send.length > 0 && more(plural(would_send.length, "request"), would_send.map(heldWrite)),
     Why: ({ error, note }) => (error || note) && prose(error?.message ?? note ?? ""),
     Actions: ({ status, row }) =>
       status === "unknown" && settleButton(batch, `${batches.api(batch)}/rows/${row}`),

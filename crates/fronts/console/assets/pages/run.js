@@ -27,7 +27,7 @@ function ending(run) {
       return notice(
         "good",
         run.test ? "Test completed" : "Rehearsal completed",
-        `Nothing was sent: this was a rehearsal. What it would have sent is below. ${said}`,
+        `Nothing was sent: this was a rehearsal, so any steps after the sending were not tried. What it would have sent is below. ${said}`,
       );
     case "unknown":
       return notice(tone, "It is not known whether this row was filed", said, [

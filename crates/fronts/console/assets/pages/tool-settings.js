@@ -32,7 +32,11 @@ export async function toolSettingsPage(visit) {
             placeholder: "Those that the steps name",
             hint: "One on each line. `*.example.com` covers its subdomains.",
           }),
-          field.check("access.enforce_https", "Secure pages only (HTTPS)"),
+          field.check(
+            "access.enforce_https",
+            "Secure pages only (HTTPS)",
+            "Pages on the server's own computer count as secure.",
+          ),
           more(
             "Apps, scripts and images",
             field.list("access.apps", "Apps", { hint: "One on each line." }),

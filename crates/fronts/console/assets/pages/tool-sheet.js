@@ -54,24 +54,56 @@ async function examine({ me }, tool, name, upload_id) {
       date_orders: saidOf("dates"),
     });
   const field = fieldsOf(order);
+  const memory = `columns of ${tool.id}`;
   /** @param {boolean} rehearse */
-  const start = (rehearse) =>
-    launchBatch(tool, { ...withoutBlanks({ ...order, worksheet: null }), sheet: choice(), rehearse });
+  function start(rehearse) {
+    localStorage.setItem(memory, JSON.stringify(saidOf("column")));
+    return launchBatch(tool, { ...withoutBlanks({ ...order, worksheet: null }), sheet: choice(), rehearse });
+  }
+  /** Gives each input that has no column the one that `pick` names. @param {Record<string, string[]>} unmatched @param {(input: string, spare: string[]) => string | undefined} pick */
+  function assign(unmatched, pick) {
+    for (const [input, spare] of Object.entries(unmatched)) {
+      const free = spare.filter((header) => !said.some(({ column }) => column === header));
+      said[names.indexOf(input)].column = pick(input, free);
+    }
+    return check();
+  }
+  /** @param {Record<string, string[]>} unmatched */
+  function guesses(unmatched) {
+    const pairs = Object.entries(unmatched).filter(([, [best]]) => best);
+    const words = pairs.map(([input, [best]]) => `“${best}” for ${label(input)}`).join(", ");
+    const accept = () =>
+      assign(unmatched, (input, free) => free.find((header) => header === unmatched[input][0]));
+    return (
+      pairs.length > 0 &&
+      notice(
+        "info",
+        "Are these the columns?",
+        `${words}.`,
+        button("Use these columns", accept, { look: "primary" }),
+      )
+    );
+  }
 
   /** @param {string[]} key */
   const saveKey = (key) => send("PATCH", tools.api(tool), { key }).then(check);
   /** @param {SheetCheck} check */
-  function outcome({ rows, invalid_rows, faults, notes, proposed_key }) {
+  function outcome({ rows, invalid_rows, faults, notes, proposed_key, unmatched }) {
     const general = faults.filter(({ row }) => row === null);
     const ready = rows - invalid_rows;
     order.skip_invalid = invalid_rows > 0;
     const sendNow = () =>
       dialog(
         `Send ${plural(ready, "row")} now?`,
-        h("p", "", "They are filed in the site for real, with no rehearsal."),
+        h(
+          "p",
+          "",
+          "They are filed in the site for real, with no rehearsal. Any that are filed already are skipped.",
+        ),
         { submit: `Send ${plural(ready, "row")}`, work: () => start(false) },
       );
     return [
+      guesses(unmatched),
       general.map(({ message }) => notice("bad", "", message)),
       notes.map((note) => notice("plain", "", note)),
       !general.length &&
@@ -146,6 +178,7 @@ async function examine({ me }, tool, name, upload_id) {
       read && { headers: read.headers, unmatched: read.unmatched, ambiguous_dates: read.ambiguous_dates },
     );
     rows.show(read);
+    return read;
   }
   /** @param {Event} event */
   async function attach({ target }) {
@@ -154,7 +187,10 @@ async function examine({ me }, tool, name, upload_id) {
     toast(`${plural(files.length, "file")} added.`);
     await check();
   }
-  await check();
+  const [first, lastTime] = [await check(), JSON.parse(localStorage.getItem(memory) ?? "{}")];
+  if (first && Object.keys(first.unmatched).some((input) => lastTime[input])) {
+    await assign(first.unmatched, (input) => first.headers.find((header) => header === lastTime[input]));
+  }
   const hasFiles = Object.values(tool.inputs).some(({ type }) => type === "file");
   return h(
     "div",
@@ -175,7 +211,11 @@ async function examine({ me }, tool, name, upload_id) {
           field.text("worksheet", "Worksheet", { hint: "If the file has several." }),
           field.number("parallel", "Rows at once", { placeholder: 1 }),
         ),
-        field.check("again", "File rows again that are filed already", "The site will then have them twice."),
+        field.check(
+          "again",
+          "File rows again that were filed with other values",
+          "The site will then have both.",
+        ),
       ),
     ),
   );

@@ -14,16 +14,27 @@ import { addCredential } from "./credentials.js";
 import { toolSheetPage } from "./tool-sheet.js";
 
 /** @param {Checked} checked */
-function reading({ steps, findings, websites }) {
+function verdictOn({ steps, findings }) {
   const errors = findings.filter(({ severity }) => severity === "error").length;
   const unread = steps.filter(({ understood }) => !understood).length;
-  const verdict = errors
+  return errors
     ? tag(`${errors} to put right`, "bad")
     : unread
       ? tag(`${plural(unread, "step")} not plain`, "warn")
       : tag("Every step is understood", "good");
+}
+
+/** @param {string} text A step that is not understood. */
+const wayOut = (text) =>
+  /\b(ask|check with) me\b|\bmy (approval|ok|confirmation)\b/i.test(text)
+    ? "Take this step out, and tick Submit under Settings, Ask a person before."
+    : "Not understood. Reword it, or choose a model under Settings.";
+
+/** @param {Checked} checked */
+function reading(checked) {
+  const { steps, findings, websites } = checked;
   return card(
-    ["How it reads", h("span", { role: "status" }, verdict)],
+    ["How it reads", h("span", { role: "status" }, verdictOn(checked))],
     findings.map(({ severity, message, hint }) =>
       notice(severity === "error" ? "bad" : "warn", "", `${message} ${hint}`),
     ),
@@ -37,7 +48,7 @@ function reading({ steps, findings, websites }) {
           icon(understood ? "good" : "warn"),
           twoLines(understood ? read_as : text, [
             part === "verify" && "To check a row: ",
-            understood ? `“${text}”` : "Not understood. Reword it, or choose a model under Settings.",
+            understood ? `“${text}”` : wayOut(text),
           ]),
         ),
       ),
@@ -122,6 +133,7 @@ export async function toolStepsPage(visit) {
   const [inputs, outputs] = [declarations(tool, "inputs"), declarations(tool, "outputs")];
 
   const read = slot(reading, h("div", "sticky"));
+  const brief = slot(verdictOn, h("div", "when-narrow"));
   const check = () =>
     post("/check", withoutBlanks(tool))
       .catch((error) => ({
@@ -129,7 +141,13 @@ export async function toolStepsPage(visit) {
         websites: [],
         findings: [{ severity: "error", message: messageOf(error), hint: "" }],
       }))
-      .then(read.show);
+      .then((/** @type {Checked} */ checked) => {
+        read.show(checked);
+        brief.show(checked);
+        newOutputs.show(
+          checked.findings.flatMap(({ hint }) => /^Add `(.+?): text` under `outputs/.exec(hint)?.[1] ?? []),
+        );
+      });
   const key = slot(
     (/** @type {string[]} */ names) =>
       names.length > 0 &&
@@ -166,7 +184,6 @@ export async function toolStepsPage(visit) {
     reminder.show(/\b(sign|log) ?(in|on)\b/i.test(tool.instructions) && !tool.credentials?.length);
     key.show([...new Set([...Object.keys(tool.inputs), ...tool.key])]);
     newInputs.show(mentioned(/\{([^{}\n]+)\}/g).filter((name) => inputs.lacks(name) && outputs.lacks(name)));
-    newOutputs.show(mentioned(/\bread\b[^\n]*? as (\w+)(?=[.,]|\s*$)/gim).filter(outputs.lacks));
   }
   const recheck = inTurn(check, 300);
   function oninput() {
@@ -190,6 +207,7 @@ export async function toolStepsPage(visit) {
             class: "steps-text",
             hint: "One step on each line, in the site's own words. Write a column as `{serial_number}`.",
           }),
+          brief,
           newInputs,
           newOutputs,
           reminder,

@@ -49,6 +49,7 @@ export const fieldList = (fields, name = (/** @type {string} */ own) => own) =>
 /** @param {Partial<Write>} write */
 export const heldWrite = ({ method, url, fields = [] }) => [
   h("code", "request", `${method} ${url}`),
+  h("small", "", "In the site's own words: a choice may show as its code."),
   fieldList(fields),
 ];
 

@@ -54,10 +54,12 @@ export function shell(me, main) {
     look: "quiet opener",
     icon: "menu",
   });
+  const onOpener = opener.appendChild(h("span", "count"));
 
   keepFresh(new AbortController().signal, about("review"), async () => {
     const { items } = await list("/reviews", { status: "pending", limit: MOST_COUNTED });
-    fill(waiting, items.length > 0 && [items.length, h("span", "unseen", " waiting")]);
+    for (const count of [waiting, onOpener])
+      fill(count, items.length > 0 && [items.length, h("span", "unseen", " waiting")]);
   });
   return {
     parts: [

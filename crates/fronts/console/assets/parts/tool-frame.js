@@ -2,7 +2,7 @@
 
 import { mayEdit, post, send, tools } from "../lib/api.js";
 import { h, slot } from "../lib/dom.js";
-import { guard, reload } from "../lib/router.js";
+import { go, guard, reload } from "../lib/router.js";
 import { withoutBlanks } from "./fields.js";
 import { runOneRow } from "./launch.js";
 import { button, header, notice, tabs, tag, toast } from "./ui.js";
@@ -82,11 +82,25 @@ export function toolEditor(me, tool) {
     button("Test", () => save(true).then(() => runOneRow(tool, true)), { icon: "play" }),
     button("Publish", saveAndPublish, { look: "primary" }),
   ];
+  /** Her changes go with her to the tool's other tabs, as a draft. @param {MouseEvent} event */
+  function onclick(event) {
+    const address = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
+    if (!isUnsaved() || !address?.startsWith(tools.page(tool))) return;
+    event.preventDefault();
+    event.stopPropagation();
+    save(true).then(() => go(address));
+  }
   changed();
   return {
     saveDraft: () => save(true),
     /** @param {Child[]} body */
     page: (...body) =>
-      h("div", { class: "slot", oninput: changed }, toolFrame(me, tool, actions, mark), warnings, body),
+      h(
+        "div",
+        { class: "slot", oninput: changed, onclick },
+        toolFrame(me, tool, actions, mark),
+        warnings,
+        body,
+      ),
   };
 }

@@ -69,8 +69,12 @@ fn one_approval_of_a_rehearsal_covers_the_batch_and_only_a_reviewer_gives_it() {
     let guarded = json!({"guardrails": {"require_confirmation": ["submit"]}, "supervision": {"reviewers": ["Rex@example.com"]}});
     let tool = maker.make(claim_tool(&claims, guarded));
     let mut told = reviewer.listen();
-    let rehearsal = maker.start_batch(&tool, &sheet(1..=3), json!({"rehearse": true}));
-    maker.reaches(&rehearsal, "rehearsed");
+    let rehearsal = maker.start_batch(
+        &tool,
+        &(sheet(1..=3) + "SN-004,lots"),
+        json!({"rehearse": true, "skip_invalid": true}),
+    );
+    maker.reaches(&rehearsal, "failed");
     assert!(
         reviewer.get(&format!("{rehearsal}/rows")).items()[2]["would_send"].to_string().contains("SN-003")
     );
@@ -81,7 +85,8 @@ fn one_approval_of_a_rehearsal_covers_the_batch_and_only_a_reviewer_gives_it() {
     maker.post(&approve, json!({})).refused(403, "FORBIDDEN");
     let real = reviewer.post(&approve, json!({})).path_in(&tool.batches);
     reviewer.post(&approve, json!({})).refused(409, "CONFLICT");
-    maker.reaches(&real, "completed");
+    assert_eq!(maker.reaches(&real, "failed")["counts"], json!({"completed": 3, "failed": 1}));
+    assert_eq!(maker.get(&format!("{real}/rows")).items()[0]["label"], "SN-001 · 101");
     assert_eq!(claims.book.sorted(), filed(1..=3));
     assert!(reviewer.get("/reviews").items().is_empty());
     reviewer.get(&format!("{real}/results")).refused(403, "FORBIDDEN");

@@ -21,6 +21,7 @@ fn the_first_answer_of_a_named_reviewer_wins_and_the_run_resumes_there() {
     let tool = maker.make(confirming(&claims, json!({"reviewers": ["rex@example.com", "ria@example.com"]})));
     let path = maker.start(&tool, 1);
     maker.reaches(&path, "needs_input");
+    eventually(|| rex.get(&path).data()["steps"].to_string().find("SN-001").ok_or_else(String::new));
     let review = rex.get("/reviews?status=pending").items().remove(0);
     assert_eq!(review["question"]["fields"][0], json!({"name": "serial", "value": "SN-001"}));
     assert!(rex.get(&format!("{path}/screen")).bytes.starts_with(&[0xff, 0xd8]));
