@@ -1,6 +1,6 @@
 //! The real engine in this process, working through `steadyhand sandbox` in another.
 
-use crate::claims_site::{Book, Claims, DECLARATIONS, FIELDS, filed};
+use crate::claims_site::{Claims, DECLARATIONS, FIELDS, filed};
 use crate::harness::Desk;
 use async_trait::async_trait;
 use parking_lot::Mutex;
@@ -192,7 +192,8 @@ async fn a_stop_in_the_middle_of_a_row_leaves_no_browser_or_file_behind() {
     let run = |program: &str, arguments: [&str; 2]| {
         std::process::Command::new(program).args(arguments).output().unwrap()
     };
-    let claims = Claims::on(Site::builder().route("/new", |_| Response::never()), Book::save);
+    let claims =
+        Claims::on(Site::builder().route("/new", |_| Response::never()), crate::claims_site::Book::save);
     let (server, mut sandbox) = (Server::on(&claims.desk).await, Sandbox::start(&claims.desk));
     let id = sandbox.process.id().to_string();
     let (reports, browser) = tokio::join!(server.run(&sandbox.remote, rows(1)), async {

@@ -79,7 +79,7 @@ export async function credentialsPage({ me }) {
       "",
       stored.length
         ? table("Credentials", COLUMNS, stored)
-        : empty("key", "No sign-ins stored", "Store one, and a step that says “sign in” needs nothing more."),
+        : empty("key", "No sign-ins stored", "Store one, and tick it in each tool that signs in with it."),
     ),
     card(
       "",

@@ -1,6 +1,6 @@
 //! What outlives a kill, a backup, a new key and retention.
 
-use super::client::{Server, claim_tool, eventually};
+use super::client::{Server, claim_tool};
 use super::reviews::confirming;
 use crate::claims_site::{Claims, filed, sheet};
 use crate::harness::Desk;
@@ -70,7 +70,9 @@ fn a_batch_that_the_servers_stop_cut_short_goes_on() {
     let mut server = Server::start(&claims.desk);
     let tool = server.admin.make(claim_tool(&claims, json!({"guardrails": {"rows_per_minute": 1}})));
     let batch = server.admin.start_batch(&tool, &sheet(1..=2), json!({}));
-    eventually(|| server.admin.get(&format!("{batch}/rows")).items().pop().ok_or_else(String::new));
+    super::client::eventually(|| {
+        server.admin.get(&format!("{batch}/rows")).items().pop().ok_or_else(String::new)
+    });
     assert!(
         std::process::Command::new("kill").arg(server.process.id().to_string()).status().unwrap().success()
     );
@@ -99,7 +101,9 @@ fn retention_leaves_tombstones_the_journal_and_what_is_unknown() {
     admin.reaches(&batch, "completed");
     server.set(json!({"retention_minutes": 1}));
     let uploads = claims.desk.home().join("uploads");
-    eventually(|| (uploads.read_dir().unwrap().count() == 0).then_some(()).ok_or_else(String::new));
+    super::client::eventually(|| {
+        (uploads.read_dir().unwrap().count() == 0).then_some(()).ok_or_else(String::new)
+    });
 
     assert_eq!([&single, &batch, &unknown].map(|path| admin.get(path).status), [404, 404, 200]);
     let shown = claims.desk.steadyhand(&["runs", "show", run["id"].as_str().unwrap()]).stdout;
