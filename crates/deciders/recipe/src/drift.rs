@@ -50,11 +50,7 @@ pub(crate) fn fixed_words(label: &str) -> String {
 }
 
 /// An empty field that could as well take the value: one of its own special type, or a like one beside it.
-pub(crate) fn rival(
-    page: &Observation,
-    target: Target,
-    is_taken: impl Fn(&Node) -> bool,
-) -> Option<&Node> {
+pub(crate) fn rival(page: &Observation, target: Target, is_taken: impl Fn(&Node) -> bool) -> Option<&Node> {
     let own = page.node(target)?;
     let is_in_form = |node: &&Node| node.role.is_field() && node.posts_to == own.posts_to && !node.concealed;
     let fields: Vec<&Node> = page.nodes.iter().filter(is_in_form).collect();
@@ -63,6 +59,7 @@ pub(crate) fn rival(
     let is_rival = |(at, node): &(usize, &Node)| {
         (at.abs_diff(place) == 1 || is_special && *at != place)
             && (node.role, &node.kind) == (own.role, &own.kind)
+            && (own.role != Role::Radio || node.field != own.field)
             && node.value.is_empty()
             && !(node.disabled || node.read_only || is_taken(node))
     };

@@ -25,3 +25,4 @@ CREATE TABLE words (
     words TEXT NOT NULL,
     PRIMARY KEY (kind, id)
 );
+CREATE INDEX words_in_order ON words (kind, id, words);

@@ -169,13 +169,16 @@ impl Team {
             values.push(value);
             format!("${}", values.len())
         };
-        let mut tags = self.rarest_first(kind, query.tags).await?.into_iter();
-        let (table, mut conditions) = match (tags.next(), &query.search) {
-            (Some(tag), _) => ("tags", format!(" AND own.tag = {}", bound(tag))),
+        let is_search = query.search.is_some();
+        let mut tags = self.rarest_first(kind, query.tags, is_search).await?.into_iter().peekable();
+        // Reading all the words in order is quicker than looking many of them up.
+        let rarest = tags.next_if(|(count, _)| !is_search || *count < COMMON);
+        let (table, mut conditions) = match (rarest, &query.search) {
+            (Some((_, tag)), _) => ("tags", format!(" AND own.tag = {}", bound(tag))),
             (None, Some(_)) => ("words", String::new()),
             (None, None) => ("records", String::new()),
         };
-        for tag in tags {
+        for (_, tag) in tags {
             conditions += &format!(
                 " AND EXISTS (SELECT 1 FROM tags WHERE kind = $1 AND tag = {} AND id = own.id)",
                 bound(tag)
@@ -205,9 +208,14 @@ impl Team {
             .await?)
     }
 
-    async fn rarest_first(&self, kind: &str, tags: Vec<String>) -> Fallible<Vec<String>> {
-        if tags.len() < 2 {
-            return Ok(tags);
+    async fn rarest_first(
+        &self,
+        kind: &str,
+        tags: Vec<String>,
+        is_search: bool,
+    ) -> Fallible<Vec<(i64, String)>> {
+        if tags.len() < 2 && !is_search {
+            return Ok(tags.into_iter().map(|tag| (0, tag)).collect());
         }
         let mut counted: Vec<(i64, String)> = Vec::new();
         for tag in tags {
@@ -217,7 +225,7 @@ impl Team {
             counted.push((count.bind(kind).bind(&tag).bind(COMMON).fetch_one(&self.readers).await?, tag));
         }
         counted.sort_by_key(|(count, _)| *count);
-        Ok(counted.into_iter().map(|(_, tag)| tag).collect())
+        Ok(counted)
     }
 }
 

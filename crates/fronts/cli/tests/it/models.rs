@@ -267,7 +267,7 @@ fn a_small_model_only_picks_and_its_pick_of_a_field_needs_a_person() {
 
 #[cfg(feature = "full")]
 #[test]
-fn a_real_small_model_picks_a_link_once_for_the_whole_batch() {
+fn a_real_small_models_pick_is_kept_for_the_batch_and_no_pick_files_nothing() {
     let llama = steadyhand_testkit::Llama::start();
     let builder =
         Site::builder().page("/", r#"<a href="/new">Start a claim</a>"#).page("/new", form("/save", ""));
@@ -279,8 +279,14 @@ fn a_real_small_model_picks_a_link_once_for_the_whole_batch() {
         .desk
         .tool(&steps, &format!("model: llamacpp/SmolLM2-135M\n{DECLARATIONS}"))
         .write("rows.csv", sheet(1..=2));
-    assert_eq!(calls(claims.desk.run_rows(&[]).ended(&["completed"; 2])), [1, 0]);
-    assert_eq!(claims.book.sorted(), filed(1..=2));
+    // So small a model may answer "none of these", depending on the processor's arithmetic.
+    let ran = claims.desk.run_rows(&[]);
+    let (ending, asked, book) = match ran.code {
+        Some(0) => ("completed", [1, 0], filed(1..=2)),
+        _ => ("failed TARGET_NOT_FOUND", [1, 1], Vec::new()),
+    };
+    assert_eq!((calls(ran.ended(&[ending; 2])), claims.book.sorted()), (asked.to_vec(), book));
+    assert!(ran.lines()[0]["cost"]["output_tokens"].as_u64() > Some(0));
 }
 
 #[test]

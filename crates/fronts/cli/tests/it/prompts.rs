@@ -185,13 +185,13 @@ fn the_embedding_model_is_not_downloaded_without_a_yes() {
 #[cfg(feature = "full")]
 #[test]
 fn a_label_that_means_the_same_is_guessed_and_confirmed_once() {
-    let page = form("/save", "").replace("Amount", "Sum of money").replace("\"amount\"", "\"f2\"");
+    let page = form("/save", "").replace("Amount", "Money paid").replace("\"amount\"", "\"f2\"");
     let page = page.replace("<button>", r#"<label>Colour <input name="f3"></label><button>"#);
     let mut claims = Claims::with_page(&page, Book::save);
     claims.desk.set_env("STEADYHAND_EMBEDDING_MODEL", &std::env::var("STEADYHAND_EMBEDDING_MODEL").unwrap());
     claims.desk.write("rows.csv", sheet(1..=1)).run_rows(&[]).ended(&["blocked NO_REVIEWERS"]);
     let mut terminal = Terminal::run(&claims, &sheet(1..=2), &[]);
-    assert!(terminal.answer("Is that right?", "y").contains("Sum of money"));
+    assert!(terminal.answer("Is that right?", "y").contains("Money paid"));
     terminal.ends_with("2 completed");
     claims.desk.write("rows.csv", sheet(3..=3)).run_rows(&[]).ended(&["completed"]);
     let sums: Vec<_> =

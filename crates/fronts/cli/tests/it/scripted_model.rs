@@ -30,7 +30,8 @@ impl Asked {
 
     /// Extracts the first word of the page that starts like this.
     pub fn extract(&self, output: &str, start: &str) -> Value {
-        let line = self.page().lines().skip(2).find(|line| line.contains(start)).unwrap();
+        let mut cells = self.page().lines().skip(2).flat_map(|line| line.split(" | "));
+        let line = cells.find(|cell| cell.contains(start)).unwrap();
         let number: u32 = line.split_whitespace().next().unwrap().parse().unwrap();
         let is_own = |letter: &char| letter.is_alphanumeric() || *letter == '-';
         let value: String = line[line.find(start).unwrap()..].chars().take_while(is_own).collect();
