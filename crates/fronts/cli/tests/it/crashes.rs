@@ -66,7 +66,10 @@ fn kills_at_seeded_moments_file_no_row_twice_and_lose_none() {
 
     let last = claims.configure(&claims.verify()).run_rows(&[]);
     assert_eq!(last.code, Some(0), "{last:#?}");
-    assert_eq!(claims.book.sorted(), filed(1..=rows));
+    // The site's record sorts as text, which differs from row order past 999.
+    let mut expected = filed(1..=rows);
+    expected.sort();
+    assert_eq!(claims.book.sorted(), expected);
     assert!(claims.desk.steadyhand(&["runs", "list", "--json", "--status", "running"]).lines().is_empty());
     assert_eq!(claims.desk.steadyhand(&["runs", "audit"]).code, Some(0));
 }
