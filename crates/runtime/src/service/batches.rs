@@ -8,7 +8,6 @@ use super::sessions::{status_tag, status_tags};
 use super::sheet_check::{SheetChoice, Source};
 use super::{Service, new_id};
 use schemars::JsonSchema;
-use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -197,8 +196,7 @@ impl Service {
     }
 
     pub(super) async fn source_of(&self, batch: &str) -> Result<Source> {
-        let source =
-            self.secret_of(batch).await?.and_then(|text| serde_json::from_str(text.expose_secret()).ok());
+        let source = self.sealed_json(batch).await?;
         Ok(source.ok_or_else(|| not_found("sheet"))?)
     }
 

@@ -14,7 +14,7 @@ use serde_json::json;
 use steadyhand_core::journal::{History, Identity, Journal, digest};
 use steadyhand_core::tool::{RunAs, Tool};
 use steadyhand_core::{Code, Problem, Result};
-use steadyhand_store::{Kept, Query};
+use steadyhand_store::Kept;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Order {
@@ -199,8 +199,7 @@ impl Service {
         choice: Option<History>,
     ) -> Outcome<()> {
         if choice.is_some() {
-            let namesakes: Vec<ToolRecord> =
-                self.team.list(Query::tagged(format!("journal:{}", tool.id()))).await?;
+            let namesakes: Vec<ToolRecord> = self.team.list(ToolRecord::of_journal(tool.id())).await?;
             if !namesakes.iter().all(|record| record.is_edited_by(caller)) {
                 return refuse(
                     Code::Forbidden,

@@ -6,7 +6,6 @@ use super::settings::MAIL_PASSWORD;
 use super::webhooks::{Destination, Format, Webhook};
 use super::{SECOND, Service, new_id};
 use futures_util::future::join_all;
-use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -179,8 +178,7 @@ impl Service {
 
     async fn post(&self, id: &str, event: &str, body: &Value) -> Result<Option<Setback>> {
         let webhook = self.team.get::<Webhook>(id).await?.filter(|webhook| webhook.enabled);
-        let destination =
-            self.secret_of(id).await?.and_then(|text| serde_json::from_str(text.expose_secret()).ok());
+        let destination = self.sealed_json(id).await?;
         let (Some(webhook), Some(Destination { url, secret, authorization })) = (webhook, destination) else {
             return Ok(None);
         };

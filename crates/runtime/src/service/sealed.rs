@@ -1,7 +1,8 @@
 //! The service's own secrets, encrypted and apart from the records that they belong to.
 
 use super::Service;
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use steadyhand_core::Result;
 use steadyhand_store::Kept;
@@ -35,6 +36,11 @@ impl Service {
             }
         }
         self.note(caller, "home.key_rotated", "").await
+    }
+
+    /// `None` also if it is not a `T`.
+    pub(super) async fn sealed_json<T: DeserializeOwned>(&self, id: &str) -> Result<Option<T>> {
+        Ok(self.secret_of(id).await?.and_then(|text| serde_json::from_str(text.expose_secret()).ok()))
     }
 
     pub(super) async fn secret_of(&self, id: &str) -> Result<Option<SecretString>> {

@@ -7,7 +7,6 @@ use super::tools::ToolRecord;
 use steadyhand_core::evidence::Status;
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_engine::Report;
-use steadyhand_store::Query;
 
 impl Service {
     pub(super) async fn is_a_strangers(&self, order: &Order, run: &str) -> Result<bool> {
@@ -16,7 +15,7 @@ impl Service {
         }
         // Retention has removed it, or the command line made it.
         let namesakes = match self.team.get::<ToolRecord>(&order.tool_id).await? {
-            Some(own) => self.team.list(Query::tagged(format!("journal:{}", own.journal_id))).await?,
+            Some(own) => self.team.list(ToolRecord::of_journal(&own.journal_id)).await?,
             None => Vec::<ToolRecord>::new(),
         };
         Ok(namesakes.iter().any(|tool| tool.maker != order.account))

@@ -51,6 +51,10 @@ impl ToolRecord {
         Query::tagged(format!("agent:{agent}"))
     }
 
+    pub(super) fn of_journal(journal: &str) -> Query {
+        Query::tagged(format!("journal:{journal}"))
+    }
+
     pub(super) fn is_edited_by(&self, caller: &Caller) -> bool {
         caller.person.role >= Role::Maker && caller.is_or_administers(&self.maker)
     }

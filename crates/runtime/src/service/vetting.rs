@@ -16,7 +16,6 @@ use steadyhand_core::secrets::Secrets;
 use steadyhand_core::tool::{self, Finding, RunAs, Tool};
 use steadyhand_core::{Code, Result};
 use steadyhand_outbound::Http;
-use steadyhand_store::Query;
 use url::Url;
 
 /// What a shown tool has beyond the tool file's shape, so that one can be sent back as it came.
@@ -207,8 +206,7 @@ impl Service {
             warnings
                 .push((Code::InvalidTool, format!("There is no machine called {machine}. Use `builtin`.")));
         }
-        let namesakes: Vec<ToolRecord> =
-            self.team.list(Query::tagged(format!("journal:{}", record.journal_id))).await?;
+        let namesakes: Vec<ToolRecord> = self.team.list(ToolRecord::of_journal(&record.journal_id)).await?;
         if namesakes.iter().any(|other| other.maker != record.maker) {
             let message = "Another maker's tool has this name or `id`, so on the same site each skips the rows that the \
                            other has filed. If this is another job, give it an `id` of its own.";

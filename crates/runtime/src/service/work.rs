@@ -59,10 +59,7 @@ impl Service {
 
     async fn work_on(self: &Arc<Self>, taken: &Arc<Taken>, recorder: &Arc<Recorder>) -> Result<()> {
         taken.why_stopped.get().cloned().map_or(Ok(()), Err)?;
-        let task = self
-            .secret_of(&taken.work.id)
-            .await?
-            .and_then(|text| serde_json::from_str(text.expose_secret()).ok());
+        let task = self.sealed_json(&taken.work.id).await?;
         let task: Task = task.ok_or_else(|| {
             Problem::new(Code::StoreFailed, "What was queued cannot be read. Start it again.")
         })?;
