@@ -10,7 +10,7 @@ demo: release
 	@scripts/with browser -- "$(STEADYHAND)" demo
 
 test: lint
-	@scripts/with $(TEST_NEEDS) -- scripts/test
+	@scripts/with $(TEST_NEEDS) -- scripts/test --no-default-features
 
 # Adds the long suites, a real Vault, Mailpit and llama.cpp, Schemathesis and the Windows cross-build.
 test-full: lint
@@ -30,7 +30,7 @@ release:
 lint:
 	@scripts/with browser linters packages -- cargo fmt --all --check
 	@scripts/with packages -- npm run --silent lint
-	@scripts/with linters -- cargo clippy --locked --workspace --all-targets -- -D warnings
+	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --no-default-features -- -D warnings
 
 format:
 	@scripts/with linters -- cargo fmt --all

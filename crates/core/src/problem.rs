@@ -43,6 +43,11 @@ pub enum Code {
     ReviewTimeout,
     ReviewDeclined,
     CostLimitReached,
+    /// An MCP server or tool that is off, blocked, or outside the organisation's patterns.
+    McpNotAllowed,
+    /// An MCP tool no longer matches what its reviewer pinned.
+    ToolChanged,
+    RecipientNotAllowed,
     // The steps could not be done on this page.
     StepNotUnderstood,
     TargetNotFound,
@@ -81,6 +86,18 @@ pub enum Code {
     ExecutorFailed,
     /// The remote executor cannot enforce one of the tool's guardrails.
     GuardrailNotEnforceable,
+    /// No machine took the run in time.
+    NoMachine,
+    AppNotFound,
+    /// The app or its accessibility calls stopped answering. The surface must be replaced.
+    AppFailed,
+    /// There is no desktop, or it is locked or out of reach.
+    DesktopUnavailable,
+    McpFailed,
+    MailFailed,
+    NoToolFits,
+    /// The exposure review found an error.
+    ReviewFailed,
     StoreFailed,
     VaultFailed,
     Cancelled,
@@ -90,7 +107,7 @@ pub enum Code {
 impl Code {
     /// The surface must be replaced.
     pub fn is_lost_surface(self) -> bool {
-        matches!(self, Self::BrowserFailed | Self::ExecutorFailed)
+        matches!(self, Self::BrowserFailed | Self::ExecutorFailed | Self::AppFailed)
     }
 
     /// The gate or a reviewer said no, so the run is `blocked`.
@@ -113,6 +130,9 @@ impl Code {
                 | ReviewTimeout
                 | ReviewDeclined
                 | CostLimitReached
+                | McpNotAllowed
+                | ToolChanged
+                | RecipientNotAllowed
         )
     }
 }

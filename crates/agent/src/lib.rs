@@ -1,0 +1,1 @@
+//! The planner, which picks tools and joins them.

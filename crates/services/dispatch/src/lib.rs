@@ -1,0 +1,1 @@
+//! Hands queued work to whoever is free.

@@ -1,0 +1,1 @@
+//! Desktop apps, through their accessibility trees.
