@@ -1,1 +1,5 @@
 //! The review of what an agent exposes.
+
+mod fingerprint;
+
+pub use fingerprint::fingerprint;
