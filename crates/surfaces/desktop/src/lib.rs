@@ -1,1 +1,3 @@
 //! Desktop apps, through their accessibility trees.
+
+pub mod desk;
