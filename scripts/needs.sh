@@ -129,6 +129,11 @@ need_mailpit() {
     have "$MAILPIT_BIN" || conda_install "$TOOLS/mailpit" mailpit=1.30.1
 }
 
+need_temporal() {
+    export TEMPORAL_BIN=${TEMPORAL_BIN:-$TOOLS/temporal/bin/temporal}
+    have "$TEMPORAL_BIN" || conda_install "$TOOLS/temporal" temporalio-cli=1.7.0
+}
+
 need_llama() {
     export LLAMA_SERVER=${LLAMA_SERVER:-$TOOLS/llama/bin/llama-server}
     export LLAMA_MODEL=${LLAMA_MODEL:-$TOOLS/SmolLM2-135M-Instruct.gguf}
