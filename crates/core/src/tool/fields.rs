@@ -88,12 +88,12 @@ fn is_type(word: &str) -> bool {
 }
 
 impl Reading<'_> {
-    pub fn inputs(&mut self, root: &Node) -> IndexMap<String, Input> {
+    pub(super) fn inputs(&mut self, root: &Node) -> IndexMap<String, Input> {
         let declared = self.declarations(root, "inputs");
         declared.into_iter().map(|(name, declared)| (name, self.input(&declared))).collect()
     }
 
-    pub fn outputs(&mut self, root: &Node) -> IndexMap<String, Output> {
+    pub(super) fn outputs(&mut self, root: &Node) -> IndexMap<String, Output> {
         let mut outputs = IndexMap::new();
         for (name, declared) in self.declarations(root, "outputs") {
             let plain = plain_name(&name);
@@ -112,7 +112,7 @@ impl Reading<'_> {
     }
 
     /// The inputs that `key` names, spelled as they were declared.
-    pub fn key(&mut self, root: &Node, inputs: &IndexMap<String, Input>) -> Vec<String> {
+    pub(super) fn key(&mut self, root: &Node, inputs: &IndexMap<String, Input>) -> Vec<String> {
         let by_plain_name: HashMap<_, _> = inputs.iter().map(|entry| (plain_name(entry.0), entry)).collect();
         let mut key = IndexSet::new();
         for (node, text) in self.texts(root, "key") {

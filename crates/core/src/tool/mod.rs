@@ -9,9 +9,9 @@ mod finding;
 mod outline;
 mod password;
 mod read;
-mod reading;
+pub mod reading;
 mod schema;
-mod yaml;
+pub mod yaml;
 
 pub use address::{find_addresses, fixed_url};
 pub use finding::{Finding, Severity, nearest, render};

@@ -108,7 +108,7 @@ impl Reading<'_> {
         }
     }
 
-    fn steps(&mut self, root: &Node, key: &str) -> Option<String> {
+    pub fn steps(&mut self, root: &Node, key: &str) -> Option<String> {
         let node = root.get(key)?;
         let mut steps = Vec::new();
         for step in node.items() {

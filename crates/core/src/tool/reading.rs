@@ -8,7 +8,7 @@ use std::str::FromStr;
 const MOST_FINDINGS: usize = 100;
 
 /// The keys of one level of the file.
-pub(super) struct Level {
+pub struct Level {
     pub place: &'static str,
     pub keys: &'static [&'static str],
 }
@@ -79,11 +79,11 @@ const OTHER_WORDS: [(&str, &str); 8] = [
 ];
 
 /// A value with the spellings that mean it. The first is the proper one.
-pub(super) type Choices<T> = [(T, &'static str)];
+pub type Choices<T> = [(T, &'static str)];
 const BOOLEANS: &Choices<bool> = &[(true, "true yes y on 1"), (false, "false no n off 0")];
 
 #[derive(Default)]
-pub(super) struct Reading<'a> {
+pub struct Reading<'a> {
     pub source: &'a str,
     pub findings: Vec<Finding>,
 }
@@ -234,7 +234,9 @@ fn key_hint(name: &str, here: &Level) -> String {
     }
     let other_word = OTHER_WORDS.iter().find(|(_, words)| words.split(' ').any(|word| word == plain));
     let wanted = other_word.map_or(name, |(key, _)| key);
-    let levels = || std::iter::once(here).chain(LEVELS);
+    // Another kind of file has none of a tool's levels.
+    let is_of_a_tool = LEVELS.iter().any(|level| level.keys == here.keys);
+    let levels = || std::iter::once(here).chain(LEVELS.into_iter().filter(|_| is_of_a_tool));
     let exact = levels().find_map(|level| Some((level, *level.keys.iter().find(|key| **key == wanted)?)));
     match exact
         .or_else(|| levels().find_map(|level| Some((level, nearest(wanted, level.keys.iter().copied())?))))

@@ -11,7 +11,7 @@ pub const MAX_BYTES: usize = 1024 * 1024;
 const MAX_DEPTH: usize = 16;
 
 #[derive(Debug, Clone)]
-pub(super) struct Node {
+pub struct Node {
     pub kind: Kind,
     /// `None` for a tool that came as JSON.
     pub line: Option<usize>,
@@ -22,7 +22,7 @@ pub(super) struct Node {
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Kind {
+pub enum Kind {
     Text(String),
     List(Vec<Node>),
     Map(Vec<(Node, Node)>),
@@ -81,7 +81,7 @@ impl Node {
     }
 }
 
-pub(super) fn load(source: &str) -> Result<Node, Finding> {
+pub fn load(source: &str) -> Result<Node, Finding> {
     if source.len() > MAX_BYTES {
         let hint = "Check that it is the tool file, and not the sheet.";
         return Err(Finding::error(None, "The file is over 1 MB, which is more than a tool may be.", hint));

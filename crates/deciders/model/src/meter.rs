@@ -37,7 +37,7 @@ impl Meter {
     }
 
     /// `run` is what this run has spent, and is added to.
-    pub(crate) async fn ask(&self, prompt: &Prompt, run: &mut Usage) -> Result<Said> {
+    pub async fn ask(&self, prompt: &Prompt, run: &mut Usage) -> Result<Said> {
         let mut most_calls = MOST_CALLS;
         let batch = *self.batch.lock();
         for (key, limit, spent) in
@@ -63,7 +63,7 @@ impl Meter {
     }
 
     /// Charges for steps that the model decided.
-    pub(crate) fn charge(&self, steps: usize, run: &mut Usage) {
+    pub fn charge(&self, steps: usize, run: &mut Usage) {
         self.add(Usage { credits: steps as u64 * u64::from(self.card().credits), ..Usage::default() }, run);
     }
 
