@@ -117,6 +117,17 @@ need_screen() {
     [[ $OSTYPE != linux* ]] || { have Xvfb && have xdotool; } || apt_install "Xvfb and xdotool" xvfb xdotool
 }
 
+# The GTK 3 and Qt 5 apps that the jobs in tests/desktop are done in, and a desktop for them.
+need_desktop_apps() {
+    local packages=(
+        xvfb jwm dbus at-spi2-core fonts-dejavu-core adwaita-icon-theme librsvg2-common zip unzip
+        homebank mousepad osmo thunar xarchiver
+        feathernotes featherpad keepassxc sqlitebrowser
+    )
+    [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] ||
+        apt_install "a desktop and nine small apps" "${packages[@]}"
+}
+
 need_vault() {
     export VAULT_BIN=${VAULT_BIN:-$TOOLS/vault/bin/vault}
     have "$VAULT_BIN" || conda_install "$TOOLS/vault" vault=2.0.1
