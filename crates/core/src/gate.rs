@@ -1,4 +1,4 @@
-//! Decides whether an action or request may happen, must wait for a person, or is refused.
+//! Decides whether an action, request or MCP call may happen, must wait for a person, or is refused.
 //!
 //! Invariant: `decide` is pure and total, and is the same whoever proposed the effect.
 //! Invariant: an address that cannot be parsed is refused.
@@ -7,6 +7,7 @@
 
 use crate::action::{ActionKind, SecretPart};
 use crate::host::{HostPattern, host_of, is_secure};
+use crate::mcp::{Access, McpUse};
 use crate::page::{Node, Role};
 use crate::request::Request;
 use crate::rules::Bounds;
@@ -54,6 +55,10 @@ pub enum Effect<'a> {
     Landing(&'a str),
     /// A connection to this host, of which nothing else is known.
     Connection(&'a str),
+    /// Any contact with the MCP server at this address.
+    McpServer(&'a Url),
+    /// A call of one of its tools. A write always waits for a person.
+    McpCall(McpUse<'a>),
 }
 
 /// A part of a credential about to be typed.
@@ -109,6 +114,7 @@ impl Policy {
                 ),
             )),
             Ok(Some(kind)) if self.confirmed.contains(&kind) => Verdict::RequireConfirmation,
+            Ok(Some(_)) if matches!(effect, Effect::McpCall(_)) => Verdict::RequireConfirmation,
             Ok(_) => Verdict::Allow,
         }
     }
@@ -162,6 +168,10 @@ impl Policy {
                 if is_empty_page { Ok(None) } else { self.check_page(&url).map(|()| None) }
             }
             Effect::Connection(host) => self.check_connection(host).map(|()| None),
+            Effect::McpServer(url) => self.bounds.rules.mcp.check_server(url).map(|()| None),
+            Effect::McpCall(call) => {
+                Ok((self.bounds.rules.mcp.check_use(call)? == Access::Write).then_some(ActionKind::Submit))
+            }
         }
     }
 

@@ -11,6 +11,7 @@ pub mod following;
 pub mod gate;
 pub mod host;
 pub mod journal;
+pub mod mcp;
 pub mod model;
 pub mod moves;
 pub mod order;

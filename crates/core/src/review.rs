@@ -25,6 +25,8 @@ pub enum Question {
     Information { question: String },
     /// May this held request leave? `shape` is set where it may be marked as a read instead.
     Write { method: String, url: String, fields: Vec<Field>, shape: Option<String> },
+    /// May this tool of an MCP server, which is marked as a write, be called with these arguments?
+    McpCall { url: String, tool: String, fields: Vec<Field> },
     /// In a rehearsal: does this held request only read?
     IsRead { method: String, url: String, fields: Vec<Field>, shape: String },
     /// A step led to a host outside the list. Only an author may add it.

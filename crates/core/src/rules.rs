@@ -4,6 +4,7 @@ use crate::action::ActionKind;
 use crate::cost::Limit;
 use crate::gate::Policy;
 use crate::host::HostPattern;
+use crate::mcp::McpRules;
 use crate::reach::Reach;
 use crate::shape::Shape;
 use crate::tool::Tool;
@@ -29,6 +30,7 @@ pub struct Rules {
     pub step_budget: Option<u32>,
     pub run_limit: Limit,
     pub batch_limit: Limit,
+    pub mcp: McpRules,
 }
 
 /// What a server sets over a tool. The command line sets nothing.

@@ -49,7 +49,10 @@ impl Reviews for Reviewer {
                 Answer::Yes
             }
             Question::SignInByHand { url, .. } => self.sign_in(url).await,
-            Question::Write { .. } | Question::Action { .. } | Question::Guess { .. } => Answer::Yes,
+            Question::Write { .. }
+            | Question::McpCall { .. }
+            | Question::Action { .. }
+            | Question::Guess { .. } => Answer::Yes,
         }
     }
 }
@@ -98,6 +101,13 @@ fn wording(subject: &Subject, question: &Question) -> String {
             format!(
                 "\n{who} wants to send {method} {}\n{}Send it? {choices}",
                 plain(url),
+                beside(fields, &subject.inputs)
+            )
+        }
+        Question::McpCall { tool, fields, .. } => {
+            format!(
+                "\n{who} wants to call {}\n{}Allow it? [y/N]",
+                plain(tool),
                 beside(fields, &subject.inputs)
             )
         }
