@@ -38,6 +38,7 @@ mod request;
 mod response;
 mod server;
 mod site;
+mod temporal;
 mod tls;
 
 pub use builder::Builder;
@@ -47,3 +48,4 @@ pub use programs::{Llama, python_with};
 pub use request::{Request, Upload};
 pub use response::Response;
 pub use site::Site;
+pub use temporal::Temporal;

@@ -4,12 +4,12 @@ use std::fs;
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::fetch::fetch;
+use crate::programs::soon;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mail {
@@ -113,14 +113,4 @@ impl Drop for Mailpit {
     fn drop(&mut self) {
         let _ = self.server.kill().and_then(|()| self.server.wait());
     }
-}
-
-/// Whether it comes true within a minute.
-fn soon(is_true: impl Fn() -> bool) -> bool {
-    (0..1200).any(|round| {
-        if round > 0 {
-            std::thread::sleep(Duration::from_millis(50));
-        }
-        is_true()
-    })
 }

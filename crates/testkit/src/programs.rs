@@ -85,3 +85,13 @@ impl Drop for Llama {
         let _ = self.server.kill().and_then(|()| self.server.wait());
     }
 }
+
+/// Whether it comes true within a minute.
+pub fn soon(is_true: impl Fn() -> bool) -> bool {
+    (0..1200).any(|round| {
+        if round > 0 {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        is_true()
+    })
+}

@@ -4,16 +4,19 @@
 //! Invariant: a ticket stays open, and is offered again, until one of its turns is finished.
 
 mod in_process;
+#[cfg(feature = "temporal")]
+mod temporal;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use steadyhand_core::{Code, Problem, Result};
+use serde::{Deserialize, Serialize};
+use steadyhand_core::Result;
 use tokio_util::sync::CancellationToken;
-use url::Url;
 
 pub use in_process::in_process;
+#[cfg(feature = "temporal")]
+pub use temporal::temporal;
 
 /// The queue on which tickets that timed out or were cancelled while waiting are handed over, so
 /// that someone records it.
@@ -28,7 +31,7 @@ pub struct Ticket {
 }
 
 /// `Due` on a ticket's own queue, and one of the others on [`LAPSED`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fate {
     Due,
     TimedOut,
@@ -54,7 +57,8 @@ pub trait Dispatcher: Send + Sync {
 /// One taker's hold on a ticket.
 ///
 /// If it is dropped unfinished, or its process falls silent, the ticket is offered again with fresh
-/// patience, or on [`LAPSED`] if it has been cancelled.
+/// patience, or on [`LAPSED`] if it has been cancelled. A long outage of Temporal counts as silence,
+/// so a taker may be offered a ticket whose earlier taker is still at work.
 pub struct Turn {
     pub id: String,
     pub fate: Fate,
@@ -75,9 +79,10 @@ trait Hold: Send + Sync {
     async fn finish(self: Box<Self>);
 }
 
-pub async fn temporal(_url: &Url, _namespace: &str) -> Result<Arc<dyn Dispatcher>> {
-    Err(Problem::new(
-        Code::FeatureDisabled,
+#[cfg(not(feature = "temporal"))]
+pub async fn temporal(_url: &url::Url, _namespace: &str) -> Result<std::sync::Arc<dyn Dispatcher>> {
+    Err(steadyhand_core::Problem::new(
+        steadyhand_core::Code::FeatureDisabled,
         "This program was built without Temporal. Use a released package, or build it with the cargo feature `temporal`.",
     ))
 }

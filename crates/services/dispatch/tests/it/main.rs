@@ -1,0 +1,6 @@
+#![allow(clippy::unwrap_used)]
+
+mod contract;
+#[cfg(feature = "full")]
+mod faults;
+mod support;
