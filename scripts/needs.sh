@@ -207,6 +207,27 @@ need_windows() {
     export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="--sysroot $sysroot"
 }
 
+# Wine, a screen for it, and a C: drive that each test copies.
+need_wine() {
+    need_windows
+    { have wine && have xvfb-run && have xauth && have jwm; } ||
+        apt_install "Wine and a screen for it" wine wine64 xvfb xauth jwm fonts-dejavu-core
+    export WINEPREFIX=$TOOLS/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+    [[ -f $WINEPREFIX/ready ]] || make_wine_drive
+}
+
+make_wine_drive() {
+    say "setting Wine up in $WINEPREFIX"
+    xvfb-run --auto-servernum sh -c 'wineboot --init && wineserver --wait'
+    # Rust's standard library imports ProcessPrng, which Wine 8 lacks.
+    local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+    if [[ ! -f $library ]]; then
+        printf 'LIBRARY bcryptprimitives\nEXPORTS\nProcessPrng=advapi32.SystemFunction036\n' >"$WINEPREFIX/random.def"
+        x86_64-w64-mingw32-gcc -shared -nostdlib -Wl,-e,0 "$WINEPREFIX/random.def" -o "$library"
+    fi
+    touch "$WINEPREFIX/ready"
+}
+
 # build_windows_library RUST_VERSION SYSROOT
 build_windows_library() (
     source=$2/src/lib/rustlib/src/rust/library
