@@ -31,6 +31,7 @@
 mod builder;
 mod fetch;
 mod mailpit;
+mod mcp;
 mod openid;
 mod programs;
 mod record;
@@ -43,6 +44,7 @@ mod tls;
 
 pub use builder::Builder;
 pub use mailpit::{Mail, Mailpit};
+pub use mcp::OrderDesk;
 pub use openid::OpenIdProvider;
 pub use programs::{Llama, python_with};
 pub use request::{Request, Upload};

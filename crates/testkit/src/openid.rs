@@ -40,32 +40,34 @@ impl OpenIdProvider {
     /// The login `ana+Maker+Reviewer` is the subject `ana`, with the verified address `ana@example.com`
     /// and those two roles.
     pub fn sign_in(&self, authorize_url: &str, login: &str) -> String {
-        let mut url = Url::parse(authorize_url).expect("an address");
-        let is_here = |url: &Url| url.origin().ascii_serialization() == self.issuer;
-        assert!(is_here(&url), "{url} is not at the provider");
-        let (mut jar, mut form) = (BTreeMap::new(), None::<String>);
-        for _ in 0..20 {
-            let cookies: Vec<String> = jar.iter().map(|(name, value)| format!("{name}={value}")).collect();
-            let page =
-                fetch(&url, &cookies.join("; "), form.take().as_deref()).expect("the provider's answer");
-            let set =
-                page.headers("set-cookie").filter_map(|cookie| cookie.split(';').next()?.split_once('='));
-            jar.extend(set.map(|(name, value)| (name.to_owned(), value.to_owned())));
-            if let Some(location) = page.headers("location").next() {
-                url = url.join(location).expect("an address");
-                if !is_here(&url) {
-                    return url.into();
-                }
-            } else {
-                let after = page.body.split_once(r#"name="prompt" value=""#).map(|(_, after)| after);
-                let prompt = after.and_then(|after| after.split('"').next());
-                let prompt = prompt.unwrap_or_else(|| panic!("the provider shows no form: {}", page.body));
-                let fields = [("prompt", prompt), ("login", login), ("password", "any")];
-                form = Some(form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish());
-            }
-        }
-        panic!("the provider never sent the browser back");
+        sign_in_at(&self.issuer, authorize_url, login)
     }
+}
+
+pub(crate) fn sign_in_at(issuer: &str, authorize_url: &str, login: &str) -> String {
+    let mut url = Url::parse(authorize_url).expect("an address");
+    let is_here = |url: &Url| url.origin().ascii_serialization() == issuer;
+    assert!(is_here(&url), "{url} is not at the provider");
+    let (mut jar, mut form) = (BTreeMap::new(), None::<String>);
+    for _ in 0..20 {
+        let cookies: Vec<String> = jar.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        let page = fetch(&url, &cookies.join("; "), form.take().as_deref()).expect("the provider's answer");
+        let set = page.headers("set-cookie").filter_map(|cookie| cookie.split(';').next()?.split_once('='));
+        jar.extend(set.map(|(name, value)| (name.to_owned(), value.to_owned())));
+        if let Some(location) = page.headers("location").next() {
+            url = url.join(location).expect("an address");
+            if !is_here(&url) {
+                return url.into();
+            }
+        } else {
+            let after = page.body.split_once(r#"name="prompt" value=""#).map(|(_, after)| after);
+            let prompt = after.and_then(|after| after.split('"').next());
+            let prompt = prompt.unwrap_or_else(|| panic!("the provider shows no form: {}", page.body));
+            let fields = [("prompt", prompt), ("login", login), ("password", "any")];
+            form = Some(form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish());
+        }
+    }
+    panic!("the provider never sent the browser back");
 }
 
 impl Drop for OpenIdProvider {

@@ -97,7 +97,11 @@ fn main() -> std::io::Result<ExitCode> {
     let cli = Cli::parse();
     let is_server = matches!(cli.command, Command::Serve(_));
     tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::from_env("STEADYHAND_LOG"))
+        // The MCP library logs whole addresses and messages, which may hold a key.
+        .with_env_filter(
+            EnvFilter::from_env("STEADYHAND_LOG")
+                .add_directive("rmcp=off".parse().map_err(std::io::Error::other)?),
+        )
         .with_writer(std::io::stderr)
         .init();
     let mut runtime = if is_server { Builder::new_multi_thread() } else { Builder::new_current_thread() };

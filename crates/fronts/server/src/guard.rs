@@ -6,7 +6,7 @@ use axum::http::header::{self, HeaderValue};
 use axum::middleware::Next;
 use axum::response::Response;
 use steadyhand_core::Code;
-use steadyhand_runtime::service::Failure;
+use steadyhand_runtime::service::{Failure, MCP_CALLBACK};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; font-src 'self'; \
                       connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; \
@@ -25,9 +25,10 @@ fn is_cross_site(request: &Request) -> bool {
 
 pub async fn guard(request: Request, next: Next) -> Response {
     let is_api = request.uri().path().starts_with("/api/");
-    // A link in a mail, and the way back from an OpenID provider, open pages from elsewhere.
-    let is_visit =
-        request.method().is_safe() && (!is_api || request.uri().path().starts_with("/api/v1/sign-in/openid"));
+    // A link in a mail, and the way back from an OpenID or OAuth provider, open pages from elsewhere.
+    let is_return =
+        request.uri().path().starts_with("/api/v1/sign-in/openid") || request.uri().path() == MCP_CALLBACK;
+    let is_visit = request.method().is_safe() && (!is_api || is_return);
     let mut response = if is_visit || !is_cross_site(&request) {
         next.run(request).await
     } else {

@@ -97,6 +97,9 @@ impl Service {
         if !self.team.list::<ToolRecord>(ToolRecord::of_agent(id)).await?.is_empty() {
             return refuse(Code::Conflict, "This agent still has tools. Delete them first.");
         }
+        if !self.mcp_servers_of(id).await?.is_empty() {
+            return refuse(Code::Conflict, "This agent still has MCP servers. Remove them first.");
+        }
         let deed = self.deed().remove::<Agent>(id);
         deed.audit(caller.email(), "agent.removed", id, json!({"name": agent.name})).commit().await?;
         Ok(agent)

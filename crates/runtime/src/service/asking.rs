@@ -1,4 +1,4 @@
-//! Puts a run's questions to its reviewers, and waits.
+//! Puts the questions of runs and conversations to their reviewers, and waits.
 
 use super::deeds::Topic;
 use super::orders::Order;
@@ -31,19 +31,17 @@ pub(super) struct Asker {
     pub credentials: Credentials,
 }
 
-/// The engine drops a question whose time has passed, and this then closes its review.
-struct Open<'a> {
-    asker: &'a Asker,
+/// A question whose time has passed is dropped, and this then closes its review.
+struct Open {
+    service: Arc<Service>,
     review: Review,
 }
 
-impl Drop for Open<'_> {
+impl Drop for Open {
     fn drop(&mut self) {
-        let (service, review) =
-            (self.asker.service.clone(), self.review.clone().closed(ReviewStatus::Expired));
-        self.asker.recorder.tell(News::Answered(review.session_id.clone()));
+        let (service, review) = (self.service.clone(), self.review.clone().closed(ReviewStatus::Expired));
         if service.waiting.lock().remove(&review.id).is_some() {
-            self.asker.service.tasks.spawn(async move {
+            self.service.tasks.spawn(async move {
                 let deed = service.deed().put(&review).audit(
                     "",
                     "review.expired",
@@ -55,6 +53,15 @@ impl Drop for Open<'_> {
                 closed.unwrap_or_else(|problem| tracing::error!(%problem));
             });
         }
+    }
+}
+
+/// Tells the run's record when it waits no longer, however that comes about.
+struct Waiting<'a>(&'a Recorder, &'a str);
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        self.0.tell(News::Answered(self.1.to_owned()));
     }
 }
 
@@ -74,6 +81,7 @@ impl Asker {
             id: new_id(),
             status: ReviewStatus::Pending,
             session_id: subject.run.clone(),
+            is_in_conversation: false,
             agent_name: service.agent_name(order).await?,
             order: order.clone(),
             question: question.clone(),
@@ -92,24 +100,9 @@ impl Asker {
             Question::SignInByHand { .. } => "you to sign in",
             _ => "confirmation",
         };
-        let deadline = ("Answer by", review.deadline.0.strftime("%Y-%m-%d %H:%M UTC").to_string());
-        let notice = service
-            .notice(review.id.clone(), order, wants, deadline, &format!("runs/{}", subject.run))
-            .await?;
-        let is_at_the_test_view = order.test && review.reviewers == [order.requester.clone()];
-        let mails = Delivery::mails(if is_at_the_test_view { &[] } else { &review.reviewers }, &notice, true);
-        let (waiter, answer) = oneshot::channel();
-        service.waiting.lock().insert(review.id.clone(), waiter);
-        let open = Open { asker: self, review };
-        let review = &open.review;
-        let details = json!({"session_id": review.session_id, "reviewers": review.reviewers});
-        let deed =
-            service.deed().put(review).put_all(&mails).audit("", "review.requested", &review.id, details);
-        deed.announce(Topic::ReviewRequested, review.parties(), review, Some(notice)).commit().await?;
-        self.recorder.tell(News::Asked { run: subject.run.clone(), reviewers: review.reviewers.clone() });
-        let answer = answer.await.map_err(|_| {
-            Problem::new(Code::StoreFailed, "The answer could not be recorded. Run it again.")
-        })?;
+        let asked = News::Asked { run: subject.run.clone(), reviewers: review.reviewers.clone() };
+        let _waiting = Waiting(&self.recorder, &subject.run);
+        let answer = service.put_to_reviewers(review, wants, || self.recorder.tell(asked)).await?;
         if let (Question::SignInByHand { .. }, Answer::Yes, Some(controls)) =
             (question, &answer, self.taken.screens.hand_back(&subject.run))
         {
@@ -135,6 +128,35 @@ impl Asker {
 }
 
 impl Service {
+    /// Waits for the answer, and may be dropped. `asked` is called once the review is on record.
+    pub(super) async fn put_to_reviewers(
+        &self,
+        review: Review,
+        wants: &str,
+        asked: impl FnOnce(),
+    ) -> Result<Answer> {
+        let order = &review.order;
+        let deadline = ("Answer by", review.deadline.0.strftime("%Y-%m-%d %H:%M UTC").to_string());
+        let page = format!("runs/{}", review.session_id);
+        let mut notice = self.notice(review.id.clone(), order, wants, deadline, &page).await?;
+        if review.is_in_conversation {
+            notice.link = self.link("/reviews").await?;
+        }
+        let is_at_the_test_view = order.test && review.reviewers == [order.requester.clone()];
+        let mails = Delivery::mails(if is_at_the_test_view { &[] } else { &review.reviewers }, &notice, true);
+        let (waiter, answer) = oneshot::channel();
+        let open = Open { service: self.shared()?, review };
+        let review = &open.review;
+        self.waiting.lock().insert(review.id.clone(), waiter);
+        let details = json!({"session_id": review.session_id, "reviewers": review.reviewers});
+        let deed = self.deed().put(review).put_all(&mails).audit("", "review.requested", &review.id, details);
+        deed.announce(Topic::ReviewRequested, review.parties(), review, Some(notice)).commit().await?;
+        asked();
+        answer
+            .await
+            .map_err(|_| Problem::new(Code::StoreFailed, "The answer could not be recorded. Run it again."))
+    }
+
     /// It holds nothing of the row, since mail and chats are kept elsewhere. `page` is under the agent's.
     pub(super) async fn notice(
         &self,

@@ -16,6 +16,7 @@ mod deeds;
 mod dry_run;
 mod figures;
 mod live;
+mod mcp;
 mod orders;
 mod outbox;
 mod people;
@@ -51,6 +52,10 @@ pub use deeds::{AuditEntry, Event};
 pub use dry_run::{DryRun, DryRunResult};
 pub use figures::{Tally, TallyFilter};
 pub use live::Gesture;
+pub use mcp::{
+    Definition, Departure, MCP_CALLBACK, McpAuth, McpCredential, McpResult, McpReturn, McpServer,
+    McpServerChange, Offer, Offers, Pin, PinChange, ShownMcpServer, ShownMcpTool, TrialCall, mcp_tools_at,
+};
 pub use people::{NewPassword, NewPerson, Person, PersonChange};
 pub use reply::{Download, Failure, Outcome, Page, Paging, Time};
 pub use reviews::{Reply, Review, ReviewFilter};
@@ -71,7 +76,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::fs::File;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use steadyhand_core::evidence::Evidence;
 use steadyhand_core::model::Meanings;
 use steadyhand_core::{Code, Problem, Result};
@@ -99,6 +104,8 @@ pub struct Service {
     /// The open reviews, by id.
     waiting: Mutex<HashMap<String, asking::Waiter>>,
     throttle: throttle::Throttle,
+    mcp: mcp::Links,
+    own: Weak<Self>,
     deliveries_due: Notify,
     closing: CancellationToken,
     tasks: TaskTracker,
@@ -122,8 +129,9 @@ impl Kept for Address {
 impl Service {
     /// Enough to administer a home. Nothing runs until [`Service::serve`].
     pub async fn open(home: Home, meanings: Arc<dyn Meanings>, address: Address) -> Result<Arc<Self>> {
-        Ok(Arc::new(Self {
-            team: home.store.team().await?,
+        let team = home.store.team().await?;
+        Ok(Arc::new_cyclic(|own| Self {
+            team,
             home,
             meanings,
             address,
@@ -135,6 +143,8 @@ impl Service {
             queue: Default::default(),
             waiting: Default::default(),
             throttle: Default::default(),
+            mcp: Default::default(),
+            own: own.clone(),
             deliveries_due: Notify::new(),
             closing: CancellationToken::new(),
             tasks: TaskTracker::new(),
@@ -186,6 +196,11 @@ impl Service {
                 service.closing.run_until_cancelled(tokio::time::sleep(pause)).await;
             }
         });
+    }
+
+    /// For work that must outlive a call which is dropped.
+    fn shared(&self) -> Result<Arc<Self>> {
+        self.own.upgrade().ok_or_else(|| Problem::new(Code::Cancelled, "The server has stopped."))
     }
 
     fn unwritable(&self, error: std::io::Error) -> Problem {

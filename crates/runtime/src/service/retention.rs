@@ -24,6 +24,7 @@ impl Service {
     pub(super) async fn apply_retention(self: Arc<Self>) -> Result<()> {
         self.home.store.retry_writes().await?;
         self.throttle.forget_old();
+        self.mcp.forget_old();
         let mut passes: Vec<Pass> = self.team.list(Query::default()).await?;
         passes.retain(|pass| pass.expires_at < Time::now());
         self.deed().remove_all(&passes).commit().await?;
@@ -42,6 +43,13 @@ impl Service {
             for batch in old.iter().filter(|batch| batch.ended_at.is_some_and(is_over)) {
                 self.remove_batch(batch).await?;
             }
+        }
+        let mut after = None;
+        while let Some(mut old) =
+            self.next_old::<Review>(&mut after, |review| is_over(review.created_at)).await?
+        {
+            old.retain(|review| is_over(review.answered_at.unwrap_or(review.created_at)));
+            self.deed().remove_all(&old).commit().await?;
         }
         for upload in self.team.list::<Upload>(Query { limit: Some(AT_ONCE), ..Query::default() }).await? {
             // A queued run may have it as an input.

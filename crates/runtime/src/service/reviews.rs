@@ -31,6 +31,9 @@ pub struct Review {
     pub id: String,
     pub status: ReviewStatus,
     pub session_id: String,
+    /// An agent asked, and not a run. `session_id` is then its conversation's, or empty for a trial call.
+    #[serde(default)]
+    pub is_in_conversation: bool,
     pub agent_name: String,
     #[serde(flatten)]
     pub order: Order,
@@ -81,7 +84,9 @@ impl Kept for Review {
             format!("run:{}", self.session_id),
             format!("status:{}", json!(self.status).as_str().unwrap_or_default()),
         ];
-        self.reviewers.iter().map(|email| format!("reviewer:{email}")).chain(own).collect()
+        // A run's reviews go with the run.
+        let expiring = (self.is_in_conversation && !self.is_pending()).then(|| "expiring".to_owned());
+        self.reviewers.iter().map(|email| format!("reviewer:{email}")).chain(own).chain(expiring).collect()
     }
 }
 

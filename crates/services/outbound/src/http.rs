@@ -50,8 +50,13 @@ impl Http {
         Ok(Self { client, resolver })
     }
 
+    /// For more than a post. Its user must put every address to [`Self::check_written`] first.
+    pub fn client(&self) -> Client {
+        self.client.clone()
+    }
+
     /// All that can be told without a name server. An address written as a number never meets the resolver.
-    fn check_written(&self, url: &Url) -> Result<(), String> {
+    pub fn check_written(&self, url: &Url) -> Result<(), String> {
         if !matches!(url.scheme(), "http" | "https") || !is_secure(url) {
             return Err("The address must start with https://. Plain http:// is for loopback only.".into());
         }

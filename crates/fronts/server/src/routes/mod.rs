@@ -2,11 +2,13 @@
 
 mod account;
 mod administration;
+mod mcp_servers;
 mod runs;
 mod tools;
 
 pub fn add(api: &mut crate::Api) {
     tools::add(api);
+    mcp_servers::add(api);
     runs::add(api);
     account::add(api);
     administration::add(api);

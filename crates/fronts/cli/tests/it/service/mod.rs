@@ -3,6 +3,8 @@
 mod batches;
 pub mod client;
 mod gate;
+mod mcp_oauth;
+pub mod mcp_servers;
 mod notices;
 mod people;
 mod restarts;
