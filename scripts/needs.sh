@@ -145,6 +145,12 @@ need_temporal() {
     have "$TEMPORAL_BIN" || conda_install "$TOOLS/temporal" temporalio-cli=1.7.0
 }
 
+# The official MCP reference server and conformance suite need it.
+need_node22() {
+    export NODE22_BIN=${NODE22_BIN:-$TOOLS/node22/bin/node}
+    have "$NODE22_BIN" || conda_install "$TOOLS/node22" nodejs=22.22.3
+}
+
 need_llama() {
     export LLAMA_SERVER=${LLAMA_SERVER:-$TOOLS/llama/bin/llama-server}
     export LLAMA_MODEL=${LLAMA_MODEL:-$TOOLS/SmolLM2-135M-Instruct.gguf}

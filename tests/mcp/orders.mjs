@@ -43,6 +43,7 @@ export async function startOrders({ key, oauth, pages } = {}) {
   const orders = { "ORD-1001": { serial_number: "SN-001", purchase_date: "2026-03-14", amount: 101 } };
   const answers = {};
   const calls = [];
+  const spent = {};
 
   function answer({ name, arguments: { order_number: number } = {} }) {
     if (answers[name]) return answers[name];
@@ -54,7 +55,10 @@ export async function startOrders({ key, oauth, pages } = {}) {
   }
 
   const mcp = createMcpHandler(() => {
-    const server = new Server({ name: "orders", version: "1" }, { capabilities: { tools: {}, resources: {} } });
+    const server = new Server(
+      { name: "orders", version: "1" },
+      { capabilities: { tools: {}, resources: {} } },
+    );
     server.setRequestHandler("tools/list", ({ params }) => {
       const start = Number(params?.cursor ?? 0);
       const end = pages ? start + PAGE : tools.length;
@@ -73,6 +77,7 @@ export async function startOrders({ key, oauth, pages } = {}) {
   const handle = toNodeHandler(mcp);
 
   http.on("request", async (request, response) => {
+    const start = performance.now();
     const { pathname, searchParams } = new URL(request.url, url);
     if (authority && pathname.startsWith("/.well-known/")) return authority.describe(response);
     if (key && ![request.headers["x-api-key"], searchParams.get("key")].includes(key)) {
@@ -80,6 +85,7 @@ export async function startOrders({ key, oauth, pages } = {}) {
     }
     const text = Buffer.concat(await request.toArray()).toString();
     const body = text ? JSON.parse(text) : undefined;
+    response.on("finish", () => Object.assign(spent, { [body?.method]: performance.now() - start }));
     const call = body?.method === "tools/call" && body.params;
     const scope = call?.name === "refund_order" ? "orders:write" : "orders:read";
     const user = authority ? await authority.admit(request, response, scope) : null;
@@ -93,6 +99,8 @@ export async function startOrders({ key, oauth, pages } = {}) {
     url,
     issuer: authority?.issuer,
     calls: () => calls,
+    /** Milliseconds, for the last request of each method. */
+    spent: () => spent,
     /** Adds the tool if it is new. `null` removes it. */
     change(name, parts) {
       const old = tools.find((tool) => tool.name === name) ?? { name, inputSchema: { type: "object" } };

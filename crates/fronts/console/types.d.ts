@@ -21,6 +21,28 @@ interface Usage { calls: number; input_tokens: number; output_tokens: number; mo
 
 interface Person { id: string; email: string; name: string; role: Role; disabled: boolean; subject: string | null }
 interface Agent { id: string; name: string; description: string; owner: string }
+interface McpServer {
+  id: string;
+  agent_id: string;
+  name: string;
+  description: string;
+  url: string;
+  auth: Model;
+  allow_all: boolean;
+  reviewers: string[];
+  granted: string[] | null;
+  wanted: string[];
+  callback_url: string;
+}
+interface McpTool {
+  name: string;
+  prefixed_name: string;
+  status: string;
+  why: string | null;
+  served: Model | null;
+  digest: string | null;
+  pin: { definition: Model; access: string; reviewed_by: string | null } | null;
+}
 interface StoredSignIn { name: string; site: string | null; app: string | null; username: string; has_code: boolean }
 interface Token { id: string; name: string; owner: string; scopes: string[]; expires_at: string }
 interface Webhook { id: string; host: string; format: string; events: string[]; enabled: boolean; last_error: string | null }
@@ -127,8 +149,9 @@ interface Batch extends Order {
 interface BatchRow extends Ending { row: number; label: string; status: string; run: string | null }
 interface Review extends Order {
   session_id: string;
+  is_in_conversation: boolean;
   agent_name: string;
-  question: Partial<Write> & { kind: string; description?: string; question?: string; shape?: string; host?: string; why?: string };
+  question: Partial<Write> & { kind: string; description?: string; question?: string; shape?: string; host?: string; tool?: string; why?: string };
   row: number | null;
   inputs: Field[];
   reviewers: string[];

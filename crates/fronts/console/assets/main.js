@@ -10,6 +10,7 @@ import { auditPage } from "./pages/audit.js";
 import { batchPage } from "./pages/batch.js";
 import { batchesPage } from "./pages/batches.js";
 import { credentialsPage } from "./pages/credentials.js";
+import { mcpServersPage } from "./pages/mcp-servers.js";
 import { newToolPage } from "./pages/new-tool.js";
 import { peoplePage } from "./pages/people.js";
 import { reviewsPage } from "./pages/reviews.js";
@@ -36,6 +37,7 @@ const ROUTES = [
   ["/agents/:agent/tools/:id/settings", toolSettingsPage, "/"],
   ["/agents/:agent/tools/:id/sharing", toolSharingPage, "/"],
   ["/agents/:agent/tools/:id/versions", toolVersionsPage, "/"],
+  ["/agents/:agent/mcp-servers", mcpServersPage, "/"],
   ["/batches", batchesPage],
   ["/agents/:agent/batches/:id", batchPage, "/batches"],
   ["/reviews", reviewsPage],

@@ -28,7 +28,7 @@ pub struct OAuth {
     /// All that is ever asked for. With none, what the server says that it needs.
     pub scopes: Vec<String>,
     /// With none, they are discovered.
-    pub endpoints: Option<Endpoints>,
+    pub endpoints: Option<Box<Endpoints>>,
     /// For a provider that refuses the `resource` parameter.
     pub omit_resource: bool,
 }

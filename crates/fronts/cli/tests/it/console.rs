@@ -42,6 +42,12 @@ fn runs_are_supervised_and_markup_is_shown_as_text() {
     play("supervision.mjs", &[]);
 }
 
+#[cfg(feature = "full")]
+#[test]
+fn an_mcp_server_is_added_connected_and_reviewed() {
+    play("mcp-servers.mjs", &[]);
+}
+
 #[test]
 fn teaching_is_refused_where_the_screen_may_be_another_computers() {
     let desk = Desk::new();

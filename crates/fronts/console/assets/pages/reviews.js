@@ -1,10 +1,10 @@
 // The inbox: what waits for her answer, then what has been answered.
 
-import { list, runs } from "../lib/api.js";
+import { list } from "../lib/api.js";
 import { h, slot } from "../lib/dom.js";
 import { about, keepFresh } from "../lib/live.js";
 import { when } from "../lib/words.js";
-import { reviewCard, runOf, wording } from "../parts/review.js";
+import { pageOf, reviewCard, runOf, wording } from "../parts/review.js";
 import { screen } from "../parts/screen.js";
 import { paged, table } from "../parts/table.js";
 import { badge, card, empty, header, twoLines } from "../parts/ui.js";
@@ -12,7 +12,7 @@ import { badge, card, empty, header, twoLines } from "../parts/ui.js";
 /** @type {import("../parts/table.js").Columns<Review>} */
 const COLUMNS = {
   Question: (review) =>
-    twoLines(h("a", { class: "cover", href: runs.page(runOf(review)) }, wording(review)[0]), [
+    twoLines(h("a", { class: "cover", href: pageOf(review) }, wording(review)[0]), [
       review.tool_name,
       review.row && `, row ${review.row}`,
     ]),
@@ -23,6 +23,7 @@ const COLUMNS = {
 
 /** @param {Review} review @param {Person} me */
 function withScreen(review, me) {
+  if (review.is_in_conversation) return reviewCard(review, me);
   const view = screen();
   view.showNow(runOf(review));
   return reviewCard(review, me, view.element);
@@ -60,5 +61,10 @@ export async function reviewsPage({ me, signal }) {
     }
     nothing.show(!items.length);
   });
-  return [header("Reviews", { about: "Questions that runs have put to you." }), inbox, nothing, history];
+  return [
+    header("Reviews", { about: "Questions that runs and agents have put to you." }),
+    inbox,
+    nothing,
+    history,
+  ];
 }

@@ -6,6 +6,7 @@ import { guard } from "../lib/router.js";
 import { across, fieldsOf } from "../parts/fields.js";
 import { form } from "../parts/forms.js";
 import { limits } from "../parts/limits.js";
+import { mcpPolicy } from "../parts/mcp-policy.js";
 import { card, header, toast } from "../parts/ui.js";
 
 const STORED = "Stored. Type to replace it.";
@@ -49,7 +50,7 @@ async function editor(title, about, draw) {
 }
 
 export const policyPage = () =>
-  editor("Policy", "Limits for every tool. A tool can be stricter, and never looser.", (field) => [
+  editor("Policy", "Limits for every tool. A tool can be stricter, and never looser.", (field, settings) => [
     card(
       "Where tools may go",
       across(
@@ -66,6 +67,7 @@ export const policyPage = () =>
       }),
     ),
     card("Guardrails", limits(field, "policy")),
+    mcpPolicy(settings.policy.mcp),
     card(
       "Models",
       field.check("external_models", "Tools may use external models"),

@@ -1,35 +1,15 @@
 // A tool's versions, what each changed, and its file in and out.
 
 import { get, named, request, send, tools } from "../lib/api.js";
-import { diff } from "../lib/diff.js";
 import { h } from "../lib/dom.js";
 import { reload, rename } from "../lib/router.js";
 import { when } from "../lib/words.js";
+import { changes } from "../parts/changes.js";
 import { fieldsOf } from "../parts/fields.js";
 import { dialog } from "../parts/forms.js";
 import { paged } from "../parts/table.js";
 import { publish, toolFrame } from "../parts/tool-frame.js";
 import { button, card, downloadButton, tag, twoLines } from "../parts/ui.js";
-
-const TAGS = /** @type {const} */ ({ same: "span", added: "ins", removed: "del" });
-const CONTEXT = 3;
-
-/** Lines far from any change are folded away. @param {string} before @param {string} after */
-function changes(before, after) {
-  const lines = diff(before, after);
-  if (lines.every(({ change }) => change === "same"))
-    return h("p", "muted", "Its file is the same as the one before.");
-  /** @param {number} at */
-  const isNear = (at) =>
-    lines.slice(Math.max(0, at - CONTEXT), at + CONTEXT + 1).some(({ change }) => change !== "same");
-  return h(
-    "pre",
-    "diff",
-    lines.map(({ change, line }, at) =>
-      isNear(at) ? h(TAGS[change], "", line) : isNear(at - 1) && h("span", "fold", "⋯"),
-    ),
-  );
-}
 
 /** @param {Visit} visit */
 export async function toolVersionsPage(visit) {
@@ -93,7 +73,9 @@ export async function toolVersionsPage(visit) {
       card("Versions", versions),
       card(
         [chosen > 1 ? `What version ${chosen} changed` : "The first version", publisher],
-        changes(before, after),
+        before === after
+          ? h("p", "muted", "Its file is the same as the one before.")
+          : changes(before, after),
       ),
     ),
   ];

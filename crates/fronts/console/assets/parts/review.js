@@ -15,6 +15,11 @@ export function wording({ question }) {
   switch (question.kind) {
     case "write":
       return ["May this be sent?", "The request is held. The site has not received it."];
+    case "mcp_call":
+      return [
+        "May this tool be called?",
+        "It is marked as a write. The MCP server has not received the call.",
+      ];
     case "is_read":
       return [
         "Does this request only read?",
@@ -38,6 +43,10 @@ export function wording({ question }) {
 
 /** @param {Review} review */
 export const runOf = ({ agent_id, session_id }) => ({ agent_id, id: session_id });
+
+/** Where it was asked. @param {Review} review */
+export const pageOf = (review) =>
+  review.is_in_conversation ? `/agents/${review.agent_id}/mcp-servers` : runs.page(runOf(review));
 
 /** @param {Field[]} fields */
 export const fieldList = (fields, name = (/** @type {string} */ own) => own) =>
@@ -100,7 +109,7 @@ export function reviewCard(review, me, screen) {
         h(
           "small",
           "",
-          h("a", { href: runs.page(runOf(review)) }, review.tool_name),
+          h("a", { href: pageOf(review) }, review.tool_name),
           review.row && ` · row ${review.row}`,
           ` · ${review.agent_name} · started by ${review.requester}`,
         ),
@@ -117,7 +126,15 @@ export function reviewCard(review, me, screen) {
       "div",
       "sides",
       screen,
-      question.fields && h("div", "stack tight", h("h3", "", "The held request"), heldWrite(question)),
+      question.method && h("div", "stack tight", h("h3", "", "The held request"), heldWrite(question)),
+      question.tool &&
+        h(
+          "div",
+          "stack tight",
+          h("h3", "", "The held call"),
+          h("code", "request", `${question.tool} at ${question.url}`),
+          fieldList(question.fields ?? []),
+        ),
       inputs.length > 0 &&
         h(
           "div",

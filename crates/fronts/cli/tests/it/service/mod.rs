@@ -4,6 +4,8 @@ mod batches;
 pub mod client;
 mod gate;
 mod mcp_oauth;
+#[cfg(feature = "full")]
+mod mcp_peers;
 pub mod mcp_servers;
 mod notices;
 mod people;
