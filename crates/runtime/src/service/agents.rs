@@ -81,7 +81,7 @@ impl Service {
     }
 
     pub async fn change_agent(&self, caller: &Caller, id: &str, change: AgentChange) -> Outcome<Agent> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let agent = self.own_agent(caller, id).await?.changed(change)?;
         self.deed()
             .put(&agent)
@@ -92,7 +92,7 @@ impl Service {
     }
 
     pub async fn remove_agent(&self, caller: &Caller, id: &str) -> Outcome<Agent> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let agent = self.own_agent(caller, id).await?;
         if !self.team.list::<ToolRecord>(ToolRecord::of_agent(id)).await?.is_empty() {
             return refuse(Code::Conflict, "This agent still has tools. Delete them first.");

@@ -39,7 +39,7 @@ impl Service {
 
     /// Sends a rehearsal's rows for real. A write that differs from the rehearsed one is held for a review.
     pub async fn approve_batch(&self, caller: &Caller, agent: &str, id: &str) -> Outcome<ShownBatch> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let mut rehearsal: Batch = self.managed(caller, agent, id).await?;
         let rows = self.row_counts(id).await?.get("rehearsed").copied().unwrap_or_default();
         if rehearsal.status.is_active() || rehearsal.approved_as.is_some() || rows == 0 {

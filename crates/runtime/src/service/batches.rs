@@ -260,7 +260,7 @@ impl Service {
 
     /// Tries again the rows that did not go well, with the same version of the tool.
     pub async fn resume_batch(&self, caller: &Caller, agent: &str, id: &str) -> Outcome<ShownBatch> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let batch: Batch = self.managed(caller, agent, id).await?;
         if !caller.is_or_administers(&batch.order.requester) {
             return refuse(Code::Forbidden, "Only the person who started a batch may resume it.");

@@ -225,7 +225,7 @@ impl Bookkeeper {
             // Whoever sees that it has ended finds all of its steps.
             service.await_evidence().await;
         }
-        let tallying = service.tallying.lock().await;
+        let tallying = service.team.lock("tallying").await?;
         let mut deed = service.deed().put_all(&service.tallied(&ended).await?).put_all(&unwritten.rows);
         deed = sessions.into_iter().fold(deed, Deed::session);
         for row in unwritten.rows.iter().filter(|row| !row.would_send.is_empty()) {

@@ -80,7 +80,7 @@ use std::sync::{Arc, Weak};
 use steadyhand_core::evidence::Evidence;
 use steadyhand_core::model::Meanings;
 use steadyhand_core::{Code, Problem, Result};
-use steadyhand_store::{Changes, Kept, Team};
+use steadyhand_store::{Changes, Guard, Kept, Team};
 use tokio::sync::{Notify, broadcast};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -94,9 +94,6 @@ pub struct Service {
     team: Team,
     meanings: Arc<dyn Meanings>,
     address: Address,
-    /// Held between reading a record and writing it back.
-    changing: tokio::sync::Mutex<()>,
-    tallying: tokio::sync::Mutex<()>,
     reading_a_sheet: tokio::sync::Mutex<()>,
     teaching: tokio::sync::Mutex<()>,
     events: broadcast::Sender<Arc<Event>>,
@@ -135,8 +132,6 @@ impl Service {
             home,
             meanings,
             address,
-            changing: Default::default(),
-            tallying: Default::default(),
             reading_a_sheet: Default::default(),
             teaching: Default::default(),
             events: broadcast::Sender::new(EVENTS_BUFFERED),
@@ -180,6 +175,11 @@ impl Service {
     pub async fn readiness(&self) -> Result<()> {
         self.settings().await?;
         self.home.store.check().await
+    }
+
+    /// Held between reading a record and writing it back.
+    async fn changing(&self) -> Result<Guard> {
+        self.team.lock("changing").await
     }
 
     fn keep_up<F: Future<Output = Result<()>> + Send>(

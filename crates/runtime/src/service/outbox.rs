@@ -2,6 +2,7 @@
 
 use super::deeds::Event;
 use super::reply::Time;
+use super::reviews::{Review, ReviewStatus};
 use super::settings::MAIL_PASSWORD;
 use super::webhooks::{Destination, Format, Webhook};
 use super::{SECOND, Service, new_id};
@@ -128,27 +129,35 @@ impl Service {
     }
 
     async fn deliver_due(&self, lane: &str) -> Result<()> {
-        loop {
-            let mut due: Vec<Delivery> =
-                self.team.list(Query { limit: Some(AT_ONCE), ..Query::tagged(lane) }).await?;
-            due.retain(|delivery| delivery.due <= Time::now());
-            if due.is_empty() {
-                return Ok(());
-            }
-            join_all(due.into_iter().map(|delivery| self.deliver(delivery)))
+        while !self.due(lane).await?.is_empty() {
+            let _alone = self.team.lock(&format!("outbox:{lane}")).await?;
+            // Another replica may have delivered them meanwhile.
+            join_all(self.due(lane).await?.into_iter().map(|delivery| self.deliver(delivery)))
                 .await
                 .into_iter()
                 .collect::<Result<()>>()?;
         }
+        Ok(())
+    }
+
+    async fn due(&self, lane: &str) -> Result<Vec<Delivery>> {
+        let mut due: Vec<Delivery> =
+            self.team.list(Query { limit: Some(AT_ONCE), ..Query::tagged(lane) }).await?;
+        due.retain(|delivery| delivery.due <= Time::now());
+        Ok(due)
+    }
+
+    async fn is_pending(&self, review: &str) -> Result<bool> {
+        Ok(self
+            .team
+            .get::<Review>(review)
+            .await?
+            .is_some_and(|review| review.status == ReviewStatus::Pending))
     }
 
     async fn deliver(&self, Delivery { id, tries, message, .. }: Delivery) -> Result<()> {
         let setback = match &message {
-            Message::Mail { notice, is_review: true, .. }
-                if !self.waiting.lock().contains_key(&notice.id) =>
-            {
-                None
-            }
+            Message::Mail { notice, is_review: true, .. } if !self.is_pending(&notice.id).await? => None,
             Message::Mail { to, notice, .. } => self.send_mail(to, notice).await?,
             Message::Post { webhook, event, body, .. } => self.post(webhook, event, body).await?,
         };
@@ -203,7 +212,7 @@ impl Service {
             Err(why) => Some(why.into()),
         };
         let last_error = setback.as_ref().map(|setback| setback.why.clone());
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         if let Some(webhook) =
             self.team.get::<Webhook>(id).await?.filter(|webhook| webhook.last_error != last_error)
         {

@@ -117,7 +117,7 @@ impl Service {
     }
 
     pub async fn change_person(&self, caller: &Caller, id: &str, change: PersonChange) -> Outcome<Person> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let mut person = self.found(id, |_: &Person| true).await?;
         if let Some(name) = &change.name {
             person.name = short_text("name", name, 254)?;

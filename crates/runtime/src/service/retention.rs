@@ -6,6 +6,7 @@ use super::Service;
 use super::batches::{Batch, BatchRow};
 use super::callers::Pass;
 use super::orders::Repeat;
+use super::queue::Work;
 use super::reply::Time;
 use super::reviews::Review;
 use super::sealed::Sealed;
@@ -25,6 +26,10 @@ impl Service {
         self.home.store.retry_writes().await?;
         self.throttle.forget_old();
         self.mcp.forget_old();
+        let Some(alone) = self.closing.run_until_cancelled(self.team.lock("retention")).await else {
+            return Ok(());
+        };
+        let _alone = alone?;
         let mut passes: Vec<Pass> = self.team.list(Query::default()).await?;
         passes.retain(|pass| pass.expires_at < Time::now());
         self.deed().remove_all(&passes).commit().await?;
@@ -55,7 +60,7 @@ impl Service {
             // A queued run may have it as an input.
             if is_over(upload.created_at)
                 && upload.created_at.plus_seconds(UNUSED_UPLOAD_LASTS) < Time::now()
-                && self.queue.load() == (0, 0)
+                && self.team.list::<Work>(Query { limit: Some(1), ..Query::default() }).await?.is_empty()
             {
                 self.remove_upload(&upload.id).await?;
             }
@@ -92,7 +97,7 @@ impl Service {
     }
 
     async fn remove_batch(&self, batch: &Batch) -> Result<()> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let is_resumed = self.team.get::<Batch>(&batch.id).await?.is_none_or(|now| now.status.is_active());
         if is_resumed
             || self.is_used(&batch.id).await?

@@ -189,7 +189,7 @@ impl Service {
         caller: &Caller,
         SettingsChange(mut patch): SettingsChange,
     ) -> Outcome<ShownSettings> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let (mut deed, mut secrets) = (self.deed(), Vec::new());
         for name in SECRETS {
             patch.shift_remove(&format!("has_{name}"));

@@ -41,7 +41,7 @@ impl Service {
             let person = self.check_password(source, &plain_email(&request.email), request.password).await?;
             return self.admit(&person, "password").await;
         };
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let Caller { person, pass, .. } = self.holder_of(&link, |kind| kind == PassKind::Link).await?;
         self.deed().remove_all(pass.as_slice()).commit().await?;
         self.admit(&person, "link").await

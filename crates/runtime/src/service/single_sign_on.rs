@@ -90,7 +90,7 @@ impl Service {
     }
 
     async fn person_behind(&self, provider: &SingleSignOn, claims: Claims) -> Outcome<Person> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let is_believed = claims.email_verified || provider.trust_email;
         let email = claims
             .email

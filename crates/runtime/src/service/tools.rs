@@ -179,7 +179,7 @@ impl Service {
             body.0 = merged.as_object().cloned().unwrap_or_default().into_iter().chain(secret).collect();
         }
         let draft = self.read_draft(body, Some(&record)).await?;
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         self.save_version(caller, self.own_tool(caller, agent, id).await?, draft).await
     }
 
@@ -226,7 +226,7 @@ impl Service {
 
     /// Its runs and its journal stay.
     pub async fn remove_tool(&self, caller: &Caller, agent: &str, id: &str) -> Outcome<ShownTool> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let shown = self.show_tool(caller, self.own_tool(caller, agent, id).await?).await?;
         let versions: Vec<Version> = self.team.list(Version::of_tool(id)).await?;
         let deed = self.deed().remove::<ToolRecord>(id).remove::<Sealed>(id).remove_all(&versions);
@@ -241,7 +241,7 @@ impl Service {
         id: &str,
         mut sharing: Sharing,
     ) -> Outcome<ShownTool> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let mut record = self.own_tool(caller, agent, id).await?;
         if sharing.people.len() > MOST_SHARED_WITH {
             return refuse(

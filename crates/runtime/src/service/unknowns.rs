@@ -87,7 +87,7 @@ impl Service {
 
     /// Reaches every run and row that was left unknown on account of this run.
     pub(super) async fn spread_resolution(&self, run: &str, end: &RunEnd, by: &str) -> Result<()> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let (doubting, mut deed) = (Query::tagged(format!("unknown:{run}")), self.deed());
         for mut session in self.team.list::<Session>(doubting.clone()).await? {
             session.end(RunEnd { cost: session.cost, ..self.as_seen_by(&session.order, run, end).await? });

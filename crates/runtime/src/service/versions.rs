@@ -98,7 +98,7 @@ impl Service {
         id: &str,
         choice: VersionChoice,
     ) -> Outcome<ShownTool> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let mut record = self.own_tool(caller, agent, id).await?;
         let version = self.version(id, choice.version.unwrap_or(record.latest_version)).await?;
         self.ensure_publishable(&version.tool).await?;
@@ -125,7 +125,7 @@ impl Service {
 
     /// Saves an author's answer as a new version, which is published if the latest was.
     pub(super) async fn amend(&self, caller: &Caller, id: &str, edit: impl FnOnce(&mut Tool)) -> Outcome<()> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let record = self.found(id, |record: &ToolRecord| record.is_edited_by(caller)).await?;
         let Version { mut tool, sandbox_url, number, .. } = self.version(id, record.latest_version).await?;
         edit(&mut tool);

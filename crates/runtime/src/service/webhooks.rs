@@ -151,7 +151,7 @@ impl Service {
     }
 
     pub async fn remove_webhook(&self, caller: &Caller, id: &str) -> Outcome<Webhook> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let webhook = self.found(id, |hook: &Webhook| caller.is_or_administers(&hook.owner)).await?;
         let deed = self.deed().remove::<Webhook>(id).remove::<Sealed>(id);
         deed.audit(caller.email(), "webhook.removed", id, json!({"host": webhook.host})).commit().await?;

@@ -9,6 +9,7 @@ mod evidence;
 mod files;
 mod identity;
 mod journal;
+mod locks;
 mod lookups;
 mod owners;
 mod recipes;
@@ -31,6 +32,8 @@ use evidence::queue::Queue;
 use evidence::{Chain, Entry};
 use files::Locked;
 use journal::Claims;
+pub use locks::Guard;
+use locks::Turns;
 use owners::Owners;
 pub use snapshot::Snapshot;
 pub use team::{Changes, Kept, Query, Team};
@@ -47,6 +50,7 @@ struct Parts {
     claims: Claims,
     chain: Arc<Chain>,
     queue: Queue,
+    turns: Arc<Turns>,
 }
 
 impl Store {
@@ -63,6 +67,36 @@ impl Store {
         self.report(self.0.queue.retry().await)
     }
 
+    /// Whether the records are in PostgreSQL and S3, where other hosts reach them too.
+    pub fn is_shared(&self) -> bool {
+        false
+    }
+
+    /// The id under which this process makes claims and runs.
+    pub fn owner(&self) -> &str {
+        &self.0.owners.me
+    }
+
+    /// Once this is false of an owner, it stays so.
+    pub async fn is_alive(&self, owner: &str) -> Result<bool> {
+        self.report(self.0.owners.is_alive(owner).map_err(Into::into))
+    }
+
+    /// Resolves when this process learns that another has marked it dead. It can then only stop.
+    pub async fn deposed(&self) {
+        std::future::pending().await
+    }
+
+    /// Ends the runs of dead owners: `unknown` with an open claim, and cancelled with none.
+    pub async fn settle_dead(&self) -> Result<()> {
+        self.report(self.recover().await)
+    }
+
+    /// Whether the journal shows a commit by this run that was not taken back.
+    pub async fn has_claim(&self, run: &str) -> Result<bool> {
+        Ok(self.report(self.0.claims.of_run(run).await)?.is_some())
+    }
+
     fn report<T>(&self, outcome: Fallible<T>) -> Result<T> {
         report(&self.0.home, outcome)
     }
@@ -77,7 +111,14 @@ impl Parts {
         let (claims, chain) =
             tokio::try_join!(Claims::open(&home, owners.clone()), Chain::open(&home, signing_seed))?;
         let chain = Arc::new(chain);
-        Ok(Self { queue: Queue::start(chain.clone(), owners.clone()), home, owners, claims, chain })
+        Ok(Self {
+            queue: Queue::start(chain.clone(), owners.clone()),
+            home,
+            owners,
+            claims,
+            chain,
+            turns: Arc::default(),
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 //! Invariant: a set of changes is on disk whole, or not at all.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -11,6 +12,7 @@ use steadyhand_core::{Code, Problem, Result};
 
 use crate::database::{self, Survives};
 use crate::files::Locked;
+use crate::locks::{Guard, Turns};
 use crate::{Fallible, Store, lock_path, report};
 
 const MIGRATIONS: &[&str] = &[include_str!("../migrations/team-1.sql")];
@@ -96,21 +98,27 @@ pub struct Team {
     home: PathBuf,
     readers: AnyPool,
     writer: AnyPool,
+    turns: Arc<Turns>,
 }
 
 impl Store {
     /// Its database is made on first use.
     pub async fn team(&self) -> Result<Team> {
-        self.report(Team::open(self.0.home.clone()).await)
+        self.report(Team::open(self.0.home.clone(), self.0.turns.clone()).await)
     }
 }
 
 impl Team {
-    async fn open(home: PathBuf) -> Fallible<Self> {
+    async fn open(home: PathBuf, turns: Arc<Turns>) -> Fallible<Self> {
         let _alone = Locked::wait_for(lock_path(&home)).await?;
         let file = home.join("team.db");
         let readers = database::prepare(&file, 3, MIGRATIONS).await?;
-        Ok(Self { writer: database::pool(&file, Survives::PowerCut, 1)?, readers, home })
+        Ok(Self { writer: database::pool(&file, Survives::PowerCut, 1)?, readers, home, turns })
+    }
+
+    /// Holds off every other task and replica that asks for `name`. Asking twice waits for ever.
+    pub async fn lock(&self, name: &str) -> Result<Guard> {
+        Ok(self.turns.take(name).await)
     }
 
     pub async fn get<T: Kept>(&self, id: &str) -> Result<Option<T>> {

@@ -213,7 +213,7 @@ impl Service {
         let (authorization_url, pending) =
             oauth.begin(&network, &server.url, secret.as_deref(), &callback_url, &earlier, &label).await?;
 
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let mut now =
             self.found(id, |now: &McpServer| (&now.url, &now.auth) == (&server.url, &server.auth)).await?;
         let grant = Grant::of(&server, caller, wanted);

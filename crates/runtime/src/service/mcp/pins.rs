@@ -159,7 +159,7 @@ impl Service {
         }
         new =
             off_the_loop(move || Ok(new.into_iter().filter(|tool| tool.flaw().is_none()).collect())).await?;
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let mut now = self.found(&server.id, |now: &McpServer| now.url == server.url).await?;
         new.retain(|tool| now.is_undecided(tool));
         new.truncate(MOST_PINS.saturating_sub(now.pins.len()));
@@ -201,7 +201,7 @@ impl Service {
             Some(access) => Some(self.reviewed_pin(caller, &listed, &change, access).await?),
             None => None,
         };
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let mut server = self.found(id, |now: &McpServer| now.url == listed.url).await?;
         server.pins.retain(|pin| pin.definition.name != change.name);
         server.turned_off.retain(|name| *name != change.name);

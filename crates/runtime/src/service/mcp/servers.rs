@@ -229,7 +229,7 @@ impl Service {
         agent: &str,
         new: McpServerChange,
     ) -> Outcome<ShownMcpServer> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         self.own_agent(caller, agent).await?;
         let Some(url) = new.url.clone() else {
             return refuse(Code::InvalidInput, "`url` is missing. Give the server's address.");
@@ -268,7 +268,7 @@ impl Service {
         id: &str,
         change: McpServerChange,
     ) -> Outcome<ShownMcpServer> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let server = self.own_mcp_server(caller, agent, id).await?;
         self.save_mcp_server(caller, server, change, "mcp.server_changed").await
     }
@@ -325,7 +325,7 @@ impl Service {
     }
 
     pub async fn remove_mcp_server(&self, caller: &Caller, agent: &str, id: &str) -> Outcome<McpServer> {
-        let _changing = self.changing.lock().await;
+        let _changing = self.changing().await?;
         let server = self.own_mcp_server(caller, agent, id).await?;
         let deed = self.without_mcp_secrets(self.deed(), &server).await?.remove::<McpServer>(id);
         deed.audit(caller.email(), "mcp.server_removed", id, json!({"name": server.name})).commit().await?;
