@@ -120,12 +120,12 @@ need_screen() {
 # The GTK 3 and Qt 5 apps that the jobs in tests/desktop are done in, and a desktop for them.
 need_desktop_apps() {
     local packages=(
-        xvfb jwm dbus at-spi2-core fonts-dejavu-core adwaita-icon-theme librsvg2-common zip unzip
-        homebank mousepad osmo thunar xarchiver
+        xvfb jwm dbus at-spi2-core fonts-dejavu-core adwaita-icon-theme librsvg2-common
+        homebank mousepad osmo thunar
         feathernotes featherpad keepassxc sqlitebrowser
     )
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] ||
-        apt_install "a desktop and nine small apps" "${packages[@]}"
+        apt_install "a desktop and eight small apps" "${packages[@]}"
 }
 
 need_vault() {
