@@ -45,6 +45,7 @@ export async function startAuthority(resource) {
   // Its pages would have a browser fetch a font from the internet.
   provider.use(async (context, next) => {
     await next();
+    if (context.path === "/favicon.ico") context.status = 204;
     if (typeof context.body === "string") context.body = context.body.replace(/@import url\(.*?\);/, "");
   });
   server.on("request", provider.callback());

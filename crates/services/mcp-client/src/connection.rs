@@ -87,16 +87,23 @@ impl Connection {
         let unsendable =
             || Fault::Unsent("its key, or the header's name, has a character that HTTP forbids".into());
         let config = credential.transport(url).ok_or_else(unsendable)?;
-        let transport = StreamableHttpClientTransport::with_client(network.client.clone(), config);
-        let lifecycle = ClientLifecycleMode::Auto {
-            preferred_versions: vec![ProtocolVersion::LATEST],
-            legacy_version: Some(ProtocolVersion::LATEST_WITH_INITIALIZE),
+        let start = |lifecycle| {
+            let transport =
+                StreamableHttpClientTransport::with_client(network.client.clone(), config.clone());
+            let us = Implementation::new("steadyhand", env!("CARGO_PKG_VERSION"));
+            let us = ClientConfig::new(Default::default(), us)
+                .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE);
+            within(PATIENCE, Box::pin(us.serve_with_lifecycle(transport, lifecycle)))
         };
-        let us = ClientConfig::new(
-            Default::default(),
-            Implementation::new("steadyhand", env!("CARGO_PKG_VERSION")),
-        );
-        let peer = within(PATIENCE, Box::pin(us.serve_with_lifecycle(transport, lifecycle))).await?;
+        let either = ClientLifecycleMode::Auto {
+            preferred_versions: vec![ProtocolVersion::LATEST],
+            legacy_version: None,
+        };
+        let peer = match start(either).await {
+            // Some older servers answer a method that they do not know with nothing, and not with an error.
+            Err(fault) if fault == Fault::unreadable() => start(ClientLifecycleMode::Initialize).await?,
+            started => started?,
+        };
         peer.set_response_cache_config(ClientCacheConfig::disabled()).await;
         // A key for the header `Authorization` is given with its scheme.
         let secrets = Redactor::new(credential.secret().rsplit(' ').next());

@@ -41,7 +41,7 @@ impl Fault {
         Problem::new(code, format!("The MCP server \"{server}\" {what}."))
     }
 
-    fn unreadable() -> Self {
+    pub(crate) fn unreadable() -> Self {
         Self::Broken("its answer is not MCP over Streamable HTTP, or was cut off".into())
     }
 
