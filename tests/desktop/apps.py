@@ -2,6 +2,8 @@
 
 import configparser
 import contextlib
+import html
+import re
 import sqlite3
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -12,7 +14,10 @@ from xml.etree import ElementTree
 from job import Setup, file
 
 # Without this, the first start asks about checking for updates.
-KEEPASSXC = file(".config/keepassxc/keepassxc.ini", "[General]\nUpdateCheckMessageShown=true\n[GUI]\nCheckForUpdates=false\n")
+KEEPASSXC = file(
+    ".config/keepassxc/keepassxc.ini",
+    "[General]\nUpdateCheckMessageShown=true\n[GUI]\nCheckForUpdates=false\n",
+)
 # At first the lists are too narrow to read.
 OSMO = file(
     ".config/osmo/config.xml",
@@ -30,7 +35,9 @@ def database(path: str, tables: Mapping[str, Sequence[tuple[Any, ...]]]) -> Setu
         with contextlib.closing(sqlite3.connect(home / path)) as connection:
             for table, rows in tables.items():
                 connection.execute(f"create table {table}")
-                connection.executemany(f"insert into {table.split()[0]} values ({','.join('?' * len(rows[0]))})", rows)
+                connection.executemany(
+                    f"insert into {table.split()[0]} values ({','.join('?' * len(rows[0]))})", rows
+                )
             connection.commit()
 
     return create
@@ -44,7 +51,9 @@ def query(path: Path, sql: str) -> list[tuple[Any, ...]]:
 def keepassxc_cli(*arguments: str | Path, home: Path, typed: str) -> str:
     environment = {"HOME": str(home), "LANG": "C.UTF-8", "PATH": "/usr/bin"}
     command = ["keepassxc-cli", *arguments]
-    return subprocess.run(command, input=typed, env=environment, capture_output=True, encoding="utf-8", check=True).stdout
+    return subprocess.run(
+        command, input=typed, env=environment, capture_output=True, encoding="utf-8", check=True
+    ).stdout
 
 
 def vault(path: str, password: str, groups: dict[str, list[dict[str, str]]]) -> Setup:
@@ -67,14 +76,26 @@ def vault(path: str, password: str, groups: dict[str, list[dict[str, str]]]) -> 
                     ElementTree.SubElement(pair, "Value").text = value
         source = home / "vault.xml"
         ElementTree.ElementTree(document).write(source, encoding="utf-8")
-        keepassxc_cli("import", "-q", "-p", "-t", "100", source, home / path, home=home, typed=f"{password}\n{password}\n")
+        keepassxc_cli(
+            "import",
+            "-q",
+            "-p",
+            "-t",
+            "100",
+            source,
+            home / path,
+            home=home,
+            typed=f"{password}\n{password}\n",
+        )
         source.unlink()
 
     return create
 
 
 def unlock(home: Path, path: str, password: str) -> ElementTree.Element:
-    return ElementTree.fromstring(keepassxc_cli("export", "-q", home / path, home=home, typed=password + "\n"))
+    return ElementTree.fromstring(
+        keepassxc_cli("export", "-q", home / path, home=home, typed=password + "\n")
+    )
 
 
 def vault_groups(home: Path, path: str, password: str) -> list[str]:
@@ -86,7 +107,11 @@ def vault_entries(home: Path, path: str, password: str) -> dict[str, dict[str, s
     entries = {}
     for group in unlock(home, path, password).iter("Group"):
         for entry in group.findall("Entry"):
-            fields = {pair.findtext("Key", ""): value for pair in entry.findall("String") if (value := pair.findtext("Value"))}
+            fields = {
+                pair.findtext("Key", ""): value
+                for pair in entry.findall("String")
+                if (value := pair.findtext("Value"))
+            }
             name = f"{group.findtext('Name')}/{fields.get('Title')}"
             if name in entries:
                 raise AssertionError(f"{name} is there twice")
@@ -125,3 +150,17 @@ def setting(path: Path, section: str, key: str) -> str | None:
     settings = configparser.ConfigParser(interpolation=None)
     settings.read_string(path.read_text(encoding="utf-8"))
     return settings.get(section, key, fallback=None)
+
+
+def notebook(path: str, nodes: str) -> Setup:
+    """A FeatherNotes file, around the given nodes."""
+    return file(path, f'<feathernotes txtfont="Monospace,9" nodefont="Sans,9">{nodes}</feathernotes>')
+
+
+def notebook_pages(path: Path) -> dict[str, str]:
+    """Each node's words, without their HTML, by its name."""
+    pages = {}
+    for node in elements(path, "node"):
+        words = re.sub(r"<head>.*</head>|<[^>]*>", "", node.text or "", flags=re.DOTALL)
+        pages[node.attrib["name"]] = html.unescape(words).strip()
+    return pages

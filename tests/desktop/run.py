@@ -46,7 +46,11 @@ def fresh_environment(folder: Path) -> Environment:
         place.mkdir(mode=0o700, parents=True, exist_ok=True)
     (home / ".config/user-dirs.dirs").write_text('XDG_DOCUMENTS_DIR="$HOME/Documents"\n')
     return {
-        **{name: value for name, value in os.environ.items() if name == "PATH" or name.startswith(("STEADYHAND_", "RUST_"))},
+        **{
+            name: value
+            for name, value in os.environ.items()
+            if name == "PATH" or name.startswith(("STEADYHAND_", "RUST_"))
+        },
         **{name: str(place) for name, place in places.items()},
         "LANG": "C.UTF-8",
         "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
@@ -72,9 +76,13 @@ def desktop(folder: Path) -> Iterator[Environment]:
         try:
             screen = ["-screen", "0", "1280x800x24", "-noreset", "-nolisten", "tcp", "-fbdir", str(folder)]
             environment["DISPLAY"] = ":" + start("Xvfb", "-displayfd", "1", *screen)
-            environment["DBUS_SESSION_BUS_ADDRESS"] = start("dbus-daemon", "--session", "--nofork", "--print-address")
+            environment["DBUS_SESSION_BUS_ADDRESS"] = start(
+                "dbus-daemon", "--session", "--nofork", "--print-address"
+            )
             settings = folder / "jwmrc"
-            settings.write_text("<JWM><Include>/etc/jwm/system.jwmrc</Include><StartupCommand>echo up</StartupCommand></JWM>")
+            settings.write_text(
+                "<JWM><Include>/etc/jwm/system.jwmrc</Include><StartupCommand>echo up</StartupCommand></JWM>"
+            )
             start("jwm", "-f", str(settings))
             yield environment
         finally:
@@ -109,7 +117,11 @@ def save_screenshot(folder: Path) -> None:
     rgb[0::3], rgb[1::3], rgb[2::3] = bgrx[2::4], bgrx[1::4], bgrx[0::4]
     rows = b"".join(b"\0" + rgb[start : start + width * 3] for start in range(0, len(rgb), width * 3))
     png = b"\x89PNG\r\n\x1a\n"
-    for chunk in (b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0), b"IDAT" + zlib.compress(rows), b"IEND"):
+    for chunk in (
+        b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0),
+        b"IDAT" + zlib.compress(rows),
+        b"IEND",
+    ):
         png += struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
     (folder / "last.png").write_bytes(png)
 
@@ -124,7 +136,12 @@ def run_tool(steadyhand: str, tool: Path, job: Job, folder: Path, environment: E
     out, err = folder / "run.json", folder / "run.log"
     with out.open("w") as stdout, err.open("w") as stderr:
         process = subprocess.Popen(
-            [*command, "--json"], env=environment, cwd=environment["HOME"], stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr
+            [*command, "--json"],
+            env=environment,
+            cwd=environment["HOME"],
+            stdin=subprocess.DEVNULL,
+            stdout=stdout,
+            stderr=stderr,
         )
     try:
         code = process.wait(RUN_SECONDS)
@@ -195,7 +212,9 @@ def main() -> int:
             shutil.rmtree(kept / name, ignore_errors=True)
 
     passed = verdicts.count("pass")
-    print(f"{passed} of {len(names)} passed, {sum(verdict.startswith('WRONG') for verdict in verdicts)} wrong")
+    print(
+        f"{passed} of {len(names)} passed, {sum(verdict.startswith('WRONG') for verdict in verdicts)} wrong"
+    )
     if passed < len(names):
         print(f"The failed jobs' folders are in {kept}")
         return 1

@@ -8,7 +8,11 @@ JOBS = Jobs()
 TERMS = "{0} delivers on Mondays.\nReturns go back to {0} within 30 days.\nAsk {0} for a credit note."
 REPLY = "Dear customer,\n\nThank you for your letter. We will answer within five days.\n\nAccounts"
 
-PARTS = [("DS-220", "Door seal", 14, "A3"), ("DP-18", "Drain pump", 6, "C7"), ("TH-7", "Thermostat", 0, "B12")]
+PARTS = [
+    ("DS-220", "Door seal", 14, "A3"),
+    ("DP-18", "Drain pump", 6, "C7"),
+    ("TH-7", "Thermostat", 0, "B12"),
+]
 SUPPLIERS = [("Brandt Parts", "0113 496 0101"), ("Nordkyl", "0161 496 0734"), ("Lumo", "0117 496 0555")]
 STOCK_FILE = "$HOME/Documents/stock.db"
 STOCK = database(
@@ -29,7 +33,9 @@ VAULT = vault("Documents/office.kdbx", MASTER, LOGINS)
 UNLOCK = {"database": "$HOME/Documents/office.kdbx", "master_password": MASTER}
 
 
-@JOBS.add(message="Mr Adeyemi rang at 9:40 about order 4471. Please call back.", path="$HOME/Documents/message.txt")
+@JOBS.add(
+    message="Mr Adeyemi rang at 9:40 about order 4471. Please call back.", path="$HOME/Documents/message.txt"
+)
 def phone_message(result: Result) -> None:
     same(result.text("Documents/message.txt"), result.inputs["message"])
 
@@ -131,7 +137,12 @@ def rename_scan(result: Result) -> None:
     same(result.text("Documents/Invoice 77120.txt"), "Invoice")
 
 
-@JOBS.add(OSMO, summary="Renew the parking permits", priority="High", details="Four cars. The form is in the blue tray.")
+@JOBS.add(
+    OSMO,
+    summary="Renew the parking permits",
+    priority="High",
+    details="Four cars. The form is in the blue tray.",
+)
 def add_task(result: Result) -> None:
     tasks = osmo_records(result.home, "tasks_entries.xml", "entry", "summary", "priority", "description")
     same(tasks, [(result.inputs["summary"], "2", result.inputs["details"])])
@@ -139,11 +150,17 @@ def add_task(result: Result) -> None:
 
 @JOBS.add(OSMO, first_name="Inês", last_name="Costa", organization="Kestrel Ltd")
 def add_contact(result: Result) -> None:
-    contacts = osmo_records(result.home, "contacts_records.xml", "record", "first_name", "last_name", "organization")
+    contacts = osmo_records(
+        result.home, "contacts_records.xml", "record", "first_name", "last_name", "organization"
+    )
     same(contacts, [("Inês", "Costa", "Kestrel Ltd")])
 
 
-@JOBS.add(file("Documents/reply.txt", REPLY), template="$HOME/Documents/reply.txt", new_file="$HOME/Documents/to-patel.txt")
+@JOBS.add(
+    file("Documents/reply.txt", REPLY),
+    template="$HOME/Documents/reply.txt",
+    new_file="$HOME/Documents/to-patel.txt",
+)
 def copy_between_editors(result: Result) -> None:
     same([result.text(f"Documents/{name}.txt") for name in ("reply", "to-patel")], [REPLY, REPLY])
 
