@@ -8,10 +8,12 @@ use futures_util::future::join_all;
 use parking_lot::Mutex;
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
+use std::time::Duration;
 use steadyhand_core::evidence::Status;
 use steadyhand_core::journal::{digest, row_key};
 use steadyhand_core::value::Value;
 use steadyhand_core::{Code, Problem};
+use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 /// How many like failures in a row stop a batch.
@@ -20,15 +22,24 @@ const MOST_FAILURES: usize = 5;
 const MOST_VARIED_FAILURES: usize = 10;
 /// How many rows the journal is asked about at once, in a stretch of filed ones.
 const MOST_AHEAD: usize = 128;
+/// How often one row is put back after faults that were not its own.
+const MOST_PUT_BACK: u32 = 5;
+const STORE_PAUSE: Duration = Duration::from_millis(500);
 
-/// A row, and the number of the earlier one that it repeats exactly.
-type Queued = (Row, Option<usize>);
+struct Queued {
+    row: Row,
+    /// The number of the earlier row that it repeats exactly.
+    repeats: Option<usize>,
+    put_back: u32,
+}
 
 struct Batch<'a> {
     job: &'a Arc<Job>,
     /// Held while looking ahead, so that rows start in the sheet's order.
     rows: tokio::sync::Mutex<VecDeque<Queued>>,
     streak: Mutex<Streak>,
+    /// Wakes the lanes that wait for a machine, which may no longer need one.
+    moved: Notify,
     /// Set once a row has really run, so that a wrong password is tried by one lane only.
     proven: CancellationToken,
     on_report: &'a (dyn Fn(Report) + Sync),
@@ -52,10 +63,12 @@ pub async fn run_batch(
     let batch = Batch {
         rows: tokio::sync::Mutex::new(mark_repeats(job, rows).into()),
         streak: Mutex::default(),
+        moved: Notify::new(),
         proven: CancellationToken::new(),
         job,
         on_report,
     };
+    let lanes = lanes.min(job.tool.guardrails.parallel_runs.map_or(usize::MAX, |most| most as usize));
     join_all((0..lanes.max(1)).map(|index| batch.work(index, deciders()))).await;
     batch.streak.into_inner().stopped
 }
@@ -76,7 +89,7 @@ fn mark_repeats(job: &Job, mut rows: Vec<Row>) -> Vec<Queued> {
             rows[earlier].again = false;
         }
     }
-    rows.into_iter().zip(repeats).collect()
+    rows.into_iter().zip(repeats).map(|(row, repeats)| Queued { row, repeats, put_back: 0 }).collect()
 }
 
 /// The places of the rows whose key another row has too, in order.
@@ -98,7 +111,7 @@ impl Batch<'_> {
             self.proven.cancelled().await;
         }
         let mut lane = Lane::new(self.job.clone());
-        while let Some((row, repeats)) = self.next_row().await {
+        while let Some(Queued { row, repeats, put_back }) = self.next_row(&mut lane).await {
             let report = match (self.why_stopped(), repeats) {
                 (Some(problem), _) => lane
                     .recall(&row)
@@ -110,6 +123,10 @@ impl Batch<'_> {
                 }
                 (None, None) => lane.do_row(&row, &mut deciders).await,
             };
+            if put_back < MOST_PUT_BACK && self.deserves_another_try(&lane, &report).await {
+                self.rows.lock().await.push_front(Queued { row, repeats, put_back: put_back + 1 });
+                continue;
+            }
             let was_skipped = report.status == Status::Skipped;
             self.report(report);
             if was_skipped {
@@ -120,8 +137,54 @@ impl Batch<'_> {
         lane.close().await;
     }
 
-    async fn next_row(&self) -> Option<Queued> {
-        self.rows.lock().await.pop_front()
+    /// A lane takes no row before it has a machine to do it on.
+    async fn next_row(&self, lane: &mut Lane) -> Option<Queued> {
+        if lane.lacks_seat() {
+            lane.close().await;
+            tokio::select! {
+                biased;
+                () = self.nothing_to_run() => {}
+                seated = lane.take_seat() => if let Err(why) = seated {
+                    self.streak.lock().stopped.get_or_insert(why);
+                },
+            }
+        }
+        let next = self.rows.lock().await.pop_front();
+        self.moved.notify_waiters();
+        next
+    }
+
+    async fn nothing_to_run(&self) {
+        loop {
+            let moved = self.moved.notified();
+            if self.why_stopped().is_some() || self.rows.lock().await.is_empty() {
+                return;
+            }
+            moved.await;
+        }
+    }
+
+    /// Its machine was lost, or the store was out of order, which is waited out here. The journal
+    /// still decides whether the row may be sent.
+    async fn deserves_another_try(&self, lane: &Lane, report: &Report) -> bool {
+        let Job { parts, settings, scope, tool, .. } = self.job.as_ref();
+        match (report.status, report.error.as_ref().map(|problem| problem.code)) {
+            (Status::Failed, Some(Code::StoreFailed)) if settings.waits_for_store => {
+                let is_well = || async {
+                    parts.evidence.check().await.is_ok() && parts.journal.lookup(scope, "").await.is_ok()
+                };
+                while !settings.stop.is_cancelled() {
+                    tokio::time::sleep(STORE_PAUSE).await;
+                    if is_well().await {
+                        break;
+                    }
+                }
+                true
+            }
+            (Status::Failed, Some(code)) => code.is_lost_surface() && lane.lacks_seat(),
+            (Status::Unknown, _) => tool.verify.is_some() && lane.lacks_seat(),
+            _ => false,
+        }
     }
 
     /// Reports the filed rows at the front. Answers about the rows behind the first other one are
@@ -130,9 +193,9 @@ impl Batch<'_> {
         let mut rows = self.rows.lock().await;
         let mut ahead = 1;
         while !rows.is_empty() {
-            for report in join_all(rows.iter().take(ahead).map(|(row, _)| lane.skip(row))).await {
+            for report in join_all(rows.iter().take(ahead).map(|queued| lane.skip(&queued.row))).await {
                 let Some(report) = report else { return };
-                self.report(noted(report, rows.pop_front().and_then(|(_, repeats)| repeats)));
+                self.report(noted(report, rows.pop_front().and_then(|queued| queued.repeats)));
             }
             ahead = MOST_AHEAD.min(ahead * 2);
         }

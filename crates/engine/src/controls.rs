@@ -5,6 +5,7 @@
 use crate::admission::plain_action;
 use crate::ledger::{Cause, Halt};
 use crate::run::Run;
+use crate::seat::Place;
 use crate::trace::step;
 use secrecy::SecretString;
 use std::sync::Arc;
@@ -21,6 +22,8 @@ const REASON: &str = "A person had the controls.";
 pub struct Controls {
     pub(crate) run: Arc<Run>,
     pub(crate) surface: Arc<dyn Surface>,
+    /// Set for a run on a machine.
+    pub place: Option<Place>,
 }
 
 /// The run takes no step until this is dropped.
@@ -62,7 +65,7 @@ impl Controls {
 impl TakenOver {
     /// What she types is in no record.
     pub async fn act(&mut self, action: Action<Entry>) -> Result<()> {
-        let Controls { run, surface } = &self.controls;
+        let Controls { run, surface, .. } = &self.controls;
         if run.ended.is_cancelled() {
             return Err(Problem::new(Code::Conflict, "The run has ended."));
         }

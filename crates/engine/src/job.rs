@@ -2,10 +2,11 @@
 
 use crate::controls::Controls;
 use crate::keyring::Keyring;
+use crate::pace::Pace;
+use crate::seat::Seats;
 use parking_lot::{Mutex, RwLock};
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
 use steadyhand_core::Result;
 use steadyhand_core::action::ActionKind;
 use steadyhand_core::decider::Decider;
@@ -19,12 +20,7 @@ use steadyhand_core::secrets::Secrets;
 use steadyhand_core::shape::Shape;
 use steadyhand_core::surface::Surfaces;
 use steadyhand_core::tool::Tool;
-use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
-
-/// How long to hold off when a site says 429 and not for how long.
-const DEFAULT_BACK_OFF: Duration = Duration::from_secs(5);
-const LONGEST_BACK_OFF: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Clone)]
 pub struct Parts {
@@ -41,9 +37,6 @@ pub struct Deciders {
     /// Runs the tool's `verify`, if it has one.
     pub verify: Option<Box<dyn Decider>>,
 }
-
-/// When the next row may start. Jobs that share one keep to one rate.
-pub type Pace = Arc<Mutex<Option<Instant>>>;
 
 /// Told of each run once its surface is ready.
 pub type Watcher = Arc<dyn Fn(Controls) + Send + Sync>;
@@ -63,7 +56,11 @@ pub struct Settings {
     /// After a stop, even a row that has been sent may only read its answer, and not for long.
     pub stop_at_once: bool,
     pub bounds: Bounds,
-    pub pace: Pace,
+    pub pace: Arc<Pace>,
+    /// Where lanes get their surfaces, in place of the job's own.
+    pub seats: Option<Arc<dyn Seats>>,
+    /// A batch pauses while the store is out of order, and does not stop.
+    pub waits_for_store: bool,
     pub watcher: Option<Watcher>,
 }
 
@@ -113,33 +110,5 @@ impl Job {
 
     pub(crate) fn is_stopped_at_once(&self) -> bool {
         self.settings.stop_at_once && self.settings.stop.is_cancelled()
-    }
-
-    /// Keeps every lane from starting a row for as long as the site asked.
-    pub(crate) fn back_off(&self, retry_after: Option<Duration>) {
-        let pause = retry_after.unwrap_or(DEFAULT_BACK_OFF).min(LONGEST_BACK_OFF);
-        let mut next_start = self.settings.pace.lock();
-        *next_start = (*next_start).max(Some(Instant::now() + pause));
-    }
-
-    /// Waits until the rate limit and any back-off let one more row start.
-    pub(crate) async fn await_turn(&self) {
-        let gap = self
-            .tool
-            .guardrails
-            .rows_per_minute
-            .map_or(Duration::ZERO, |rate| Duration::from_secs(60) / rate.max(1));
-        loop {
-            let due = {
-                let mut next_start = self.settings.pace.lock();
-                let now = Instant::now();
-                let Some(due) = next_start.filter(|due| *due > now) else {
-                    *next_start = Some(now + gap);
-                    return;
-                };
-                due
-            };
-            tokio::time::sleep_until(due).await;
-        }
     }
 }

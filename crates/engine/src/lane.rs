@@ -9,6 +9,7 @@ use crate::ledger::{Fate, Halt};
 use crate::proof::rate_limited;
 use crate::report::{Report, Row};
 use crate::run::{Errand, Run, cancelled};
+use crate::seat::Seat;
 use crate::trace::step;
 use crate::warden::Warden;
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub struct Lane {
     pub(crate) job: Arc<Job>,
     warden: Arc<Warden>,
     surface: Option<Arc<dyn Surface>>,
+    seat: Option<Seat>,
     /// The surface began from a kept sign-in, which is renewed when it closes.
     has_kept_session: bool,
     leftovers: Leftovers,
@@ -38,12 +40,32 @@ impl Lane {
             warden: Arc::new(Warden::new(job.clone())),
             job,
             surface: None,
+            seat: None,
             has_kept_session: false,
             leftovers: Leftovers::default(),
         }
     }
 
     pub async fn close(&mut self) {
+        self.close_surface().await;
+        self.seat = None;
+    }
+
+    /// The job runs on machines, and this lane has none that will stay.
+    pub(crate) fn lacks_seat(&self) -> bool {
+        self.job.settings.seats.is_some()
+            && self.seat.as_ref().is_none_or(|seat| seat.withdrawn.is_cancelled())
+    }
+
+    pub(crate) async fn take_seat(&mut self) -> Result<()> {
+        let settings = &self.job.settings;
+        if let Some(seats) = settings.seats.as_ref().filter(|_| self.seat.is_none()) {
+            self.seat = Some(settings.stop.run_until_cancelled(seats.next()).await.ok_or_else(cancelled)??);
+        }
+        Ok(())
+    }
+
+    async fn close_surface(&mut self) {
         let Some(surface) = self.surface.take() else { return };
         // The last screenshot is the proof, and needs the page. A failed write is reported by the next flush.
         let _ = self.job.parts.evidence.flush().await;
@@ -58,7 +80,7 @@ impl Lane {
 
     async fn discard_surface(&mut self) {
         self.has_kept_session = false;
-        self.close().await;
+        self.close_surface().await;
     }
 
     async fn open_surface(&mut self) -> Result<Arc<dyn Surface>> {
@@ -67,7 +89,9 @@ impl Lane {
         }
         let session = self.job.parts.secrets.session(&self.job.scope.site).await?;
         self.has_kept_session = session.is_some();
-        let surface = self.job.parts.surfaces.open(self.warden.clone(), session).await?;
+        self.take_seat().await?;
+        let surfaces = self.seat.as_ref().map_or(&self.job.parts.surfaces, |seat| &seat.surfaces);
+        let surface = surfaces.open(self.warden.clone(), session).await?;
         Ok(self.surface.insert(surface).clone())
     }
 
@@ -131,12 +155,20 @@ impl Lane {
         outputs: &mut Outputs,
     ) -> Result<(), Halt> {
         let job = self.job.clone();
-        job.settings.stop.run_until_cancelled(job.await_turn()).await.ok_or_else(cancelled)?;
+        let turn = job.settings.pace.await_turn(&job.tool.guardrails);
+        let _running = job.settings.stop.run_until_cancelled(turn).await.ok_or_else(cancelled)?;
         job.parts.evidence.check().await?;
         self.warden.serve(run);
         let surface = self.ready_surface(run).await?;
+        let place = self.seat.as_ref().map(|seat| seat.place.clone());
+        if let Some(place) = &place {
+            let taken =
+                step(ActionKind::Wait, format!("the machine {}", place.machine), "The tool runs there.", "");
+            run.trace.note(Step { result: format!("runs as the account {}", place.account), ..taken });
+            run.trace.defer(Vec::new());
+        }
         if let Some(watcher) = &job.settings.watcher {
-            watcher(Controls { run: run.clone(), surface: surface.clone() });
+            watcher(Controls { run: run.clone(), surface: surface.clone(), place });
         }
         let mut attempt = Attempt::new(run, surface.as_ref(), &mut self.leftovers);
         let ending = tokio::select! {
@@ -184,10 +216,15 @@ impl Lane {
             (ledger.fate(ledger.cause.serial), ledger.throttled)
         };
         if let Some(Fate::Throttled(retry_after)) = fate {
-            self.job.back_off(retry_after);
+            self.job.settings.pace.back_off(retry_after);
         }
         match halt {
             Halt::Redo(_) => true,
+            // A batch gives the row to whichever lane is free.
+            Halt::Failed(problem) if problem.code.is_lost_surface() && self.lacks_seat() => {
+                self.close().await;
+                self.job.settings.batch.is_none()
+            }
             Halt::Failed(problem) if problem.code == Code::AuthRequired => {
                 let url = self.job.tool.start_address().map(String::from).unwrap_or_default();
                 let question = Question::SignInByHand { url, why: run.trace.clean(&problem.message) };

@@ -47,6 +47,7 @@ pub(crate) struct Run {
     pub hands_wanted: tokio::sync::Notify,
     subject: Subject,
     claimed: AtomicBool,
+    may_hold_claim: AtomicBool,
 }
 
 impl Run {
@@ -95,6 +96,7 @@ impl Run {
             hands: Arc::default(),
             hands_wanted: tokio::sync::Notify::new(),
             claimed: AtomicBool::new(false),
+            may_hold_claim: AtomicBool::new(false),
             trace,
             errand,
             subject,
@@ -133,7 +135,10 @@ impl Run {
             && !self.claimed.load(Ordering::SeqCst)
         {
             let claim = claim.clone().unwrap_or_else(|| self.claim_without_key());
-            if self.job.parts.journal.claim(&claim).await?.is_some() {
+            let in_the_way = self.job.parts.journal.claim(&claim).await;
+            // A claim whose answer was lost may stand, and must then be given back.
+            self.may_hold_claim.store(!matches!(in_the_way, Ok(Some(_))), Ordering::SeqCst);
+            if in_the_way?.is_some() {
                 return Err(Halt::Raced);
             }
             self.claimed.store(true, Ordering::SeqCst);
@@ -148,7 +153,8 @@ impl Run {
     }
 
     pub async fn settle(&self, settlement: &Settlement) -> Result<()> {
-        if self.claimed.swap(false, Ordering::SeqCst) {
+        self.claimed.store(false, Ordering::SeqCst);
+        if self.may_hold_claim.swap(false, Ordering::SeqCst) {
             self.job.parts.journal.settle(&self.trace.run, settlement).await?;
         }
         Ok(())

@@ -385,7 +385,7 @@ impl Overseer for Warden {
         match event {
             Event::Replied { request, reply } => self.replied(&run, request, reply),
             Event::Throttled { url, retry_after } if self.job.policy.read().lists(&url) => {
-                self.job.back_off(retry_after);
+                self.job.settings.pace.back_off(retry_after);
                 run.ledger.lock().throttled = true;
             }
             Event::Throttled { .. } => {}

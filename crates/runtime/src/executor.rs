@@ -5,7 +5,7 @@ use std::env;
 use std::sync::Arc;
 use steadyhand_core::surface::Abilities;
 use steadyhand_core::{Code, Problem, Result};
-use steadyhand_remote::{Executor, Limits};
+use steadyhand_remote::{Executor, Limits, Spare};
 
 const SECRET: &str = "STEADYHAND_SANDBOX_SECRET";
 const SHORTEST_SECRET: usize = 16;
@@ -23,4 +23,13 @@ pub async fn browser_executor(headed: bool) -> Result<Arc<Executor>> {
     browsers.version().await?;
     let abilities = Abilities { holds_requests: true, gives_tree: true };
     Ok(Executor::new(Arc::new(browsers), abilities, secret.into(), Limits::default()))
+}
+
+/// A worker's, with a browser ready for its first run. Its connection is what proves the server, so no call is signed.
+pub(crate) async fn worker_executor(headed: bool) -> Result<(Arc<Executor>, Arc<Spare>)> {
+    let spare = Spare::of(Arc::new(browsers(headed)?));
+    spare.refill().await?;
+    let abilities = Abilities { holds_requests: true, gives_tree: true };
+    let unshared = steadyhand_core::signature::new_secret(steadyhand_secrets::random()?);
+    Ok((Executor::new(spare.clone(), abilities, unshared, Limits::default()), spare))
 }

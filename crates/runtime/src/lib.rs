@@ -11,6 +11,7 @@ pub mod teach;
 mod templates;
 mod tool_file;
 mod upkeep;
+pub mod worker;
 
 pub use browsers::browser_version;
 pub use cast::Cast;
@@ -28,3 +29,8 @@ pub use steadyhand_remote as remote;
 pub use steadyhand_secrets as secrets;
 pub use steadyhand_sheets as sheets;
 pub use steadyhand_store as store;
+
+/// An environment variable that is set to something.
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}

@@ -38,9 +38,9 @@ impl Runner {
                 "This tool is turned off. To run it, set `enabled: true`.",
             ));
         }
-        if let Some(machine) = tool.machine.as_deref().filter(|machine| *machine != "builtin") {
+        if let Some(machine) = crate::service::machine_named_by(&tool).filter(|_| settings.seats.is_none()) {
             let message = format!(
-                "There is no machine called {machine}. Use `machine: builtin`, this computer's browser."
+                "Only a server can reach the machine {machine}. Run the tool there, or use `machine: builtin`, which is this computer."
             );
             return Err(Problem::new(Code::InvalidTool, message));
         }

@@ -66,6 +66,14 @@ impl Temporal {
         of_each_kind.filter_map(|stats| stats["approximateBacklogCount"].as_u64()).sum()
     }
 
+    /// Whether its database, and so any history, holds this text.
+    pub fn has_stored(&self, text: &str) -> bool {
+        let files = self.folder.path().read_dir().expect("its folder").flatten();
+        files
+            .filter_map(|file| std::fs::read(file.path()).ok())
+            .any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
+    }
+
     fn describe(&self, queue: &str) -> Option<Value> {
         let mut ask = self.program();
         ask.args(["task-queue", "describe", "--output=json", "--task-queue", queue]);

@@ -257,6 +257,10 @@ pub struct Guardrails {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1))]
     pub rows_per_minute: Option<u32>,
+    /// The most runs of this tool that may be going at once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1))]
+    pub parallel_runs: Option<u32>,
     /// How long the site may take to show a filed row. Only after this does `verify` call one absent.
     #[serde(serialize_with = "write_duration")]
     #[schemars(with = "String")]
@@ -275,6 +279,7 @@ impl Default for Guardrails {
             step_budget: 100,
             reads: Vec::new(),
             rows_per_minute: None,
+            parallel_runs: None,
             settling_delay: Duration::from_secs(30),
             run_limit: Limit { model_calls: Some(40), ..Limit::default() },
             batch_limit: Limit::default(),

@@ -174,6 +174,7 @@ impl Reading<'_> {
             step_budget: self.count(node, "step_budget").unwrap_or(Guardrails::default().step_budget),
             reads: self.parsed(reads),
             rows_per_minute: self.count(node, "rows_per_minute"),
+            parallel_runs: self.count(node, "parallel_runs"),
             settling_delay: self
                 .duration(node, "settling_delay")
                 .unwrap_or(Guardrails::default().settling_delay),

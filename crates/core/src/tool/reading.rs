@@ -47,6 +47,7 @@ pub(super) const GUARDRAILS: Level = Level {
         "step_budget",
         "reads",
         "rows_per_minute",
+        "parallel_runs",
         "settling_delay",
         "run_limit",
         "batch_limit",

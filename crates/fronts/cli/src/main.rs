@@ -18,6 +18,7 @@ mod serve;
 mod signals;
 mod teach;
 mod terminal;
+mod worker;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -64,6 +65,8 @@ enum Command {
     Mcp(mcp::Args),
     /// Be a remote executor: lend this computer's browser to a server
     Sandbox(sandbox::Args),
+    /// Make this computer a machine for a server's runs
+    Worker(worker::Args),
     /// Run the API and the console
     Serve(serve::Args),
     /// Administer the service: people, settings, the audit log, keys and backups
@@ -87,6 +90,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Models(command) => models::run(command).await,
         Command::Mcp(args) => mcp::run(args).await,
         Command::Sandbox(args) => sandbox::run(args).await,
+        Command::Worker(args) => worker::run(args).await,
         Command::Serve(args) => serve::run(args).await,
         Command::Admin(command) => admin::run(command).await,
         Command::Doctor => doctor::run().await,

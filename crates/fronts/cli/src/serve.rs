@@ -70,10 +70,18 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let link = service.sign_in_link(&administrator, &administrator.person.id).await?;
     print(&format!("Listening on {}\nSign in, once, with: {link}\n", listener.url()))?;
     tell("`steadyhand admin link` makes another. Ctrl-C stops the server.");
-    let served = listener.serve_routes(routes, stops.next()).await;
-    tokio::select! {
-        closed = service.close() => closed?,
-        () = stops.next() => {}
-    }
-    served.map(|()| ExitCode::SUCCESS)
+    // It listens to the last, since other replicas may be using its workers.
+    let closing = async {
+        stops.next().await;
+        tokio::select! {
+            closed = service.close() => closed,
+            () = stops.next() => Ok(()),
+        }
+    };
+    let ended = tokio::select! {
+        served = listener.serve_routes(routes, std::future::pending()) => served,
+        closed = closing => closed,
+        why = service.deposed() => Err(why),
+    };
+    ended.map(|()| ExitCode::SUCCESS)
 }

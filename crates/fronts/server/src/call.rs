@@ -38,10 +38,7 @@ impl Call<()> {
     }
 
     pub(crate) async fn identify(self, server: &Server) -> Outcome<Call> {
-        let bearer = self.header(AUTHORIZATION.as_str()).map(|value| match value.split_once(' ') {
-            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token.trim(),
-            _ => "",
-        });
+        let bearer = self.bearer();
         let caller = match bearer.or(self.cookie(SIGN_IN_COOKIE)) {
             Some(token) if bearer.is_some() && server.admin_token_digest == Some(digest(token)) => {
                 Caller::built_in_administrator()
@@ -75,6 +72,20 @@ impl<Who> Call<Who> {
 
     pub fn header(&self, name: &str) -> Option<&str> {
         self.parts.headers.get(name).map(|value| value.to_str().unwrap_or_default())
+    }
+
+    /// Empty if the call is authorised in some other way.
+    pub(crate) fn bearer(&self) -> Option<&str> {
+        self.header(AUTHORIZATION.as_str()).map(|value| match value.split_once(' ') {
+            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token.trim(),
+            _ => "",
+        })
+    }
+
+    pub(crate) async fn extract<T: FromRequestParts<(), Rejection: std::fmt::Display>>(
+        &mut self,
+    ) -> Outcome<T> {
+        T::from_request_parts(&mut self.parts, &()).await.map_err(|error| invalid(format!("{error}.")))
     }
 
     pub(crate) fn cookie(&self, name: &str) -> Option<&str> {

@@ -70,6 +70,8 @@ pub struct ShownBatch {
     batch: Batch,
     /// The rows that have ended, by status.
     counts: BTreeMap<String, u64>,
+    /// Where it stands, while it waits for a machine.
+    queue: Option<super::fleet::Standing>,
 }
 
 /// How one row ended.
@@ -125,7 +127,7 @@ pub struct NewBatch {
     rehearse: bool,
     #[serde(default)]
     unattended: bool,
-    /// Rows at once, within the limit on one person's browsers.
+    /// Rows at once, within the limit on one person's browsers. By default 1, or 16 on a pool.
     parallel: Option<u16>,
     #[serde(default)]
     again: bool,
@@ -162,6 +164,7 @@ impl Service {
         let (source, check) = self.checked_source(caller, &version.tool, new.sheet).await?;
         let rows = check.into_verdict(new.skip_invalid)?;
         self.register(caller, &order, &version.tool, new.history).await?;
+        let usual_lanes = self.machine_of(&version.tool).await?.map_or(1, |machine| machine.usual_lanes());
         let batch = Batch {
             id,
             status: Status::Queued,
@@ -169,7 +172,7 @@ impl Service {
             upload_id: source.upload.id.clone(),
             sheet: source.upload.name.clone(),
             rows,
-            parallel: new.parallel.unwrap_or(1).max(1),
+            parallel: new.parallel.unwrap_or(usual_lanes).max(1),
             again: new.again,
             reviewers: self.able_reviewers(&version.tool).await?,
             approved_from: None,
@@ -192,7 +195,8 @@ impl Service {
         repeat: Option<Repeat>,
     ) -> Outcome<String> {
         let deed = deed.put(batch).audit(caller.email(), action, &batch.id, json!(batch));
-        self.enqueue(deed, Work::new(&batch.id, &batch.order, batch.parallel), &Task::Batch, repeat).await
+        let lanes = batch.parallel.min(batch.rows.try_into().unwrap_or(u16::MAX)).max(1);
+        self.enqueue(deed, Work::new(&batch.id, &batch.order, lanes), &Task::Batch, repeat).await
     }
 
     pub(super) async fn source_of(&self, batch: &str) -> Result<Source> {
@@ -223,7 +227,8 @@ impl Service {
     }
 
     pub(super) async fn show_batch(&self, batch: Batch) -> Outcome<ShownBatch> {
-        Ok(ShownBatch { counts: self.row_counts(&batch.id).await?, batch })
+        let queue = self.standing(&batch.id, batch.status, &batch.order).await?;
+        Ok(ShownBatch { counts: self.row_counts(&batch.id).await?, queue, batch })
     }
 
     pub(super) async fn row_counts(&self, batch: &str) -> Result<BTreeMap<String, u64>> {

@@ -4,10 +4,9 @@
 
 use super::batches::{Batch, BatchRow};
 use super::deeds::{Deed, Topic};
-use super::queue::{Taken, Work};
+use super::queue::Taken;
 use super::recorder::News;
 use super::reply::Time;
-use super::sealed::Sealed;
 use super::sessions::Session;
 use super::{SECOND, Service};
 use indexmap::IndexMap;
@@ -109,6 +108,8 @@ impl Bookkeeper {
                 });
                 self.unwritten.waiting.push(done);
             }
+            News::Backlog(done) => self.unwritten.waiting.push(done),
+            News::Placed(run, place) => self.change(&run, |session| session.ran_on = Some(place)),
             News::Labels(labels) => self.labels = labels,
             News::Began(start) => self.began(*start),
             News::Stepped { run, steps, failed, credentials } => self.change(&run, |session| {
@@ -274,15 +275,14 @@ impl Deed<'_> {
         );
         deed.announce(Topic::BatchEnded, batch.parties(), batch, None)
     }
-
-    pub fn dequeue(self, work: &Work) -> Self {
-        self.remove::<Work>(&work.id).remove::<Sealed>(&work.id)
-    }
 }
 
 impl Service {
     /// Tries until it works, as it may once a full disk has room, or until the server stops.
-    async fn persist<T, F: Future<Output = Result<T>>>(&self, attempt: impl Fn() -> F) -> Option<T> {
+    pub(super) async fn persist<T, F: Future<Output = Result<T>>>(
+        &self,
+        attempt: impl Fn() -> F,
+    ) -> Option<T> {
         loop {
             match attempt().await {
                 Ok(done) => return Some(done),

@@ -48,7 +48,7 @@ pub struct Event {
     /// The run, batch, review or audit entry.
     pub data: Value,
     #[serde(skip)]
-    parties: Vec<String>,
+    pub(super) parties: Vec<String>,
     /// How it reads in a chat.
     #[serde(skip)]
     pub(super) notice: Option<Notice>,
@@ -79,7 +79,7 @@ pub struct AuditEntry {
 
 #[must_use]
 pub(super) struct Deed<'a> {
-    service: &'a Service,
+    pub service: &'a Service,
     changes: Changes,
     events: Vec<Event>,
 }
@@ -133,8 +133,9 @@ impl Deed<'_> {
             if event.topic == Topic::Audit {
                 service.home.store.log(event.data.clone());
             }
-            // It fails only while nobody listens.
-            let _ = service.events.send(Arc::new(event));
+            let event = Arc::new(event);
+            // They fail only while nobody listens.
+            let _ = (service.fleet.unrelayed.send(event.clone()), service.events.send(event));
         }
         service.deliveries_due.notify_waiters();
         Ok(())

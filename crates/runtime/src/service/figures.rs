@@ -103,7 +103,9 @@ impl Service {
     /// In Prometheus's text format.
     pub async fn metrics(&self) -> Outcome<String> {
         let total: Tally = self.team.get(TOTAL).await?.unwrap_or_default();
-        let ((queued, browsers), reviews) = (self.queue.load(), self.waiting.lock().len());
+        let going = self.team.list::<super::queue::Hold>(Query::default()).await?.len() as u64;
+        let queued = self.unended_work().await?.saturating_sub(going);
+        let (browsers, reviews) = (self.queue.browsers_in_use(), self.waiting.lock().len());
         let deliveries = self.team.count::<super::outbox::Delivery>("").await?;
         let plain = |value: f64| vec![(String::new(), value)];
         let runs =

@@ -1,18 +1,22 @@
 //! The screen of a run that is going: watching it, and taking it over.
 
 use super::callers::Caller;
-use super::reply::{Download, Failure, Outcome, refuse};
+use super::fleet::Request;
+use super::queue::Taken;
+use super::reply::{Download, Outcome, refuse};
 use super::sessions::Session;
 use super::{SECOND, Service};
+use base64::prelude::*;
 use parking_lot::Mutex;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 use std::collections::HashMap;
 use std::sync::Arc;
-use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Aim, Entry, Press, Scroll};
 use steadyhand_core::page::Point;
 use steadyhand_core::value::Value;
+use steadyhand_core::{Code, Problem, Result};
 use steadyhand_engine::{Controls, TakenOver};
 
 type Hands = Arc<tokio::sync::Mutex<Option<TakenOver>>>;
@@ -37,7 +41,7 @@ impl Screens {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Gesture {
     /// The run takes no step from now until it is handed back.
@@ -61,28 +65,26 @@ pub enum Gesture {
     HandBack,
 }
 
+fn conflict<T>(message: &str) -> Result<T> {
+    Err(Problem::new(Code::Conflict, message))
+}
+
 impl Service {
-    fn screens_of(&self, session: &Session) -> Outcome<(Screens, Controls, Hands)> {
-        let screens = self
-            .queue
-            .taken(session.batch_id.as_ref().unwrap_or(&session.id))
-            .map(|taken| taken.screens.clone());
-        let own = screens.as_ref().and_then(|screens| screens.0.lock().get(&session.id).cloned());
-        let found = screens.zip(own).map(|(screens, (controls, hands))| (screens, controls, hands));
-        found.ok_or_else(|| {
-            Failure::new(Code::Conflict, "This run has no screen now: it has not started, or has ended.")
-        })
+    /// Asks whichever replica has the run.
+    async fn ask_about(
+        &self,
+        session: Session,
+        request: impl FnOnce(String, String) -> Request,
+    ) -> Result<String> {
+        let subject = session.batch_id.unwrap_or_else(|| session.id.clone());
+        let answer = self.ask_any(request(subject, session.id)).await?;
+        answer.map_or_else(|| conflict("This run has no screen now: it has not started, or has ended."), Ok)
     }
 
     pub async fn screen(&self, caller: &Caller, agent: &str, id: &str) -> Outcome<Download> {
-        let (_, controls, _) = self.screens_of(&self.seen(caller, agent, id).await?)?;
-        let Some(screenshot) = controls.screenshot() else {
-            return refuse(Code::ActionBlocked, "This tool may take no screenshots.");
-        };
-        match tokio::time::timeout(2 * SECOND, screenshot).await {
-            Ok(Some(jpeg)) => Ok(Download::picture(jpeg.to_vec())),
-            _ => refuse(Code::Conflict, "The page cannot be pictured just now. Try again."),
-        }
+        let session = self.seen(caller, agent, id).await?;
+        let jpeg = self.ask_about(session, |subject, run| Request::Screen { subject, run }).await?;
+        Ok(Download::picture(BASE64_STANDARD.decode(jpeg).unwrap_or_default()))
     }
 
     /// Only for the owner of the account, who could make the page show its password. Says whether she has the controls.
@@ -94,21 +96,50 @@ impl Service {
                 format!("Only {}, whose account this run uses, may take it over.", session.order.account),
             );
         }
-        let (screens, controls, hands) = self.screens_of(&session)?;
-        let mut hands = hands.lock().await;
+        let keeps_controls = !matches!(gesture, Gesture::HandBack);
+        self.ask_about(session, |subject, run| Request::Operate { subject, run, gesture }).await?;
+        Ok(keeps_controls)
+    }
+
+    fn own_screen(&self, subject: &str, run: &str) -> Option<(Arc<Taken>, Controls, Hands)> {
+        let taken = self.queue.taken(subject)?;
+        let (controls, hands) = taken.screens.0.lock().get(run).cloned()?;
+        Some((taken, controls, hands))
+    }
+
+    /// In base64. `None` unless the run is in this process.
+    pub(super) async fn picture_own(&self, subject: &str, run: &str) -> Result<Option<String>> {
+        let Some((_, controls, _)) = self.own_screen(subject, run) else { return Ok(None) };
+        let Some(screenshot) = controls.screenshot() else {
+            return Err(Problem::new(Code::ActionBlocked, "This tool may take no screenshots."));
+        };
+        match tokio::time::timeout(2 * SECOND, screenshot).await {
+            Ok(Some(jpeg)) => Ok(Some(BASE64_STANDARD.encode(jpeg))),
+            _ => conflict("The page cannot be pictured just now. Try again."),
+        }
+    }
+
+    pub(super) async fn operate_own(
+        &self,
+        subject: &str,
+        run: &str,
+        gesture: Gesture,
+    ) -> Result<Option<String>> {
+        let Some((taken, controls, hands)) = self.own_screen(subject, run) else { return Ok(None) };
+        let (mut hands, done) = (hands.lock().await, Some(String::new()));
         let action = match gesture {
-            Gesture::TakeOver if hands.is_some() => return Ok(true),
+            Gesture::TakeOver if hands.is_some() => return Ok(done),
             Gesture::TakeOver => {
-                let Ok(taken) = tokio::time::timeout(10 * SECOND, controls.take_over()).await else {
-                    return refuse(
-                        Code::Conflict,
+                let Ok(hers) = tokio::time::timeout(10 * SECOND, controls.take_over()).await else {
+                    return conflict(
                         "The run is in the middle of a step. Answer its question, or try again.",
                     );
                 };
-                *hands = Some(taken);
-                return self.note(caller, "run.taken_over", id).await.map(|()| true).map_err(Into::into);
+                *hands = Some(hers);
+                let deed = self.deed().audit(&taken.work.order.account, "run.taken_over", run, json!({}));
+                return deed.commit().await.map(|()| done);
             }
-            Gesture::HandBack => return Ok(screens.hand_back(id).is_none()),
+            Gesture::HandBack => return Ok(taken.screens.hand_back(run).and(done)),
             Gesture::Click { x, y } => Action::Click {
                 aim: Aim::At(Point { x: x.into(), y: y.into() }),
                 press: Press::Single,
@@ -121,8 +152,8 @@ impl Service {
             Gesture::Scroll { way } => Action::Scroll { target: None, way },
         };
         match hands.as_mut() {
-            Some(hands) => Ok(hands.act(action).await.map(|()| true)?),
-            None => refuse(Code::Conflict, "Take the run over first."),
+            Some(hands) => hands.act(action).await.map(|()| done),
+            None => conflict("Take the run over first."),
         }
     }
 }

@@ -15,6 +15,7 @@ mod credentials;
 mod deeds;
 mod dry_run;
 mod figures;
+mod fleet;
 mod live;
 mod mcp;
 mod orders;
@@ -51,6 +52,11 @@ pub use credentials::NewSignIn;
 pub use deeds::{AuditEntry, Event};
 pub use dry_run::{DryRun, DryRunResult};
 pub use figures::{Tally, TallyFilter};
+pub use fleet::{
+    Admitted, Demand, Introduction, Machine, MachineChange, MachineKind, MadeMachine, NewMachine, QueueEvent,
+    ShownMachine,
+};
+pub(crate) use fleet::{POOL_TOKEN_START, machine_named_by};
 pub use live::Gesture;
 pub use mcp::{
     Definition, Departure, MCP_CALLBACK, McpAuth, McpCredential, McpResult, McpReturn, McpServer,
@@ -98,6 +104,9 @@ pub struct Service {
     teaching: tokio::sync::Mutex<()>,
     events: broadcast::Sender<Arc<Event>>,
     queue: queue::Queue,
+    /// The last work that the dispatcher was reminded of.
+    reminded_up_to: Mutex<Option<String>>,
+    fleet: fleet::Fleet,
     /// The open reviews, by id.
     waiting: Mutex<HashMap<String, asking::Waiter>>,
     throttle: throttle::Throttle,
@@ -136,6 +145,8 @@ impl Service {
             teaching: Default::default(),
             events: broadcast::Sender::new(EVENTS_BUFFERED),
             queue: Default::default(),
+            reminded_up_to: Default::default(),
+            fleet: Default::default(),
             waiting: Default::default(),
             throttle: Default::default(),
             mcp: Default::default(),
@@ -156,8 +167,12 @@ impl Service {
             Problem::new(Code::Conflict, message)
         })?;
         self.team.write(Changes::default().put(&self.address)).await?;
-        self.recover().await?;
-        self.keep_up(SECOND / 100, Self::dispatch);
+        self.queue.connect().await?;
+        if !self.home.store.is_shared() {
+            self.recover_all().await?;
+        }
+        self.start_fleet().await?;
+        self.take_turns_for_ever();
         self.keep_up(10 * SECOND, Self::apply_retention);
         self.deliver_for_ever();
         Ok(lock)
@@ -169,6 +184,13 @@ impl Service {
         self.tasks.close();
         self.tasks.wait().await;
         self.home.store.flush().await
+    }
+
+    /// Resolves if the other replicas have given this one up for dead. It must then exit.
+    pub async fn deposed(&self) -> Problem {
+        self.home.store.deposed().await;
+        let message = "This server was out of touch with the database for so long that the others took over its work. Start it again.";
+        Problem::new(Code::StoreFailed, message)
     }
 
     /// Fails while the records cannot be read or written.

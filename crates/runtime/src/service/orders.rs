@@ -2,7 +2,9 @@
 
 use super::Service;
 use super::callers::Caller;
+use super::fleet::machine_named_by;
 use super::people::Person;
+use super::queue::BUILT_IN;
 use super::reply::{Failure, Outcome, refuse, short_text};
 use super::settings::{Settings, Verbosity};
 use super::tools::ToolRecord;
@@ -25,7 +27,7 @@ pub struct Order {
     pub requester: String,
     /// Whose credentials and saved sign-ins it uses.
     pub account: String,
-    /// `builtin`, or the executor's host.
+    /// `builtin`, a machine's or pool's name, or the executor's host.
     pub machine: String,
     pub model: String,
     /// An author's trial.
@@ -134,7 +136,9 @@ impl Service {
             requester: caller.email().to_owned(),
             account: if version.tool.run_as == RunAs::User { caller.email() } else { &record.maker }
                 .to_owned(),
-            machine: executor.unwrap_or_else(|| "builtin".to_owned()),
+            machine: executor
+                .or(machine_named_by(&version.tool).map(str::to_owned))
+                .unwrap_or(BUILT_IN.into()),
             model: version.tool.model.clone().unwrap_or_else(|| "builtin".to_owned()),
             test: manner.test,
             rehearsal: manner.rehearse.unwrap_or(manner.test),
@@ -186,6 +190,9 @@ impl Service {
                 order.account
             );
             return Err(Problem::new(Code::ConsentRequired, message));
+        }
+        if let Some(machine) = self.machine_of(&version.tool).await? {
+            machine.admit(&order.account)?;
         }
         active(&order.account).await
     }

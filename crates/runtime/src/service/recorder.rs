@@ -8,16 +8,23 @@ use super::settings::Verbosity;
 use async_trait::async_trait;
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use steadyhand_core::evidence::{Evidence, RunEnd, RunStart, Step};
 use steadyhand_core::surface::Screenshot;
 use steadyhand_core::{Code, Problem, Result};
-use steadyhand_engine::Report;
+use steadyhand_engine::{Place, Report};
 use tokio::sync::{mpsc, oneshot};
+
+/// After this much news, runs wait for the bookkeeper to catch up.
+const MOST_UNHEARD: usize = 2000;
 
 pub(super) enum News {
     /// Answered once it is on disk that the work has begun.
     Starting(oneshot::Sender<()>),
+    /// Answered once all news before it is on disk.
+    Backlog(oneshot::Sender<()>),
+    Placed(String, Place),
     /// For the rows of a batch, by number.
     Labels(HashMap<usize, String>),
     Began(Box<RunStart>),
@@ -43,6 +50,7 @@ pub(super) struct Recorder {
     service: Arc<Service>,
     taken: Arc<Taken>,
     news: mpsc::UnboundedSender<News>,
+    told: AtomicUsize,
     site: OnceLock<String>,
 }
 
@@ -51,10 +59,11 @@ impl Recorder {
     pub fn start(service: Arc<Service>, taken: Arc<Taken>) -> (Arc<Self>, impl Future<Output = ()>) {
         let (news, heard) = mpsc::unbounded_channel();
         let keeping = Bookkeeper::keep(service.clone(), taken.clone(), heard);
-        (Arc::new(Self { service, taken, news, site: OnceLock::new() }), keeping)
+        (Arc::new(Self { service, taken, news, told: AtomicUsize::new(0), site: OnceLock::new() }), keeping)
     }
 
     pub fn tell(&self, news: News) {
+        self.told.fetch_add(1, Ordering::Relaxed);
         // Nothing is left to record once the work is over.
         let _ = self.news.send(news);
     }
@@ -148,6 +157,13 @@ impl Evidence for Recorder {
     }
 
     async fn check(&self) -> Result<()> {
+        if self.told.load(Ordering::Relaxed) > MOST_UNHEARD {
+            let (done, stored) = oneshot::channel();
+            self.tell(News::Backlog(done));
+            // It is dropped only as the server stops.
+            let _ = stored.await;
+            self.told.store(0, Ordering::Relaxed);
+        }
         self.service.home.store.check().await
     }
 

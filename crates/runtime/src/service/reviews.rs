@@ -3,6 +3,7 @@
 use super::Service;
 use super::callers::{Caller, Role};
 use super::deeds::Topic;
+use super::fleet::Request;
 use super::orders::Order;
 use super::people::plain_email;
 use super::reply::{Outcome, Page, Paging, Time, refuse, short_text};
@@ -208,9 +209,6 @@ impl Service {
             }
             _ => (Answer::Yes, None),
         };
-        let Some(waiter) = self.waiting.lock().remove(id) else {
-            return refuse(Code::Conflict, "It has been answered already, or its time has passed.");
-        };
         let status = if answer == Answer::No { ReviewStatus::Declined } else { ReviewStatus::Approved };
         let text = if let Answer::Text(text) = &answer { Some(text.clone()) } else { None };
         let question = review.question.clone();
@@ -221,11 +219,9 @@ impl Service {
             ..review
         }
         .closed(status);
-        let details = json!({"status": status, "session_id": review.session_id});
-        let deed = self.deed().put(&review).audit(caller.email(), "review.answered", id, details);
-        // A yes that cannot be recorded is never given.
-        deed.announce(Topic::ReviewClosed, review.parties(), &review, None).commit().await?;
-        let _ = waiter.send(answer);
+        if self.ask_any(Request::Answer { review: Box::new(review.clone()), answer }).await?.is_none() {
+            return refuse(Code::Conflict, "It has been answered already, or its time has passed.");
+        }
         match question {
             Question::NewHost { host } if status == ReviewStatus::Approved => {
                 let add = |tool: &mut Tool| {
@@ -239,5 +235,17 @@ impl Service {
             _ => {}
         }
         Ok(review)
+    }
+
+    /// `None` unless the question is open in this process.
+    pub(super) async fn close_own_review(&self, review: &Review, answer: Answer) -> Result<Option<String>> {
+        let Some(waiter) = self.waiting.lock().remove(&review.id) else { return Ok(None) };
+        let details = json!({"status": review.status, "session_id": review.session_id});
+        let by = review.answered_by.as_deref().unwrap_or_default();
+        let deed = self.deed().put(review).audit(by, "review.answered", &review.id, details);
+        // A yes that cannot be recorded is never given.
+        deed.announce(Topic::ReviewClosed, review.parties(), review, None).commit().await?;
+        let _ = waiter.send(answer);
+        Ok(Some(String::new()))
     }
 }

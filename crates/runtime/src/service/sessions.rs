@@ -50,6 +50,8 @@ pub struct Session {
     /// The names of those that it signed in with.
     pub credentials: BTreeSet<String>,
     pub cost: Usage,
+    /// The machine that it ran on, and the account there.
+    pub ran_on: Option<steadyhand_engine::Place>,
     pub resolved_by: Option<String>,
     pub created_at: Time,
     pub started_at: Option<Time>,
@@ -115,6 +117,7 @@ impl Session {
             reviewers: BTreeSet::new(),
             credentials: BTreeSet::new(),
             cost: Usage::default(),
+            ran_on: None,
             resolved_by: None,
             created_at: Time::now(),
             started_at: None,
@@ -165,6 +168,8 @@ pub struct SessionDetail {
     /// The sites that its steps were on.
     websites: BTreeSet<String>,
     reviews: Vec<Review>,
+    /// Where it stands, while it waits for a machine.
+    queue: Option<super::fleet::Standing>,
     pub steps: Vec<ShownStep>,
 }
 
@@ -312,6 +317,7 @@ impl Service {
             steps.iter().filter(|own| own.step.error.is_none()).filter_map(|own| own.step.url.parse().ok());
         let websites = allowed.map(|url| site_of(&url)).filter(|site| !site.is_empty()).collect();
         Ok(SessionDetail {
+            queue: self.standing(id, session.status, &session.order).await?,
             shown: ShownSession::new(session, &self.settings().await?),
             instructions,
             websites,

@@ -59,6 +59,8 @@ pub struct Settings {
     /// How many browsers may be open at once.
     pub browsers: u16,
     pub browsers_per_person: u16,
+    /// Workers older than this version, such as 0.2.0, cannot connect.
+    pub oldest_worker: Option<String>,
     pub policy: Rules,
     pub mail: Option<MailServer>,
     pub openid: Option<SingleSignOn>,
@@ -78,6 +80,7 @@ impl Default for Settings {
             public_url: None,
             browsers: 8,
             browsers_per_person: 4,
+            oldest_worker: None,
             policy: Rules::default(),
             mail: None,
             openid: None,
@@ -127,6 +130,7 @@ impl Settings {
             let message = format!("{what} turned off. An administrator can turn on the setting `{setting}`.");
             Err(Problem::new(Code::FeatureDisabled, message))
         };
+        let is_remote = is_remote || super::fleet::machine_named_by(tool).is_some();
         match &tool.model {
             _ if !self.computer_use => off("Computer use is", "computer_use"),
             _ if !self.builtin_browser && !is_remote => off("The built-in browser is", "builtin_browser"),
@@ -160,6 +164,9 @@ impl Settings {
             }
             _ if self.browsers.min(self.browsers_per_person) == 0 => {
                 "`browsers` and `browsers_per_person` are 1 or more."
+            }
+            Self { oldest_worker: Some(version), .. } if super::fleet::version_numbers(version).is_none() => {
+                "`oldest_worker` is a version, such as 0.2.0."
             }
             Self { public_url: Some(url), .. } if !is_origin(url) || !url.scheme().starts_with("http") => {
                 "`public_url` is an address with no path, such as https://steadyhand.example.com."

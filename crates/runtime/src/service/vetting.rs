@@ -155,6 +155,12 @@ impl Service {
             );
         }
         let (tool, _) = read_tool(body).map_err(faulty)?;
+        if sandbox_url.is_some() && super::fleet::machine_named_by(&tool).is_some() {
+            return refuse(
+                Code::InvalidTool,
+                "A tool runs on a `machine` or at a `sandbox_url`. Take one of them off.",
+            );
+        }
         if [Some(&tool.instructions), tool.verify.as_ref()]
             .into_iter()
             .flatten()
@@ -202,10 +208,11 @@ impl Service {
                 "It signs in, and may use only the credentials that it lists. Name one under `credentials`.";
             warnings.push((Code::CredentialNoMatch, message.to_owned()));
         }
-        if let Some(machine) = tool.machine.as_ref().filter(|machine| *machine != "builtin") {
-            warnings
-                .push((Code::InvalidTool, format!("There is no machine called {machine}. Use `builtin`.")));
-        }
+        let unreachable = match self.machine_of(tool).await {
+            Ok(Some(machine)) if tool.run_as == RunAs::Maker => machine.admit(&record.maker).err(),
+            found => found.err(),
+        };
+        warnings.extend(unreachable.map(|problem| (problem.code, problem.message)));
         let namesakes: Vec<ToolRecord> = self.team.list(ToolRecord::of_journal(&record.journal_id)).await?;
         if namesakes.iter().any(|other| other.maker != record.maker) {
             let message = "Another maker's tool has this name or `id`, so on the same site each skips the rows that the \

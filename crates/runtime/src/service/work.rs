@@ -18,7 +18,7 @@ use steadyhand_core::surface::Surfaces;
 use steadyhand_core::tool::Tool;
 use steadyhand_core::value::Inputs;
 use steadyhand_core::{Code, Problem, Result};
-use steadyhand_engine::{Deciders, HeldWrite, Job, Lane, Parts, Report, Row, Settings, run_batch};
+use steadyhand_engine::{Controls, Deciders, HeldWrite, Job, Lane, Parts, Report, Row, Settings, run_batch};
 use steadyhand_outbound::Http;
 use steadyhand_remote::Remote;
 
@@ -43,7 +43,14 @@ impl Service {
     pub(super) async fn carry_out(self: &Arc<Self>, taken: &Arc<Taken>) {
         let (recorder, keeping) = Recorder::start(self.clone(), taken.clone());
         let working = async move {
-            let ending = self.work_on(taken, &recorder).await;
+            let mut ending = self.work_on(taken, &recorder).await;
+            // Such a failure comes before any run has begun, so an outage can be waited out.
+            while ending.as_ref().is_err_and(|problem| problem.code == Code::StoreFailed)
+                && self.readiness().await.is_err()
+                && self.persist(|| self.readiness()).await.is_some()
+            {
+                ending = self.work_on(taken, &recorder).await;
+            }
             recorder.tell(News::Over(ending.err()));
         };
         tokio::join!(working, keeping);
@@ -166,7 +173,9 @@ impl Service {
     ) -> Result<(Arc<Job>, Arc<Tool>)> {
         let (order, settings) = (&taken.work.order, self.settings().await?);
         let account = self.ensure_allowed(order, &version, &settings).await?;
-        let (mut tool, bounds) = (version.tool, self.bounds(&settings));
+        let (mut tool, mut bounds) = (version.tool, self.bounds(&settings));
+        // A machine is there to reach its own network.
+        bounds.reach.take_if(|_| taken.machines.is_some());
         bounds.rules.cap_spending(&mut tool);
         tool.credentials.get_or_insert_default();
         // Its author may try a tool that is turned off.
@@ -213,13 +222,21 @@ impl Service {
             secrets: Arc::new(credentials),
             reviews: Arc::new(asker),
         };
+        let told = recorder.clone();
         let engine = Settings {
             rehearse: order.rehearsal,
             stop: taken.stop.clone(),
             stop_at_once: true,
             bounds,
             pace: self.queue.pace_of(&order.tool_id),
-            watcher: Some(Arc::new(move |controls| screens.add(controls))),
+            seats: taken.machines.clone().map(|machines| machines as _),
+            waits_for_store: true,
+            watcher: Some(Arc::new(move |controls: Controls| {
+                if let Some(place) = controls.place.clone() {
+                    told.tell(News::Placed(controls.run().to_owned(), place));
+                }
+                screens.add(controls);
+            })),
             ..engine
         };
         Ok((Runner::with(parts).job(tool.clone(), engine).await?, tool))

@@ -22,7 +22,7 @@ use crate::authorities::{advice, authorities};
 
 const LOOKING_UP: Duration = Duration::from_secs(10);
 /// Servers commonly close an idle connection after five seconds, and a post is never sent again.
-const IDLE: Duration = Duration::from_secs(2);
+pub(crate) const IDLE: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub struct Http {
@@ -32,22 +32,14 @@ pub struct Http {
 
 impl Http {
     pub fn new(reach: Reach) -> Result<Self> {
-        let invalid = |message| Problem::new(Code::InvalidInput, message);
-        let parse = |pem: &[u8]| Certificate::from_pem_bundle(pem).ok().filter(|found| !found.is_empty());
         let resolver = Resolver(Arc::new(reach));
-        let client = Client::builder()
-            .user_agent(concat!("steadyhand/", env!("CARGO_PKG_VERSION")))
+        let builder = Client::builder()
             .dns_resolver(resolver.clone())
             .no_proxy()
             .redirect(redirect::Policy::none())
             .retry(retry::never())
-            .pool_idle_timeout(IDLE)
-            .tls_certs_merge(authorities(parse).map_err(invalid)?.unwrap_or_default())
-            .build()
-            .map_err(|error| {
-                invalid(format!("HTTPS could not be set up ({}). Check STEADYHAND_CA_FILE.", cause(&error)))
-            })?;
-        Ok(Self { client, resolver })
+            .pool_idle_timeout(IDLE);
+        Ok(Self { client: trusting(builder)?, resolver })
     }
 
     /// For more than a post. Its user must put every address to [`Self::check_written`] first.
@@ -98,6 +90,19 @@ impl Courier for Http {
     }
 }
 
+/// A client that also trusts the authorities in STEADYHAND_CA_FILE.
+pub(crate) fn trusting(builder: reqwest::ClientBuilder) -> Result<Client> {
+    let invalid = |message| Problem::new(Code::InvalidInput, message);
+    let parse = |pem: &[u8]| Certificate::from_pem_bundle(pem).ok().filter(|found| !found.is_empty());
+    builder
+        .user_agent(concat!("steadyhand/", env!("CARGO_PKG_VERSION")))
+        .tls_certs_merge(authorities(parse).map_err(invalid)?.unwrap_or_default())
+        .build()
+        .map_err(|error| {
+            invalid(format!("HTTPS could not be set up ({}). Check STEADYHAND_CA_FILE.", cause(&error)))
+        })
+}
+
 fn header_map(headers: &[(String, String)]) -> Result<HeaderMap, String> {
     let mut map = HeaderMap::new();
     for (name, value) in headers {
@@ -121,7 +126,7 @@ fn explain(site: &str, timeout: Duration, error: &reqwest::Error) -> String {
     }
 }
 
-fn cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
+pub(crate) fn cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
     error.source().map_or(error, cause)
 }
 

@@ -7,8 +7,10 @@ mod executor;
 mod files;
 mod line;
 mod protocol;
+mod tunnel;
 
-pub use client::Remote;
-pub use executor::{Executor, Limits, Listener, Tls};
+pub use client::{Carrier, Remote};
+pub use executor::{Executor, Limits, Listener, Replays, Spare, Tls};
 pub use files::LARGEST_FILE;
 pub use protocol::LARGEST_BODY;
+pub use tunnel::{LARGEST_FRAME, Tunnel, Wire};

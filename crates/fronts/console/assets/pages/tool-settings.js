@@ -51,6 +51,7 @@ export async function toolSettingsPage(visit) {
             "Pace",
             across(
               field.number("guardrails.rows_per_minute", "Most rows a minute"),
+              field.number("guardrails.parallel_runs", "Most runs at once"),
               field.text("guardrails.settling_delay", "Time for a filed row to show", {
                 hint: "Such as 30s or 5m.",
               }),

@@ -2,6 +2,7 @@
 
 mod account;
 mod administration;
+mod machines;
 mod mcp_servers;
 mod runs;
 mod tools;
@@ -10,6 +11,7 @@ pub fn add(api: &mut crate::Api) {
     tools::add(api);
     mcp_servers::add(api);
     runs::add(api);
+    machines::add(api);
     account::add(api);
     administration::add(api);
 }

@@ -78,6 +78,7 @@ impl Process {
             .envs(options.language.iter().map(|language| ("LANGUAGE", language.replace('-', "_"))))
             .env_remove("STEADYHAND_ADMIN_TOKEN")
             .env_remove("STEADYHAND_SANDBOX_SECRET")
+            .env_remove("STEADYHAND_WORKER_TOKEN")
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(profile.path().join(LOG))?);

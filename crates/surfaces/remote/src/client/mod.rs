@@ -6,7 +6,8 @@ mod surface;
 
 use crate::protocol::{Call, Greeting, Opened, VERSION, off_protocol};
 use async_trait::async_trait;
-use caller::Caller;
+pub use caller::Carrier;
+use caller::{Caller, Signed};
 use link::Link;
 use secrecy::{ExposeSecret, SecretString};
 use std::sync::Arc;
@@ -29,7 +30,11 @@ pub struct Remote {
 
 impl Remote {
     pub fn new(courier: Arc<dyn Courier>, url: Url, secret: SecretString) -> Self {
-        Self { caller: Arc::new(Caller { courier, url, secret }) }
+        Self::through(Arc::new(Signed { courier, url, secret }))
+    }
+
+    pub fn through(carrier: Arc<dyn Carrier>) -> Self {
+        Self { caller: Arc::new(Caller(carrier)) }
     }
 
     /// Asks the executor what it can do, and refuses a policy that needs more.

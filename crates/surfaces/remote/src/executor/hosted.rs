@@ -51,6 +51,11 @@ impl Hosted {
         }
     }
 
+    pub async fn close(&self) {
+        self.line.end(failure("The surface was closed."));
+        self.closed.cancelled().await;
+    }
+
     /// Returns once no call has come for this long.
     pub async fn silence(&self, limit: Duration) {
         let due = || *self.last_call.lock() + limit;

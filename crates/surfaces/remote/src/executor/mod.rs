@@ -6,8 +6,11 @@ mod hosted;
 mod http;
 mod proxy;
 mod replays;
+mod spare;
 
 pub use http::{Listener, Tls};
+pub use replays::Replays;
+pub use spare::Spare;
 
 use crate::line::Line;
 use crate::protocol::{
@@ -17,7 +20,6 @@ use crate::protocol::{
 use hosted::Hosted;
 use parking_lot::Mutex;
 use proxy::Proxy;
-use replays::Replays;
 use secrecy::SecretString;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
@@ -78,18 +80,29 @@ impl Executor {
         if !self.replays.lock().is_new(id, jiff::Timestamp::now().as_second()) {
             return refusal(409, "A call with this id was already made.");
         }
-        let answer = match serde_json::from_slice(body) {
-            Ok(call) => self.obey(call).await,
-            // The parser's own words could quote a password.
-            Err(_) => Err(failure(format!("That is no call of protocol {VERSION}."))),
-        };
-        let Ok(body) = serde_json::to_vec(&Fallible::from(answer)) else {
-            return refusal(500, "The answer could not be written.");
-        };
+        let body = self.reply(body).await.into_bytes();
         let mut headers =
             sign(std::slice::from_ref(&self.secret), &answer_id(id), jiff::Timestamp::now(), &body);
         headers.push(("content-type".to_owned(), "application/json".to_owned()));
         Receipt { status: 200, headers, body }
+    }
+
+    /// For a call that is known to come from the server.
+    pub async fn reply(self: &Arc<Self>, call: &[u8]) -> String {
+        let answer = match serde_json::from_slice(call) {
+            Ok(call) => self.obey(call).await,
+            // The parser's own words could quote a password.
+            Err(_) => Err(failure(format!("That is no call of protocol {VERSION}."))),
+        };
+        // It is JSON already, or two texts.
+        serde_json::to_string(&Fallible::from(answer)).unwrap_or_default()
+    }
+
+    pub(crate) async fn close_all(&self) {
+        let open: Vec<Arc<Hosted>> = self.open.lock().values().cloned().collect();
+        for hosted in open {
+            hosted.close().await;
+        }
     }
 
     /// Returns once every surface is closed.
@@ -108,8 +121,7 @@ impl Executor {
             Call::Poll { surface } => raw(self.find(&surface)?.poll(self.limits.silence / 6).await?),
             Call::Close { surface } => {
                 if let Ok(hosted) = self.find(&surface) {
-                    hosted.line.end(failure("The surface was closed."));
-                    hosted.closed.cancelled().await;
+                    hosted.close().await;
                 }
                 raw(())
             }

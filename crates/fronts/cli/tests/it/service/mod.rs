@@ -1,16 +1,22 @@
 //! `steadyhand serve`, through its API.
 
 mod batches;
+#[cfg(feature = "full")]
+mod cable;
 pub mod client;
 mod gate;
+mod machines;
 mod mcp_oauth;
 #[cfg(feature = "full")]
 mod mcp_peers;
 pub mod mcp_servers;
 mod notices;
 mod people;
+#[cfg(feature = "full")]
+mod pools;
 mod restarts;
 mod reviews;
 mod runs;
 mod settings;
 mod tools;
+mod workers;

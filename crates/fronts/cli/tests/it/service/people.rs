@@ -7,7 +7,7 @@ use std::io::{Read, Write};
 use steadyhand_testkit::OpenIdProvider;
 
 const ROLES: [&str; 4] = ["user", "reviewer", "maker", "administrator"];
-const OPEN: [&str; 4] = ["/sign-in", "/healthz", "/readyz", "/openapi.json"];
+const OPEN: [&str; 6] = ["/worker", "/replica", "/sign-in", "/healthz", "/readyz", "/openapi.json"];
 
 /// The least role and the scope, written apart from the server's own table.
 fn needs(method: &str, path: &str) -> (&'static str, &'static str) {
@@ -23,7 +23,7 @@ fn needs(method: &str, path: &str) -> (&'static str, &'static str) {
         "GET" if has(&["/versions", "/yaml", "/models", "/offers", "/templates"]) => ("maker", "read"),
         "GET" => ("user", "read"),
         _ if has(&["/sign-out"]) => ("user", "read"),
-        _ if has(&["/me/", "/credentials", "/saved-sign-ins"]) => ("user", "account"),
+        _ if has(&["/me/", "/credentials", "/saved-sign-ins", "/connection"]) => ("user", "account"),
         _ if has(&["/confirm", "/answer"]) => ("user", "review"),
         _ if has(&["/sessions", "/batches", "/uploads", "/check-sheet"]) => ("user", "run"),
         _ => ("maker", "author"),
