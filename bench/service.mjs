@@ -6,101 +6,24 @@
 // go through the queue, the engine and the evidence with no browser. Memory is read from /proc.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startPortal } from "./portal.mjs";
 import { binary, placeIn } from "./product.mjs";
+import { report, serve, timed } from "./server.mjs";
 import { timeConsole } from "./service-console.mjs";
 
 const RUNS = Number(process.argv[2] ?? 100_000);
 const TRIES = 200;
-const TOKEN = "token-of-the-benchmark";
 
 const folder = mkdtempSync(join(tmpdir(), "steadyhand-service-"));
 const place = placeIn(folder);
 
-async function serve() {
-  const env = { ...place.env, STEADYHAND_ADMIN_TOKEN: TOKEN };
-  const child = spawn(binary, ["serve", "--listen", "127.0.0.1:0"], { ...place, env, stdio: "pipe" });
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  const lastWord = async () => String((await lines.next()).value.split(" ").at(-1));
-  const [url, link] = [await lastWord(), await lastWord()];
-  const megabytes = () =>
-    Number(readFileSync(`/proc/${child.pid}/status`, "utf8").match(/VmRSS:\s*(\d+)/)?.[1]) / 1024;
-  return { url, link, megabytes, stop: () => child.kill() && once(child, "exit") };
-}
-
-let server = await serve();
-
-/**
- * @param {string} path
- * @param {unknown} [body] A text is sent as it is.
- * @returns {Promise<any>}
- */
-async function call(path, body) {
-  const sent = body === undefined || typeof body === "string" ? body : JSON.stringify(body);
-  const headers = { authorization: `Bearer ${TOKEN}` };
-  const reply = await fetch(`${server.url}api/v1${path}`, {
-    method: sent ? "POST" : "GET",
-    body: sent,
-    headers,
-  });
-  const text = await reply.text();
-  assert(reply.ok, `${path}: ${text}`);
-  return reply.headers.get("content-type") === "application/json" ? JSON.parse(text).data : text;
-}
-
-/**
- * @param {string} path
- * @param {(record: any) => boolean} isThere
- */
-async function until(path, isThere) {
-  for (let tries = 0; tries < 36_000; tries++) {
-    const record = await call(path);
-    if (isThere(record)) return record;
-    await sleep(50);
-  }
-  throw new Error(`${path} never got there`);
-}
-
-/**
- * @param {string} name
- * @param {number[]} times
- */
-function report(name, times) {
-  const at = (/** @type {number} */ share) =>
-    times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1].toFixed(1);
-  console.log(`${name.padEnd(46)} median ${at(0.5).padStart(6)} ms   95th ${at(0.95).padStart(6)} ms`);
-}
-
-/** @param {() => Promise<unknown>} work */
-async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-/** @param {object} tool */
-async function make(tool) {
-  const agent = `/agents/${(await call("/agents", { name: "Desk" })).id}`;
-  return { agent, id: (await call(`${agent}/computer-use-tools`, tool)).id };
-}
-
-/**
- * @param {{ agent: string, id: string }} tool
- * @param {string} sheet
- */
-async function batch({ agent, id }, sheet) {
-  const upload = await call("/uploads?name=rows.csv", sheet);
-  const made = await call(`${agent}/computer-use/batches`, { tool_id: id, sheet: { upload_id: upload.id } });
-  return until(`${agent}/computer-use/batches/${made.id}`, (own) => own.ended_at);
-}
+let server = await serve(place);
+let { call, until, make, batch } = server;
 
 const portal = await startPortal(binary, place);
 const { username, password, tool, sheet } = portal.sample;
@@ -132,7 +55,8 @@ try {
     `${RUNS} runs stored in ${(seeding / 1000).toFixed(0)} s; memory after that ${server.megabytes().toFixed(0)} MB`,
   );
   await server.stop();
-  server = await serve();
+  server = await serve(place);
+  ({ call, until, make, batch } = server);
 
   const runs = `${claims.agent}/computer-use/sessions`;
   const filed = await call(`${runs}?batch_id=${real.id}`);

@@ -14,7 +14,7 @@ await visit(async (open) => {
   await press("Sign in");
   await reaches("Give Steadyhand the typing");
   await inspect("welcome");
-  for (const name of ["Batches", "Reviews", "Activity", "Credentials", "People"]) {
+  for (const name of ["Batches", "Reviews", "Activity", "Machines", "Credentials", "People"]) {
     await goTo(name);
     await inspect(`${name.toLowerCase()}-empty`);
   }
@@ -25,6 +25,16 @@ await visit(async (open) => {
   const herLink = await page.getByRole("textbox", { name: "Sign-in link" }).inputValue();
   await press("Done");
   await inspect("people");
+
+  await goTo("Machines");
+  await press("Add a machine");
+  await fill({ Name: "Back office" });
+  await press("Add");
+  assert.match(await page.getByRole("textbox", { name: "Worker token" }).inputValue(), /^shw_/);
+  await press("Done");
+  await press("Enable for computer use");
+  await sees("No worker has registered as Back office");
+  await inspect("machine");
 
   await follow("Tools");
   await press("Try the demo");

@@ -52,6 +52,7 @@ interface Tally { hour: string; runs: Record<string, number>; duration_ms: numbe
 interface Input { type: string; required: boolean; description?: string; sensitive?: boolean; column?: string }
 interface Tool {
   id: string;
+  machine?: string;
   agent_id: string;
   maker: string;
   name: string;
@@ -116,6 +117,7 @@ interface Run extends Order, Ending {
   credentials: string[];
   cost: Usage;
   resolved_by: string | null;
+  ran_on: { machine: string; account: string } | null;
   started_at: string | null;
   ended_at: string | null;
   expires_at: string | null;
@@ -159,4 +161,22 @@ interface Review extends Order {
   answered_by: string | null;
   answered_at: string | null;
   text: string | null;
+}
+interface MachineWorker { host: string; account: string; platform: string; version: string; since: string; busy_with: string | null; draining: boolean }
+interface Standing { state: "running" | "next_to_run" | "queued"; position: number; subject: string | null; order: Order | null; is_batch: boolean; why: string | null }
+interface QueueEvent { at: string; what: string; about: string }
+interface Machine {
+  id: string;
+  kind: "machine" | "pool";
+  name: string;
+  owner: string;
+  enabled: boolean;
+  dedicated: boolean;
+  shared_with: string[];
+  connections: string[];
+  queue_seconds: number;
+  state: "unregistered" | "offline" | "disabled" | "busy" | "ready";
+  why: string | null;
+  workers: MachineWorker[];
+  queue: Standing[];
 }

@@ -10,6 +10,8 @@ import { auditPage } from "./pages/audit.js";
 import { batchPage } from "./pages/batch.js";
 import { batchesPage } from "./pages/batches.js";
 import { credentialsPage } from "./pages/credentials.js";
+import { machinePage } from "./pages/machine.js";
+import { machinesPage } from "./pages/machines.js";
 import { mcpServersPage } from "./pages/mcp-servers.js";
 import { newToolPage } from "./pages/new-tool.js";
 import { peoplePage } from "./pages/people.js";
@@ -44,6 +46,9 @@ const ROUTES = [
   ["/activity", activityPage],
   ["/agents/:agent/activity", activityPage, "/activity"],
   ["/agents/:agent/runs/:id", runPage, "/activity"],
+  ["/machines", machinesPage],
+  ["/machines/:id", machinePage, "/machines"],
+  ["/pools/:id", machinePage, "/machines"],
   ["/credentials", credentialsPage],
   ["/account", accountPage],
   ["/people", peoplePage],

@@ -6,6 +6,7 @@ import { announce, keepFresh } from "../lib/live.js";
 import { go } from "../lib/router.js";
 import { duration, isActive, label, plural, prose, STATUSES, valueText, when } from "../lib/words.js";
 import { dialog } from "../parts/forms.js";
+import { waitingNotice } from "../parts/machine.js";
 import { countsOf, progress, rowsEnded } from "../parts/progress.js";
 import { heldWrite, reviewCard } from "../parts/review.js";
 import { screen } from "../parts/screen.js";
@@ -230,6 +231,7 @@ export async function batchPage(visit) {
   );
   return [
     head,
+    waitingNotice(path, batch, signal),
     next,
     questions,
     h("div", "stage", h("div", "stack loose", figures, card(["Rows", kinds], rows)), live),

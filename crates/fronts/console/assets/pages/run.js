@@ -5,6 +5,7 @@ import { fill, h, slot } from "../lib/dom.js";
 import { announce, keepFresh } from "../lib/live.js";
 import { isActive, label, STATUSES, valueText, when } from "../lib/words.js";
 import { runOneRow } from "../parts/launch.js";
+import { waitingNotice } from "../parts/machine.js";
 import { reviewCard } from "../parts/review.js";
 import { runSummary } from "../parts/run-summary.js";
 import { lastAddress, screen } from "../parts/screen.js";
@@ -118,6 +119,7 @@ export async function runPage(visit) {
 
   return [
     head,
+    waitingNotice(runs.api(own), run, signal),
     outcome,
     question,
     h(

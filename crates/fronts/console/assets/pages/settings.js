@@ -91,6 +91,7 @@ export const settingsPage = () =>
         field.number("browsers", "Browsers at once"),
         field.number("browsers_per_person", "Browsers for one person"),
       ),
+      field.text("oldest_worker", "Oldest worker version", { placeholder: "Any" }),
       field.text("public_url", "Where people reach this server", {
         type: "url",
         placeholder: location.origin,

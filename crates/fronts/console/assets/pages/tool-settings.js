@@ -10,8 +10,14 @@ import { card, more } from "../parts/ui.js";
 
 /** @param {Visit} visit */
 export async function toolSettingsPage(visit) {
-  /** @type {[Tool, {name: string, allowed: boolean}[]]} */
-  const [tool, models] = await Promise.all([get(tools.api(named(visit))), all("/models")]);
+  /** @type {[Tool, {name: string, allowed: boolean}[], Machine[], Machine[]]} */
+  const [tool, models, machines, pools] = await Promise.all([
+    get(tools.api(named(visit))),
+    all("/models"),
+    all("/machines"),
+    all("/pools"),
+  ]);
+  const places = [...machines, ...pools].map(({ name }) => name).concat(tool.machine ?? []);
   const editor = toolEditor(visit.me, tool);
   const field = fieldsOf(tool);
   async function remove() {
@@ -93,7 +99,11 @@ export async function toolSettingsPage(visit) {
         card(
           "Machine and account",
           across(
-            field.text("machine", "Machine", { placeholder: "The built-in browser" }),
+            field.choice(
+              "machine",
+              "Machine",
+              Object.fromEntries([["", "The built-in browser"], ...places.map((name) => [name, name])]),
+            ),
             field.choice("run_as", "Whose account", {
               maker: `The maker's (${tool.maker})`,
               user: "That of whoever starts it",

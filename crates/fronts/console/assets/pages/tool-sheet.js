@@ -209,7 +209,7 @@ async function examine({ me }, tool, name, upload_id) {
         "Options",
         across(
           field.text("worksheet", "Worksheet", { hint: "If the file has several." }),
-          field.number("parallel", "Rows at once", { placeholder: 1 }),
+          field.number("parallel", "Rows at once", { placeholder: "1, or 16 on a pool" }),
         ),
         field.check(
           "again",

@@ -1,6 +1,7 @@
 // Forms and dialogs, which show a refusal in place and keep what was typed.
 
 import { fill, h, newId } from "../lib/dom.js";
+import { prose } from "../lib/words.js";
 import { button, iconButton, notice, toast, whileBusy } from "./ui.js";
 
 /** @typedef {{submit: string, work: () => unknown, look?: string, beside?: Child}} Action */
@@ -64,7 +65,7 @@ export function showOnce(title, advice, secret) {
     await navigator.clipboard.writeText(secret);
     toast("Copied.");
   };
-  dialog(title, [h("p", "", `${advice} It is shown only this once.`), text], {
+  dialog(title, [h("p", "", prose(`${advice} It is shown only this once.`)), text], {
     submit: "Done",
     work() {},
     beside: isSecureContext && button("Copy", copy),

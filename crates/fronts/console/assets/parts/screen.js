@@ -70,7 +70,7 @@ export function screen() {
       fill(address, url);
       fill(mode, h("span", "tag status bad running", "Live"));
       if (picture.hidden && !blank.hasChildNodes())
-        explain("Starting the browser", "Its screen shows here in a moment.");
+        explain("No screen yet", "It shows here once the run has started.");
       if (!isWatching) poll(signal);
     },
     /** One frame, for a run that stands still. @param {Named} run */

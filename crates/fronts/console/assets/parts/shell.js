@@ -27,6 +27,7 @@ export function shell(me, main) {
     link("Batches", "/batches", "sheet"),
     link("Reviews", "/reviews", "inbox", waiting),
     link("Activity", "/activity", "activity"),
+    link("Machines", "/machines", "screen"),
     link("Credentials", "/credentials", "key"),
     hasRole(me, "administrator") && [
       h("small", "", "Administration"),
