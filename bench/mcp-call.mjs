@@ -2,7 +2,7 @@
 //
 //   node bench/mcp-call.mjs [CALLS]
 //
-// A read is called through the API. From each call's time go the API's own round trip and the time that the
+// A read is called through the API. From each call's time go that of fetching the agent by the API, and the time that the
 // MCP server spent. What is left is all of Steadyhand's: records, pin, schema, gate, audit entry and two hops.
 
 import assert from "node:assert/strict";
@@ -59,7 +59,7 @@ try {
   const lookUp = { name: "orders__look_up_order", arguments: { order_number: "ORD-1001" } };
   const rows = [];
   for (let turn = 0; turn < WARM_UP + CALLS; turn++) {
-    const bare = await timed(() => call("/me"));
+    const bare = await timed(() => call(agent));
     const whole = await timed(async () => assert((await call(`${agent}/mcp-calls`, lookUp)).structured));
     orders.stdin.write('["spent"]\n');
     const { "tools/list": listing, "tools/call": calling } = JSON.parse((await answered.next()).value);

@@ -25,8 +25,10 @@ for (const revision of ["2025-11-25", "2026-07-28"]) {
     const { status, stdout, stderr } = spawnSync(process.execPath, [...program, ...flags], {
       encoding: "utf8",
     });
-    console.log(`${status === 0 ? "passed" : "FAILED"} ${revision} ${scenario}`);
-    if (status === 0) continue;
+    // A scenario that is skipped exits with 0 too.
+    const passed = status === 0 && (stdout + stderr).includes("OVERALL: PASSED");
+    console.log(`${passed ? "passed" : "FAILED"} ${revision} ${scenario}`);
+    if (passed) continue;
     console.error(stdout, stderr);
     process.exitCode = 1;
   }

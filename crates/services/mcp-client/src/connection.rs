@@ -1,7 +1,7 @@
 //! One connection to a server: listing its tools, and calling one.
 
-use crate::definition::misfit;
 use crate::result::words_of;
+use crate::schema::misfit;
 use crate::{Definition, Fault, McpResult, Network};
 use http::{HeaderName, HeaderValue};
 use rmcp::model::{
@@ -146,11 +146,12 @@ impl Connection {
             },
             Err(refusal) => McpResult { text: refusal.message.into(), structured: None, is_error: true },
         };
-        let data = result.structured.as_ref().unwrap_or(&Value::Null);
-        if !result.is_error
-            && tool.output_schema.as_ref().is_some_and(|schema| misfit(schema, data).is_some())
-        {
-            return Err(Fault::Broken("the result does not fit the tool's own output schema".into()));
+        if let Some(schema) = tool.output_schema.clone().filter(|_| !result.is_error) {
+            let data = result.structured.clone().unwrap_or_default();
+            let checking = tokio::task::spawn_blocking(move || misfit(&schema, &data));
+            if !matches!(tokio::time::timeout(PATIENCE, checking).await, Ok(Ok(None))) {
+                return Err(Fault::Broken("the result does not fit the tool's own output schema".into()));
+            }
         }
         Ok(result.bounded(&self.secrets))
     }

@@ -1,5 +1,6 @@
-//! A tool as its server defines it, and checking values against its schemas.
+//! A tool as its server defines it.
 
+use crate::schema::{is_usable, misfit};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -8,7 +9,6 @@ use steadyhand_core::{Code, Problem, Result};
 const LONGEST_NAME: usize = 128;
 const LONGEST_DEFINITION: usize = 64 << 10;
 const LONGEST_ARGUMENTS: usize = 256 << 10;
-const FAULTS_TOLD: usize = 5;
 
 /// Every part that could be shown to a model. Icons and `_meta` are dropped on arrival.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -43,8 +43,11 @@ impl Definition {
             Some(format!("Its name is not 1 to {LONGEST_NAME} plain characters."))
         } else if json!(self).to_string().len() > LONGEST_DEFINITION {
             Some(format!("Its definition is over {} KiB.", LONGEST_DEFINITION >> 10))
-        } else if schemas.any(|schema| jsonschema::validator_for(schema).is_err()) {
-            Some("Its schema is not valid JSON Schema, or has a `$ref` to another document.".into())
+        } else if schemas.any(|schema| !is_usable(schema)) {
+            Some(
+                "Its schema is not valid JSON Schema, or has too many `$ref`s, or one to another document."
+                    .into(),
+            )
         } else {
             None
         }
@@ -65,19 +68,6 @@ impl Definition {
             format!("The arguments of {} are wrong, so it was not called: {wrong}. Correct them.", self.name);
         Err(Problem::new(Code::InvalidInput, message))
     }
-}
-
-/// It quotes no value. The validator is built without the means to fetch a `$ref`.
-pub(crate) fn misfit(schema: &Value, value: &Value) -> Option<String> {
-    let Ok(validator) = jsonschema::validator_for(schema) else {
-        return Some("the schema cannot be read".into());
-    };
-    let faults =
-        validator.iter_errors(value).take(FAULTS_TOLD).map(|fault| match fault.instance_path().to_string() {
-            whole if whole.is_empty() => fault.masked().to_string(),
-            place => format!("at {place}, {}", fault.masked()),
-        });
-    Some(faults.collect::<Vec<_>>().join("; ")).filter(|faults| !faults.is_empty())
 }
 
 #[cfg(test)]

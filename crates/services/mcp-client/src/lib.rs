@@ -11,6 +11,7 @@ mod fault;
 mod network;
 mod oauth;
 mod result;
+mod schema;
 mod tokens;
 
 pub use connection::{Connection, Credential};

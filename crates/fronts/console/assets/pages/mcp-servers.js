@@ -52,8 +52,8 @@ function serverCard(server, isHers) {
   return card(
     [server.name, isHers && actions],
     h("p", "", server.description),
+    h("code", "request", server.url),
     facts([
-      ["Address", h("code", "", server.url)],
       ["Authentication", AUTHS[server.auth.type]],
       ["Writes are approved by", server.reviewers.join(", ") || "Whoever made the request"],
     ]),

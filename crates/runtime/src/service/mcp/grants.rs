@@ -7,7 +7,7 @@ use super::servers::{McpAuth, McpServer, ShownMcpServer};
 use crate::service::deeds::Deed;
 use crate::service::reply::{Outcome, Time, refuse};
 use crate::service::sealed::Sealed;
-use crate::service::{Caller, SECOND, Service, new_id};
+use crate::service::{Caller, Service};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -20,8 +20,6 @@ use url::Url;
 
 pub const MCP_CALLBACK: &str = "/api/v1/mcp/callback";
 const PENDING_SECONDS: i64 = 600;
-/// Longer than an exchange of tokens may take.
-const RENEWAL_SECONDS: i64 = 30;
 
 /// One person's dealings with one server. Her tokens are sealed under the same id.
 #[derive(Serialize, Deserialize)]
@@ -57,26 +55,6 @@ impl Grant {
 /// What a sign-in that she has begun is sealed under.
 fn pending_id(grant: &str) -> String {
     format!("{grant}/pending")
-}
-
-/// The turn to renew one grant's tokens, which no two replicas have at once.
-#[derive(Serialize, Deserialize)]
-struct Renewal {
-    id: String,
-    grant: String,
-    until: Time,
-}
-
-impl Kept for Renewal {
-    const KIND: &'static str = "MCP renewal";
-
-    fn id(&self) -> &str {
-        &self.id
-    }
-
-    fn alias(&self) -> Option<String> {
-        Some(self.grant.clone())
-    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -135,8 +113,7 @@ impl Service {
                 }
                 // A task of its own, since a new refresh token that is dropped unsaved ends the grant.
                 let (service, own) = (self.shared()?, server.clone());
-                let renewing =
-                    self.tasks.spawn(async move { service.renew_in_turn(&own, &grant, &old).await });
+                let renewing = self.tasks.spawn(async move { service.renew(&own, &grant, &old).await });
                 renewing.await.map_err(|_| unconnected(server))?
             }
             keyed => {
@@ -148,23 +125,8 @@ impl Service {
         }
     }
 
-    async fn renew_in_turn(&self, server: &McpServer, grant: &str, old: &Credential) -> Result<Credential> {
-        let turn = loop {
-            let until = Time::now().plus_seconds(RENEWAL_SECONDS);
-            let turn = Renewal { id: new_id(), grant: grant.to_owned(), until };
-            let abandoned =
-                self.team.by_alias::<Renewal>(grant).await?.filter(|other| other.until < Time::now());
-            match self.deed().remove_all(abandoned.as_slice()).put(&turn).commit().await {
-                Err(problem) if problem.code == Code::Conflict => tokio::time::sleep(SECOND / 10).await,
-                taken => break taken.map(|()| turn)?,
-            }
-        };
-        let renewed = self.renew(server, grant, old).await;
-        self.deed().remove::<Renewal>(&turn.id).commit().await?;
-        renewed
-    }
-
     async fn renew(&self, server: &McpServer, grant: &str, old: &Credential) -> Result<Credential> {
+        let _turn = self.team.lock(&format!("renewing {grant}")).await?;
         let stored = || async { self.mcp_tokens(server, grant).await?.ok_or_else(|| unconnected(server)) };
         let tokens = stored().await?;
         if tokens.credential().secret() != old.secret() {

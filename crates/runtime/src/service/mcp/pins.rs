@@ -239,7 +239,8 @@ impl Service {
         }
         let tool = only(&self.served_mcp_tools(caller, server).await?, &change.name)?.clone();
         let pin = Pin::new(tool, access, Some(caller.email().to_owned()));
-        match pin.definition.flaw() {
+        let (flaw, pin) = off_the_loop(move || Ok((pin.definition.flaw(), pin))).await?;
+        match flaw {
             Some(flaw) => refuse(
                 Code::InvalidInput,
                 format!("This tool cannot be enabled. {flaw} Ask the server's owner."),

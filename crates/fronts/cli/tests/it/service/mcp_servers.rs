@@ -134,6 +134,9 @@ fn a_tool_is_off_until_enabled_and_withheld_once_any_part_changes() {
     }
     assert_eq!(remote.calls().len(), 3);
     orders.look_up().data();
+    remote.change("look_up_order", json!({"outputSchema": {"type": "object", "required": ["customer"]}}));
+    orders.enable("look_up_order", "read");
+    orders.look_up().refused(422, "MCP_FAILED");
     Orders { owner: server.person("max", "maker"), ..orders }.look_up().refused(404, "NOT_FOUND");
 }
 
