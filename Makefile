@@ -15,7 +15,7 @@ test: lint
 # Adds the long suites, a real Vault, Mailpit and llama.cpp, Schemathesis and the Windows cross-build.
 test-full: lint
 	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --features full -- -D warnings
-	@scripts/with $(TEST_NEEDS) vault mailpit temporal node22 llama php_apps embedding -- scripts/test --features full
+	@scripts/with $(TEST_NEEDS) postgres seaweedfs vault mailpit temporal node22 llama php_apps embedding -- scripts/test --features full
 	@scripts/with browser python namespaces -- tests/api/fuzz "$(or $(CARGO_TARGET_DIR),target)/debug/steadyhand"
 	@$(MAKE) --no-print-directory windows
 

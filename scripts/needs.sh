@@ -133,6 +133,23 @@ need_vault() {
     have "$VAULT_BIN" || conda_install "$TOOLS/vault" vault=2.0.1
 }
 
+need_seaweedfs() {
+    export WEED_BIN=${WEED_BIN:-$TOOLS/seaweedfs/bin/weed}
+    have "$WEED_BIN" || conda_install "$TOOLS/seaweedfs" seaweedfs=4.18
+}
+
+need_postgres() {
+    if have "${POSTGRES_BIN:-postgres}" || compgen -G '/usr/lib/postgresql/*/bin/postgres' >/dev/null; then
+        return
+    elif [[ $EUID == 0 ]]; then
+        # It then runs as `nobody`, who may not reach root's folders.
+        apt_install PostgreSQL postgresql
+    else
+        export POSTGRES_BIN=$TOOLS/postgres/bin/postgres
+        have "$POSTGRES_BIN" || conda_install "$TOOLS/postgres" postgresql=18.6
+    fi
+}
+
 need_namespaces() { { have ip && have unshare && have curl; } || apt_install "ip, unshare and curl" iproute2 util-linux curl; }
 
 need_mailpit() {

@@ -39,6 +39,7 @@ mod request;
 mod response;
 mod server;
 mod site;
+mod stores;
 mod temporal;
 mod tls;
 
@@ -50,4 +51,5 @@ pub use programs::{Llama, python_with};
 pub use request::{Request, Upload};
 pub use response::Response;
 pub use site::Site;
+pub use stores::{MASTER_KEY, Postgres, Seaweed, shared_home};
 pub use temporal::Temporal;
