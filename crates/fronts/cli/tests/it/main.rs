@@ -18,6 +18,7 @@ mod django;
 mod django_site;
 mod evidence;
 mod harness;
+mod homes;
 mod layout;
 mod mcp;
 mod mcp_client;
