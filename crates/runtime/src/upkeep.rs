@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use secrecy::SecretString;
 use steadyhand_core::{Code, Problem, Result};
-use steadyhand_secrets::{self as secrets, SpareKey};
-use steadyhand_store::Store;
+use steadyhand_secrets::{self as secrets, MasterKeys, SpareKey};
+use steadyhand_store::{Settings, Shared, Store};
 use tempfile::TempDir;
 
 use crate::Home;
@@ -39,8 +39,29 @@ impl Home {
         })
     }
 
-    /// Makes a home of a backup, whole or not at all. `into` must be empty or absent.
+    /// Makes a home of a backup, whole or not at all. `into` must be empty or absent, unless the environment
+    /// names a shared home: its database must then be empty.
     pub async fn restore(from: &Path, into: &Path, passphrase: &SecretString) -> Result<()> {
+        Self::restore_at(from, into, passphrase, &crate::home::environment).await
+    }
+
+    pub async fn restore_at(
+        from: &Path,
+        into: &Path,
+        passphrase: &SecretString,
+        settings: Settings<'_>,
+    ) -> Result<()> {
+        if Shared::is_chosen(settings)? {
+            return restore_shared(from, into, passphrase.clone(), settings).await.map_err(|error| {
+                explain(error, |error| {
+                    format!(
+                        "{} was not restored: {error}. Check its path, and that {} has room to unpack it",
+                        from.display(),
+                        into.display()
+                    )
+                })
+            });
+        }
         let (file, folder, passphrase) = (from.to_owned(), into.to_owned(), passphrase.clone());
         blocking(move || unpack(&file, &folder, &passphrase)).await.map_err(|error| {
             explain(error, |error| {
@@ -84,6 +105,25 @@ impl Home {
     }
 }
 
+/// The backup is unpacked in `folder` first.
+async fn restore_shared(
+    from: &Path,
+    folder: &Path,
+    passphrase: SecretString,
+    settings: Settings<'_>,
+) -> Fallible<()> {
+    let (master, from) = (MasterKeys::find(folder, settings)?, from.to_owned());
+    let shared = Shared::connect(settings).await?;
+    fs::create_dir_all(folder)?;
+    let unpacked = scratch_in(folder)?;
+    let home = unpacked.path().to_owned();
+    let owners = blocking(move || {
+        let (key, owners) = archive::Reader::open(&from, &passphrase)?.extract(&home)?;
+        Ok(key.hand_over(&home, &master).map(|()| owners)?)
+    });
+    Ok(shared.import(unpacked.path(), &owners.await?).await?)
+}
+
 /// The home is made beside its place, and takes that place in one step.
 fn unpack(from: &Path, into: &Path, passphrase: &SecretString) -> Fallible<()> {
     let into = match fs::read_dir(into).map(|mut entries| entries.next()) {
@@ -125,7 +165,7 @@ fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { fs::File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
-async fn blocking(work: impl FnOnce() -> Fallible<()> + Send + 'static) -> Fallible<()> {
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Fallible<T> + Send + 'static) -> Fallible<T> {
     tokio::task::spawn_blocking(work).await?
 }
 

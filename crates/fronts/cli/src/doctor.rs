@@ -14,7 +14,7 @@ pub async fn run() -> Result<ExitCode> {
     match Home::open().await {
         Err(problem) => findings.push(("home".to_owned(), Err(problem))),
         Ok(home) => {
-            findings.push(("home".to_owned(), Ok(home.path.display().to_string())));
+            findings.push(("home".to_owned(), Ok(home.store.whereabouts())));
             findings.push(("store".to_owned(), unsettled_runs(&home).await));
             findings.extend(credentials(&home).await);
             findings.push(("models".to_owned(), models(&home)));

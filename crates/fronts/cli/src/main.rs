@@ -113,6 +113,7 @@ fn main() -> std::io::Result<ExitCode> {
     let ended = runtime.block_on(dispatch(cli.command));
     // A read of standard input cannot be interrupted, and must not keep the process alive.
     runtime.shutdown_timeout(std::time::Duration::from_millis(200));
+    steadyhand_runtime::store::leave();
     Ok(ended.unwrap_or_else(|problem| {
         let message: Vec<String> = problem.message.trim_end().lines().map(output::plain).collect();
         let is_rendered = problem.code == Code::InvalidTool && message.len() > 1;

@@ -92,7 +92,7 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         }
         Command::Show { run, json: true } => json_lines(&[store.get(&run).await?]),
         Command::Show { run, json: false } => show(&store.get(&run).await?),
-        Command::Export { run, out } => export(store, &store.get(&run).await?, out.as_deref())?,
+        Command::Export { run, out } => export(store, &store.get(&run).await?, out.as_deref()).await?,
         Command::Audit { head, json } => {
             let audit = store.audit(head.as_deref()).await?;
             if !audit.findings.is_empty() {
@@ -177,12 +177,12 @@ fn show_step(RecordedStep { step, screenshot, .. }: &RecordedStep) -> String {
     format!("\n{:>3}. {} {}\n{details}", step.number, step.kind, plain(&step.target))
 }
 
-fn export(store: &Store, run: &RunDetail, out: Option<&Path>) -> Result<String> {
+async fn export(store: &Store, run: &RunDetail, out: Option<&Path>) -> Result<String> {
     let json = || inert_json(format!("{:#}\n", json!(run)));
     let Some(out) = out else { return Ok(json()) };
     let wrong = |why: String| Problem::new(Code::InvalidInput, format!("{} {why}", out.display()));
     let contents = match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("html" | "htm") => store.replay(run),
+        Some("html" | "htm") => store.replay(run).await?,
         Some("json") => json(),
         _ => return Err(wrong("is neither kind of export. Give a name that ends in .html or .json".into())),
     };

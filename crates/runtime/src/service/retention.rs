@@ -26,6 +26,7 @@ impl Service {
         self.home.store.retry_writes().await?;
         self.throttle.forget_old();
         self.mcp.forget_old();
+        self.drop_stale_copies().await?;
         let Some(alone) = self.closing.run_until_cancelled(self.team.lock("retention")).await else {
             return Ok(());
         };
@@ -123,10 +124,18 @@ impl Service {
         if self.is_used(id).await? {
             return Ok(());
         }
-        match tokio::fs::remove_dir_all(self.upload_folder(id)).await {
-            Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(self.unwritable(error)),
-            _ => self.deed().remove::<Upload>(id).commit().await,
+        self.home.store.remove_upload(id).await?;
+        self.deed().remove::<Upload>(id).commit().await
+    }
+
+    /// Another replica may have removed an upload that this one has a copy of.
+    async fn drop_stale_copies(&self) -> Result<()> {
+        for id in self.home.store.copied_uploads()? {
+            if self.team.get::<Upload>(&id).await?.is_none() {
+                self.home.store.remove_upload(&id).await?;
+            }
         }
+        Ok(())
     }
 
     /// A batch needs this upload or rehearsal.

@@ -353,17 +353,16 @@ impl Service {
         self.seen::<Session>(caller, agent, id).await?;
         let run: RunDetail = self.home.store.find(id).await?.ok_or_else(|| not_found("replay"))?;
         self.note(caller, "run.exported", id).await?;
-        Ok(Download::file(format!("run-{id}.html"), self.home.store.replay(&run).into_bytes()))
+        Ok(Download::file(format!("run-{id}.html"), self.home.store.replay(&run).await?.into_bytes()))
     }
 
     /// The file that an output of type `file` names.
     pub async fn download(&self, caller: &Caller, agent: &str, id: &str, output: &str) -> Outcome<Download> {
-        use steadyhand_core::evidence::Evidence;
         let session: Session = self.seen(caller, agent, id).await?;
         // A page can make an output say anything, so only the run's own folder is looked in.
         let name = session.outputs.get(output).and_then(|path| Path::new(path.as_str()?).file_name());
         let name = name.ok_or_else(|| not_found("file"))?;
-        let bytes = tokio::fs::read(self.home.store.downloads(session.doubtful_run()).join(name)).await;
-        Ok(Download::file(name.to_string_lossy().into_owned(), bytes.map_err(|_| not_found("file"))?))
+        let bytes = self.home.store.download(session.doubtful_run(), name).await?;
+        Ok(Download::file(name.to_string_lossy().into_owned(), bytes.ok_or_else(|| not_found("file"))?))
     }
 }

@@ -185,7 +185,7 @@ impl Service {
     }
 
     pub(super) async fn rows_of(&self, tool: &Tool, source: &Source) -> Result<Vec<sheets::Row>> {
-        let constants = source.constants.clone();
+        let constants = self.with_files_here(source.constants.clone()).await?;
         self.with_sheet(tool, source, move |tool, sheet| Ok(sheet.bind_with(&tool, &constants).rows)).await
     }
 
@@ -196,7 +196,8 @@ impl Service {
         source: &Source,
         work: impl FnOnce(Tool, Sheet) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (mut tool, choice, path) = (tool.clone(), source.choice.clone(), self.path_of(&source.upload));
+        let (mut tool, choice, path) =
+            (tool.clone(), source.choice.clone(), self.path_of(&source.upload).await?);
         for (name, input) in &mut tool.inputs {
             input.column = choice.columns.get(name).cloned().or(input.column.take());
             input.date_order = choice.date_orders.get(name).copied().or(input.date_order);

@@ -54,7 +54,7 @@ impl Service {
             return refuse(Code::Conflict, "A teaching window is open already. Close it first.");
         };
         let rows = match &new.upload_id {
-            Some(id) => Some(self.path_of(&self.own_upload(caller, id).await?)),
+            Some(id) => Some(self.path_of(&self.own_upload(caller, id).await?).await?),
             None => None,
         };
         let scratch = tempfile::tempdir().map_err(|error| self.unwritable(error))?;

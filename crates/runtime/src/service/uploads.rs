@@ -6,11 +6,11 @@ use super::{Service, new_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
-use std::path::PathBuf;
-use steadyhand_core::Code;
+use std::path::{Path, PathBuf};
 use steadyhand_core::tool::{InputType, Tool, plain_name};
+use steadyhand_core::value::{self, Inputs};
+use steadyhand_core::{Code, Result};
 use steadyhand_store::Kept;
-use tokio::io::AsyncWriteExt;
 
 pub const MOST_UPLOAD_BYTES: usize = 64 << 20;
 
@@ -75,23 +75,10 @@ impl Service {
         };
         let details = json!({"name": name, "bytes": bytes.len()});
         self.deed().put(&upload).audit(caller.email(), "file.uploaded", &upload.id, details).commit().await?;
-        let folder = self.upload_folder(&upload.id);
-        let writing = async {
-            tokio::fs::create_dir_all(&folder).await?;
-            // A file that a batch has been checked against never changes.
-            let mut file = tokio::fs::File::create_new(folder.join(&name)).await?;
-            let written = async { file.write_all(bytes).await.and(file.sync_all().await) }.await;
-            if written.is_err() {
-                tokio::fs::remove_file(folder.join(&name)).await?;
-            }
-            written
-        };
-        match writing.await {
-            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
-                refuse(Code::Conflict, format!("That upload has a file called {name} already."))
-            }
-            written => Ok(written.map(|()| upload).map_err(|error| self.unwritable(error))?),
+        if !self.home.store.keep_upload(&upload.id, &name, bytes).await? {
+            return refuse(Code::Conflict, format!("That upload has a file called {name} already."));
         }
+        Ok(upload)
     }
 
     pub(super) async fn own_upload(&self, caller: &Caller, id: &str) -> Outcome<Upload> {
@@ -99,11 +86,24 @@ impl Service {
     }
 
     pub(super) fn upload_folder(&self, id: &str) -> PathBuf {
-        self.home.path.join("uploads").join(id)
+        self.home.store.upload_folder(id)
     }
 
-    pub(super) fn path_of(&self, upload: &Upload) -> PathBuf {
-        self.upload_folder(&upload.id).join(&upload.name)
+    /// The upload's files are then on this host.
+    pub(super) async fn path_of(&self, upload: &Upload) -> Result<PathBuf> {
+        Ok(self.home.store.fetch_upload(&upload.id).await?.join(&upload.name))
+    }
+
+    /// Brings the uploads that stored inputs name to this host. Another replica or home may have stored them.
+    pub(super) async fn with_files_here(&self, mut inputs: Inputs) -> Result<Inputs> {
+        for value in inputs.values_mut() {
+            if let value::Value::File(path) = value
+                && let Some((id, name)) = path.parent().and_then(Path::file_name).zip(path.file_name())
+            {
+                *path = self.home.store.fetch_upload(&id.to_string_lossy()).await?.join(name);
+            }
+        }
+        Ok(inputs)
     }
 
     /// Values as the command line would have them. That of a `file` input is the id of one of her uploads.
@@ -145,7 +145,7 @@ impl Service {
                             format!("The input {name} is a file. Upload it, and give the upload's id."),
                         )
                     });
-                    self.path_of(&upload?).display().to_string()
+                    self.path_of(&upload?).await?.display().to_string()
                 }
                 _ => text,
             };

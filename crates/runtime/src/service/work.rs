@@ -75,6 +75,7 @@ impl Service {
         recorder.begin().await?;
         let (row, tool, probe) = match task {
             Task::Single { inputs, again } => {
+                let inputs = self.with_files_here(inputs).await?;
                 (Row { inputs, again, ..Row::default() }, version.tool.clone(), None)
             }
             Task::Probe(probe) => (Row::default(), probe.tool(&version.tool), Some(probe)),

@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::cipher::{Cipher, random};
 use crate::folder::{Folder, LOCK};
 use crate::people::PEOPLE;
-use crate::{Credentials, FOLDER, master_key};
+use crate::{Credentials, FOLDER, MasterKeys, keys, master_key};
 
 const SHORTEST_PASSPHRASE: usize = 12;
 /// The second choice of RFC 9106: 64 MiB, three passes and four lanes.
@@ -73,6 +73,11 @@ impl SpareKey {
     pub fn install(&self, home: &Path) -> Result<()> {
         let folder = Folder::create(home.join(FOLDER))?;
         master_key::install(&folder, &master_key::load(&folder, self.0.expose_secret().as_bytes())?)
+    }
+
+    /// Puts the secrets of a home that is on its way into a shared one under that one's master key.
+    pub fn hand_over(&self, home: &Path, to: &MasterKeys) -> Result<()> {
+        keys::rewrap(&Folder::at(home.join(FOLDER)), &self.0, &to.newest())
     }
 }
 

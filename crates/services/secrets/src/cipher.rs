@@ -10,6 +10,12 @@ use steadyhand_core::{Code, Problem, Result};
 
 pub struct Cipher(SecretBox<[u8; 32]>);
 
+impl Clone for Cipher {
+    fn clone(&self) -> Self {
+        Self::new(*self.0.expose_secret())
+    }
+}
+
 impl Cipher {
     pub fn new(key: [u8; 32]) -> Self {
         Self(SecretBox::new(Box::new(key)))

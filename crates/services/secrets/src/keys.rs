@@ -13,6 +13,7 @@ use steadyhand_core::{Code, Problem, Result};
 use crate::cipher::Cipher;
 use crate::folder::Folder;
 use crate::master_key;
+use crate::shelf::{MasterKeys, VARIABLE};
 
 const FILE: &str = "data.keys";
 
@@ -21,6 +22,8 @@ pub struct Keys {
     pub home: Arc<Folder>,
     /// For what must stay the same across rotations. Nothing is sealed under it.
     pub lasting: Cipher,
+    /// A shared home does not keep its master key.
+    given: Option<MasterKeys>,
     last_seen: Mutex<Arc<Ring>>,
 }
 
@@ -39,13 +42,13 @@ struct Files {
 }
 
 impl Keys {
-    pub fn open(home: Arc<Folder>) -> Result<Self> {
+    pub fn open(home: Arc<Folder>, given: Option<MasterKeys>) -> Result<Self> {
         if home.read(FILE)?.is_none() {
-            home.alone(|| create(&home))?;
+            home.alone(|| create(&home, given.as_ref()))?;
         }
-        let ring = Ring::load(&home)?;
+        let ring = Ring::load(&home, given.as_ref())?;
         let lasting = Cipher::new(ring.lasting.derive(b"lasting"));
-        Ok(Self { home, lasting, last_seen: Mutex::new(ring.into()) })
+        Ok(Self { home, lasting, given, last_seen: Mutex::new(ring.into()) })
     }
 
     pub fn seal(&self, context: &str, secret: &SecretString) -> Result<String> {
@@ -63,38 +66,46 @@ impl Keys {
     /// Replaces the master key and adds a data key. After each write, the home opens.
     pub fn rotate(&self) -> Result<()> {
         self.home.alone(|| {
-            let (old, master, newest) = (self.ring()?, Cipher::fresh()?, Cipher::fresh()?);
+            let (old, newest) = (self.ring()?, Cipher::fresh()?);
+            let master = self.given.as_ref().map_or_else(Cipher::fresh, |given| Ok(given.newest()))?;
             let before = wrap(&old.master, iter::once(&old.lasting).chain(old.data_keys()))?;
             let after = wrap(&master, [&old.lasting, &newest].into_iter().chain(old.data_keys()))?;
-            self.home.write(FILE, format!("{before}{after}").as_bytes())?;
-            master_key::replace(&self.home, old.files.master.as_deref().unwrap_or_default(), &master)?;
+            if self.given.is_none() {
+                self.home.write(FILE, format!("{before}{after}").as_bytes())?;
+                master_key::replace(&self.home, old.files.master.as_deref().unwrap_or_default(), &master)?;
+            }
             self.home.write(FILE, after.as_bytes())
         })
     }
 
     /// Looks at the files each time, as another process may have rotated the keys.
     fn ring(&self) -> Result<Arc<Ring>> {
-        let mut ring = self.last_seen.lock();
-        if ring.files != Files::read(&self.home)? {
-            *ring = Ring::load(&self.home)?.into();
+        let mut ring = self.last_seen.lock().clone();
+        if ring.files != Files::read(&self.home, self.given.as_ref())? {
+            ring = Ring::load(&self.home, self.given.as_ref())?.into();
+            *self.last_seen.lock() = ring.clone();
         }
-        Ok(ring.clone())
+        Ok(ring)
     }
 }
 
 impl Files {
-    fn read(home: &Folder) -> Result<Self> {
-        Ok(Self { master: home.read(master_key::FILE)?, data: home.read(FILE)? })
+    fn read(home: &Folder, given: Option<&MasterKeys>) -> Result<Self> {
+        let master = if given.is_some() { None } else { home.read(master_key::FILE)? };
+        Ok(Self { master, data: home.read(FILE)? })
     }
 }
 
 impl Ring {
     /// Takes no lock, so a rotation may come between the two files. They are then read again.
-    fn load(home: &Folder) -> Result<Self> {
+    fn load(home: &Folder, given: Option<&MasterKeys>) -> Result<Self> {
         loop {
-            let files = Files::read(home)?;
-            let ring = Self::unwrap(home, &files);
-            if ring.is_ok() || files == Files::read(home)? {
+            let files = Files::read(home, given)?;
+            let ring = match given {
+                Some(given) => Self::under_given(given, &files),
+                None => Self::unwrap(home, &files),
+            };
+            if ring.is_ok() || files == Files::read(home, given)? {
                 return ring;
             }
         }
@@ -110,15 +121,29 @@ impl Ring {
             Problem::new(Code::StoreFailed, message)
         };
         let master = master_key::load(home, files.master.as_ref().ok_or_else(|| unusable("is missing"))?)?;
-        let mut lines = files.data.as_deref().unwrap_or_default().split(u8::is_ascii_whitespace);
-        let opened = lines.find_map(|line| master.open(FILE, line)).unwrap_or_default();
-        let mut keys = opened.expose_secret().split(' ').filter_map(Cipher::from_hex);
-        let (lasting, newest) = keys.next().zip(keys.next()).ok_or_else(|| {
+        Self::under(master, files).ok_or_else(|| {
             unusable(&format!(
                 "does not open {FILE}: it is an old key or another home's, or {FILE} is damaged"
             ))
-        })?;
-        Ok(Self { files: files.clone(), master, lasting, newest, older: keys.collect() })
+        })
+    }
+
+    fn under_given(given: &MasterKeys, files: &Files) -> Result<Self> {
+        given.all().into_iter().find_map(|master| Self::under(master, files)).ok_or_else(|| {
+            let message = format!(
+                "This host's master key is not that of the shared home. Set {VARIABLE} to the key that the other \
+                 hosts have"
+            );
+            Problem::new(Code::StoreFailed, message)
+        })
+    }
+
+    fn under(master: Cipher, files: &Files) -> Option<Self> {
+        let mut lines = files.data.as_deref().unwrap_or_default().split(u8::is_ascii_whitespace);
+        let opened = lines.find_map(|line| master.open(FILE, line))?;
+        let mut keys = opened.expose_secret().split(' ').filter_map(Cipher::from_hex);
+        let (lasting, newest) = keys.next().zip(keys.next())?;
+        Some(Self { files: files.clone(), master, lasting, newest, older: keys.collect() })
     }
 
     fn data_keys(&self) -> impl Iterator<Item = &Cipher> {
@@ -126,12 +151,23 @@ impl Ring {
     }
 }
 
-fn create(home: &Folder) -> Result<()> {
-    let Files { master, data: None } = Files::read(home)? else { return Ok(()) };
-    let key = master.as_ref().map_or_else(Cipher::fresh, |stored| master_key::load(home, stored))?;
-    if master.is_none() {
-        master_key::install(home, &key)?;
-    }
+/// Moves the data keys of a folder that has no master key of its own from under `old` to under `new`.
+pub fn rewrap(home: &Folder, old: &SecretString, new: &Cipher) -> Result<()> {
+    let ring =
+        Ring::unwrap(home, &Files { master: Some(old.expose_secret().into()), data: home.read(FILE)? })?;
+    home.write(FILE, wrap(new, iter::once(&ring.lasting).chain(ring.data_keys()))?.as_bytes())
+}
+
+fn create(home: &Folder, given: Option<&MasterKeys>) -> Result<()> {
+    let Files { master, data: None } = Files::read(home, given)? else { return Ok(()) };
+    let key = match (given, master) {
+        (Some(given), _) => given.newest(),
+        (None, Some(stored)) => master_key::load(home, &stored)?,
+        (None, None) => {
+            let key = Cipher::fresh()?;
+            master_key::install(home, &key).map(|()| key)?
+        }
+    };
     home.write(FILE, wrap(&key, [Cipher::fresh()?, Cipher::fresh()?].iter())?.as_bytes())
 }
 

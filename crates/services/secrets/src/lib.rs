@@ -10,6 +10,7 @@ mod master_key;
 mod one_time;
 mod people;
 mod rotation;
+mod shelf;
 mod vault;
 
 use std::path::Path;
@@ -27,6 +28,7 @@ pub use backup::{SecretFiles, SpareKey};
 pub use cipher::random;
 use folder::Folder;
 use keys::Keys;
+pub use shelf::{MasterKeys, Shelf};
 pub use vault::{VaultReference, Vaults};
 
 /// Where in a home the secrets are.
@@ -87,8 +89,16 @@ pub struct Credentials {
 impl Credentials {
     /// Makes the home's keys on first use.
     pub fn open(home: &Path) -> Result<Self> {
-        let folder = Arc::new(Folder::create(home.join(FOLDER))?);
-        let keys = Keys::open(folder.clone())?.into();
+        Self::open_in(Folder::create(home.join(FOLDER))?.into(), None)
+    }
+
+    /// Every call then waits for the shelf.
+    pub fn open_shared(shelf: Arc<dyn Shelf>, master: MasterKeys) -> Result<Self> {
+        Self::open_in(Folder::on(shelf, FOLDER).into(), Some(master))
+    }
+
+    fn open_in(folder: Arc<Folder>, given: Option<MasterKeys>) -> Result<Self> {
+        let keys = Keys::open(folder.clone(), given)?.into();
         Ok(Self { keys, folder, person: None, vaults: Some(Vaults::from_environment().into()) })
     }
 
@@ -249,7 +259,7 @@ impl Secrets for Credentials {
         let file = session_file(site);
         self.keys.home.alone(|| {
             // A run that outlives its person's erasure must not bring their sign-in back.
-            if self.person.is_some() && !self.folder.exists() {
+            if self.person.is_some() && !self.folder.exists()? {
                 return Ok(());
             }
             self.folder.write(&file, self.encrypt(&file, &session)?.as_bytes())

@@ -1,14 +1,63 @@
-//! Opens a database. All that is particular to SQLite is here: the SQL elsewhere is portable.
+//! Opens a database. All that is particular to SQLite is here, and to PostgreSQL in `shared`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::AnyPoolOptions;
 use sqlx::migrate::{Migration, MigrationType, Migrator};
-use sqlx::{AnyPool, Connection, Executor, SqlStr};
+use sqlx::{Any, AnyPool, AssertSqlSafe, Connection, Executor, SqlSafeStr, Transaction};
 
+use crate::place::Place;
 use crate::{Fallible, files};
+
+/// A group of tables. In a folder each has a file of its own, so that none waits for another's writer.
+#[derive(Clone, Copy)]
+pub struct Schema {
+    pub name: &'static str,
+    pub migrations: &'static [&'static str],
+}
+
+pub const SCHEMAS: [Schema; 3] = [Schema::TEAM, Schema::EVIDENCE, Schema::JOURNAL];
+
+impl Schema {
+    pub const TEAM: Self = Self { name: "team", migrations: &[include_str!("../migrations/team-1.sql")] };
+    pub const EVIDENCE: Self =
+        Self { name: "evidence", migrations: &[include_str!("../migrations/evidence-1.sql")] };
+    pub const JOURNAL: Self =
+        Self { name: "journal", migrations: &[include_str!("../migrations/journal-1.sql")] };
+
+    pub fn file(self, home: &Path) -> PathBuf {
+        home.join(format!("{}.db", self.name))
+    }
+
+    pub fn migrator(self, adapt: fn(&str) -> String) -> Migrator {
+        let migrations = (1..).zip(self.migrations).map(|(version, sql)| {
+            let sql = AssertSqlSafe(adapt(sql)).into_sql_str();
+            Migration::new(version, "schema".into(), MigrationType::Simple, sql, false)
+        });
+        Migrator::with_migrations(migrations.collect())
+    }
+
+    /// In a folder, the caller keeps other processes from doing the same.
+    pub async fn open(self, place: &Place, connections: u32) -> Fallible<AnyPool> {
+        match &place.shared {
+            Some(shared) => Ok(shared.pool.clone()),
+            None => prepare(&place.home, self, connections).await,
+        }
+    }
+}
+
+/// A transaction all of whose reads see one moment, however long it takes.
+pub async fn moment(pool: &AnyPool, is_shared: bool) -> Fallible<Transaction<'static, Any>> {
+    let mut transaction = pool.begin().await?;
+    if is_shared {
+        let sql = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
+            SET LOCAL idle_in_transaction_session_timeout = '10min'";
+        transaction.execute(sql).await?;
+    }
+    Ok(transaction)
+}
 
 /// What a commit survives.
 #[derive(Clone, Copy)]
@@ -44,15 +93,13 @@ pub fn pool(file: &Path, survives: Survives, connections: u32) -> Fallible<AnyPo
 }
 
 /// Makes the database or brings it up to date. The caller keeps other processes from doing the same.
-pub async fn prepare(file: &Path, connections: u32, migrations: &[&'static str]) -> Fallible<AnyPool> {
+pub async fn prepare(home: &Path, schema: Schema, connections: u32) -> Fallible<AnyPool> {
+    let file = schema.file(home);
     // SQLite gives its side files the mode of this one.
-    files::create_if_absent(file)?;
-    let pool = pool(file, Survives::Kill, connections)?;
-    let migrations = (1..).zip(migrations).map(|(version, sql)| {
-        Migration::new(version, "schema".into(), MigrationType::Simple, SqlStr::from_static(sql), false)
-    });
+    files::create_if_absent(&file)?;
+    let pool = pool(&file, Survives::Kill, connections)?;
     pool.execute("PRAGMA journal_mode = WAL").await?;
-    Migrator::with_migrations(migrations.collect()).run(&pool).await?;
+    schema.migrator(str::to_owned).run(&pool).await?;
     Ok(pool)
 }
 

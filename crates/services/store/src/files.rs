@@ -1,8 +1,10 @@
 //! Files and folders that only their user can read, and locks on them.
 
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
+
+use tempfile::NamedTempFile;
 
 pub fn create_folder(path: &Path) -> io::Result<()> {
     let mut builder = DirBuilder::new();
@@ -13,6 +15,42 @@ pub fn create_folder(path: &Path) -> io::Result<()> {
 
 pub fn names(folder: &Path) -> io::Result<Vec<String>> {
     fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect()
+}
+
+/// Every file at or below `path`, by its name from `name` down.
+pub fn tree(path: &Path, name: &str) -> io::Result<Vec<(String, PathBuf)>> {
+    if !path.is_dir() {
+        return Ok(Vec::from_iter(path.is_file().then(|| (name.to_owned(), path.to_owned()))));
+    }
+    let mut found = Vec::new();
+    for inner in names(path)? {
+        found.extend(tree(&path.join(&inner), format!("{name}/{inner}").trim_start_matches('/'))?);
+    }
+    Ok(found)
+}
+
+pub fn stays_inside(name: &str) -> bool {
+    !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+pub fn is_a_name(name: &str) -> bool {
+    stays_inside(name) && !name.contains(std::path::is_separator)
+}
+
+pub fn if_there<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+/// A reader sees all of it or none.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    create_folder(folder)?;
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    Ok(file.persist(path).map(drop)?)
 }
 
 fn private() -> OpenOptions {

@@ -86,6 +86,9 @@ async fn mismatch(db: &mut AnyConnection, identity: &Identity) -> Fallible<Optio
 /// tell apart end up on one stack, so none of them is filed again.
 async fn carry_over(db: &mut AnyConnection, from: &str, identity: &Identity) -> Fallible<()> {
     let scope = &identity.scope;
+    // From here on, a claim under the old id waits, and is then refused.
+    let hold = sqlx::query("UPDATE identities SET fresh = fresh WHERE tool_id = $1 AND site = $2");
+    hold.bind(from).bind(&scope.site).execute(&mut *db).await?;
     let claims: Vec<(String, i64, String)> = sqlx::query_as(
         "SELECT row_key, layer, digests FROM claims WHERE tool_id = $1 AND site = $2 AND shelf = 0
          ORDER BY claimed_at, layer",

@@ -1,4 +1,4 @@
-//! The journal and the evidence, in a home folder that several processes may share.
+//! The journal and the evidence, in a home folder that several processes may share, or in PostgreSQL and S3.
 //!
 //! Invariant: a claim is on disk before it is granted, and never waits for evidence.
 //! Invariant: evidence is removed only under a signed tombstone, and all that is shown of a run comes
@@ -12,31 +12,36 @@ mod journal;
 mod locks;
 mod lookups;
 mod owners;
+mod place;
 mod recipes;
+mod shared;
 mod snapshot;
 mod team;
+mod uploads;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
+use steadyhand_core::Result;
 use steadyhand_core::evidence::{Evidence, RunEnd, RunStart, Step};
 use steadyhand_core::journal::{Claim, History, Identity, Journal, Mismatch, Record, Scope, Settlement};
 use steadyhand_core::surface::Screenshot;
-use steadyhand_core::{Code, Problem, Result};
 
 pub use evidence::audit::{Audit, Finding};
 pub use evidence::purge::Purge;
 pub use evidence::query::{Filter, RecordedStep, Run, RunDetail, RunSummary};
 use evidence::queue::Queue;
 use evidence::{Chain, Entry};
-use files::Locked;
 use journal::Claims;
 pub use locks::Guard;
-use locks::Turns;
 use owners::Owners;
+use place::{Place, STORE_LOCK};
+pub use shared::{Settings, Shared, Texts, leave};
 pub use snapshot::Snapshot;
 pub use team::{Changes, Kept, Query, Team};
+use uploads::{DOWNLOADS, UPLOADS};
 
 /// Inside this crate any error will do. It becomes a [`Problem`] on the way out.
 type Fallible<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -45,20 +50,50 @@ type Fallible<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Syn
 pub struct Store(Arc<Parts>);
 
 struct Parts {
-    home: PathBuf,
+    place: Place,
     owners: Arc<Owners>,
     claims: Claims,
     chain: Arc<Chain>,
     queue: Queue,
-    turns: Arc<Turns>,
 }
 
 impl Store {
     /// Evidence is signed with the key that `signing_seed` gives.
     pub async fn open(home: &Path, signing_seed: [u8; 32]) -> Result<Self> {
-        let store = Self(Arc::new(report(home, Parts::open(home, signing_seed).await)?));
+        Self::open_at(home, None, signing_seed).await
+    }
+
+    /// `home` only holds this host's copies of files.
+    pub async fn open_shared(home: &Path, shared: Shared, signing_seed: [u8; 32]) -> Result<Self> {
+        let store = Self::open_at(home, Some(shared), signing_seed).await?;
+        let parts = Arc::downgrade(&store.0);
+        tokio::spawn(async move {
+            for second in 0u64.. {
+                tokio::time::sleep(Duration::from_secs(1)).await;
+                let Some(parts) = parts.upgrade() else { break };
+                Self(parts).catch_up(second % 60 == 0).await;
+            }
+        });
+        Ok(store)
+    }
+
+    async fn open_at(home: &Path, shared: Option<Shared>, signing_seed: [u8; 32]) -> Result<Self> {
+        let place = Place::new(std::path::absolute(home).unwrap_or_else(|_| home.to_owned()), shared);
+        let store = Self(Arc::new(place.report(Parts::open(place.clone(), signing_seed).await)?));
         store.recover_for_reading().await;
         Ok(store)
+    }
+
+    /// Makes good what an outage or a death has left. What fails is tried again a second later.
+    async fn catch_up(&self, is_time_to_tidy: bool) {
+        let _ = self.0.claims.retry().await;
+        if self.0.queue.has_failed() {
+            let _ = self.0.queue.retry().await;
+        }
+        self.recover_for_reading().await;
+        if is_time_to_tidy {
+            let _ = self.0.place.in_time(self.drop_old_copies()).await;
+        }
     }
 
     /// Writes what failed to be written, as on a full disk. Once this succeeds, so does `check`.
@@ -69,7 +104,13 @@ impl Store {
 
     /// Whether the records are in PostgreSQL and S3, where other hosts reach them too.
     pub fn is_shared(&self) -> bool {
-        false
+        self.0.place.shared.is_some()
+    }
+
+    /// Where the records are, for people to read.
+    pub fn whereabouts(&self) -> String {
+        let Place { home, shared, .. } = &self.0.place;
+        shared.as_ref().map_or_else(|| home.display().to_string(), ToString::to_string)
     }
 
     /// The id under which this process makes claims and runs.
@@ -79,12 +120,15 @@ impl Store {
 
     /// Once this is false of an owner, it stays so.
     pub async fn is_alive(&self, owner: &str) -> Result<bool> {
-        self.report(self.0.owners.is_alive(owner).map_err(Into::into))
+        self.attempt(self.0.owners.is_alive(owner)).await
     }
 
     /// Resolves when this process learns that another has marked it dead. It can then only stop.
     pub async fn deposed(&self) {
-        std::future::pending().await
+        match &self.0.place.shared {
+            Some(shared) => shared.lease.deposed.cancelled().await,
+            None => std::future::pending().await,
+        }
     }
 
     /// Ends the runs of dead owners: `unknown` with an open claim, and cancelled with none.
@@ -94,70 +138,58 @@ impl Store {
 
     /// Whether the journal shows a commit by this run that was not taken back.
     pub async fn has_claim(&self, run: &str) -> Result<bool> {
-        Ok(self.report(self.0.claims.of_run(run).await)?.is_some())
+        Ok(self.attempt(self.0.claims.of_run(run)).await?.is_some())
     }
 
     fn report<T>(&self, outcome: Fallible<T>) -> Result<T> {
-        report(&self.0.home, outcome)
+        self.0.place.report(outcome)
+    }
+
+    async fn attempt<T>(&self, work: impl Future<Output = Fallible<T>>) -> Result<T> {
+        self.0.place.attempt(work).await
+    }
+
+    fn storable(&self, Scope { tool_id, site }: &Scope) -> Scope {
+        Scope { tool_id: self.0.place.text(tool_id), site: self.0.place.text(site) }
     }
 }
 
 impl Parts {
-    async fn open(home: &Path, signing_seed: [u8; 32]) -> Fallible<Self> {
-        let home = std::path::absolute(home)?;
-        files::create_folder(&home.join("downloads"))?;
-        let _alone = Locked::wait_for(lock_path(&home)).await?;
-        let owners = Arc::new(Owners::join(&home).await?);
-        let (claims, chain) =
-            tokio::try_join!(Claims::open(&home, owners.clone()), Chain::open(&home, signing_seed))?;
+    async fn open(place: Place, signing_seed: [u8; 32]) -> Fallible<Self> {
+        files::create_folder(&place.folder(DOWNLOADS))?;
+        let _alone = match place.shared {
+            Some(_) => files::create_folder(&place.folder(UPLOADS)).map(|()| None)?,
+            None => Some(place.alone(STORE_LOCK).await?),
+        };
+        let owners = Arc::new(Owners::join(place.clone()).await?);
+        let (claims, chain) = tokio::try_join!(
+            Claims::open(place.clone(), owners.clone()),
+            Chain::open(place.clone(), signing_seed)
+        )?;
         let chain = Arc::new(chain);
-        Ok(Self {
-            queue: Queue::start(chain.clone(), owners.clone()),
-            home,
-            owners,
-            claims,
-            chain,
-            turns: Arc::default(),
-        })
+        Ok(Self { queue: Queue::start(chain.clone(), owners.clone()), place, owners, claims, chain })
     }
-}
-
-/// Held while the databases are made, and while owners come and go.
-fn lock_path(home: &Path) -> PathBuf {
-    home.join("store.lock")
-}
-
-/// A purge holds it alone. Audits and backups share it, so that nothing goes from under them.
-fn upkeep_lock_path(home: &Path) -> PathBuf {
-    home.join("upkeep.lock")
-}
-
-fn report<T>(home: &Path, outcome: Fallible<T>) -> Result<T> {
-    outcome.map_err(|error| match error.downcast::<Problem>() {
-        Ok(problem) => *problem,
-        Err(error) => {
-            let message = format!(
-                "The records in {} could not be read or written: {error}. Check that the disk has room \
-                 and that you may write there, then run the same command again",
-                home.display()
-            );
-            Problem::new(Code::StoreFailed, message)
-        }
-    })
 }
 
 #[async_trait]
 impl Journal for Store {
     async fn register(&self, identity: &Identity, choice: Option<History>) -> Result<Option<Mismatch>> {
-        self.report(self.0.claims.register(identity, choice).await)
+        let (place, scope) = (&self.0.place, self.storable(&identity.scope));
+        let identity = Identity { scope, path: place.text(&identity.path), ..identity.clone() };
+        let registering = self.0.claims.register(&identity, choice);
+        match choice {
+            Some(_) => self.report(place.at_length(registering).await),
+            None => self.attempt(registering).await,
+        }
     }
 
     async fn lookup(&self, scope: &Scope, key: &str) -> Result<Option<Record>> {
-        self.report(self.0.claims.lookup(scope, key).await)
+        self.attempt(self.0.claims.lookup(&self.storable(scope), key)).await
     }
 
     async fn claim(&self, claim: &Claim) -> Result<Option<Record>> {
-        self.report(self.0.claims.claim(claim).await)
+        self.attempt(self.0.claims.claim(&Claim { scope: self.storable(&claim.scope), ..claim.clone() }))
+            .await
     }
 
     async fn settle(&self, run: &str, settlement: &Settlement) -> Result<bool> {
@@ -196,6 +228,6 @@ impl Evidence for Store {
     }
 
     fn downloads(&self, run: &str) -> PathBuf {
-        self.0.home.join("downloads").join(run)
+        self.0.place.folder(DOWNLOADS).join(run)
     }
 }

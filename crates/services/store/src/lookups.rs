@@ -9,6 +9,7 @@ use steadyhand_core::journal::Scope;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::Fallible;
+use crate::place::Place;
 
 const MOST_IN_A_QUERY: usize = 128;
 const STOPPED: &str = "the journal's reader has stopped";
@@ -33,14 +34,14 @@ struct Question {
 pub struct Lookups(mpsc::UnboundedSender<Question>);
 
 impl Lookups {
-    pub fn start(pool: AnyPool) -> Self {
+    pub fn start(place: Place, pool: AnyPool) -> Self {
         let (sender, mut receiver) = mpsc::unbounded_channel::<Question>();
         tokio::spawn(async move {
             let mut waiting = Vec::new();
             while receiver.recv_many(&mut waiting, MOST_IN_A_QUERY).await > 0 {
                 while let Some(scope) = waiting.first().map(|first| first.scope.clone()) {
                     let questions: Vec<_> = waiting.extract_if(.., |one| one.scope == scope).collect();
-                    let tops = tops(&pool, &scope, &questions).await;
+                    let tops = place.in_time(tops(&pool, &scope, &questions)).await;
                     for Question { key, answer, .. } in questions {
                         let top = tops.as_ref().map(|tops| tops.get(&key).cloned());
                         // Whoever asked may have been cancelled.
@@ -59,7 +60,7 @@ impl Lookups {
     }
 }
 
-async fn tops(pool: &AnyPool, scope: &Scope, questions: &[Question]) -> sqlx::Result<HashMap<String, Top>> {
+async fn tops(pool: &AnyPool, scope: &Scope, questions: &[Question]) -> Fallible<HashMap<String, Top>> {
     let keys: Vec<String> = (3..3 + questions.len()).map(|place| format!("${place}")).collect();
     let query = sqlx::query_as(AssertSqlSafe(format!(
         "SELECT row_key, run, owner, state, digests, outputs, claimed_at FROM claims

@@ -1,27 +1,33 @@
-//! Tells live processes from dead ones: each holds a lock on a file, which the system frees at its death.
+//! Tells live processes from dead ones. In a folder each holds a lock on a file, which the system frees
+//! at its death. In a shared home each holds a lease.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 
+use crate::Fallible;
 use crate::files::{self, Locked};
+use crate::place::{Place, UPKEEP_LOCK};
 
 pub const FOLDER: &str = "owners";
 
 pub struct Owners {
-    folder: PathBuf,
+    place: Place,
     /// The id of this process.
     pub me: String,
-    _alive: Locked,
+    _alive: Option<Locked>,
 }
 
 impl Owners {
-    /// The caller holds the home's lock, so nobody takes the new file for a dead owner's.
-    pub async fn join(home: &Path) -> io::Result<Self> {
-        let folder = home.join(FOLDER);
+    /// In a folder the caller holds the home's lock, so nobody takes the new file for a dead owner's.
+    pub async fn join(place: Place) -> io::Result<Self> {
+        if let Some(shared) = &place.shared {
+            return Ok(Self { me: shared.lease.owner.clone(), place, _alive: None });
+        }
+        let folder = place.home.join(FOLDER);
         files::create_folder(&folder)?;
         let me = uuid::Uuid::now_v7().to_string();
-        Ok(Self { _alive: Locked::wait_for(folder.join(&me)).await?, folder, me })
+        Ok(Self { _alive: Some(Locked::wait_for(folder.join(&me)).await?), place, me })
     }
 
     /// Makes `owners` known in a home that they never had open.
@@ -32,24 +38,47 @@ impl Owners {
         ids.try_for_each(|owner| files::create_if_absent(&folder.join(owner)))
     }
 
-    pub fn is_alive(&self, owner: &str) -> io::Result<bool> {
-        let file = match File::open(self.folder.join(owner)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
-            opened => opened?,
+    pub async fn is_alive(&self, owner: &str) -> Fallible<bool> {
+        if let Some(shared) = &self.place.shared {
+            let lease = sqlx::query("SELECT 1 FROM leases WHERE owner = $1").bind(self.place.text(owner));
+            return Ok(lease.fetch_optional(&shared.pool).await?.is_some());
+        }
+        if !files::is_a_name(owner) {
+            return Ok(false);
+        }
+        let Some(file) = files::if_there(File::open(self.place.home.join(FOLDER).join(owner)))? else {
+            return Ok(false);
         };
         match file.try_lock_shared() {
             Ok(()) => Ok(false),
             Err(TryLockError::WouldBlock) => Ok(true),
-            Err(TryLockError::Error(error)) => Err(error),
+            Err(TryLockError::Error(error)) => Err(error.into()),
         }
     }
 
-    /// The living, and the dead who are not yet forgotten.
-    pub fn known(&self) -> io::Result<Vec<String>> {
-        files::names(&self.folder)
+    /// A condition on the owner in `$5`, which keeps it from being marked dead until the statement ends.
+    pub fn while_alive(&self) -> &'static str {
+        self.place.holding("AND EXISTS (SELECT 1 FROM leases WHERE owner = $5 FOR KEY SHARE)")
     }
 
-    pub fn forget(&self, owner: &str) -> io::Result<()> {
-        fs::remove_file(self.folder.join(owner))
+    /// The living, and the dead who are not yet forgotten.
+    pub async fn known(&self) -> Fallible<Vec<String>> {
+        Ok(match &self.place.shared {
+            Some(shared) => sqlx::query_scalar("SELECT id FROM owners").fetch_all(&shared.pool).await?,
+            None => files::names(&self.place.home.join(FOLDER))?,
+        })
+    }
+
+    pub async fn forget(&self, owner: &str) -> Fallible<()> {
+        let home = &self.place.home;
+        if let Some(shared) = &self.place.shared {
+            sqlx::query("DELETE FROM owners WHERE id = $1").bind(owner).execute(&shared.pool).await?;
+        // A backup under way may have copied the evidence from before its runs were ended.
+        } else if files::is_a_name(owner)
+            && let Some(_no_backup) = Locked::if_free(&home.join(UPKEEP_LOCK))?
+        {
+            files::if_there(fs::remove_file(home.join(FOLDER).join(owner)))?;
+        }
+        Ok(())
     }
 }

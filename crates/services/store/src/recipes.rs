@@ -2,43 +2,41 @@
 
 use crate::{Fallible, Store, files};
 use async_trait::async_trait;
-use std::io::ErrorKind;
-use std::path::PathBuf;
 use steadyhand_core::journal::{Scope, digest};
 use steadyhand_core::recipe::{Recipe, Recipes};
 use steadyhand_core::{Code, Problem, Result};
 
-impl Store {
-    fn recipe_path(&self, scope: &Scope) -> PathBuf {
-        self.0.home.join("recipes").join(digest(&format!("{}\n{}", scope.site, scope.tool_id)) + ".json")
-    }
+fn name_of(scope: &Scope) -> String {
+    format!("recipes/{}.json", digest(&format!("{}\n{}", scope.site, scope.tool_id)))
+}
 
-    fn read_recipe(&self, scope: &Scope) -> Fallible<Option<Recipe>> {
-        let path = self.recipe_path(scope);
-        let bytes = match std::fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            bytes => bytes?,
+impl Store {
+    async fn read_recipe(&self, scope: &Scope) -> Fallible<Option<Recipe>> {
+        let name = name_of(scope);
+        let bytes = match &self.0.place.shared {
+            Some(shared) => shared.read_text(&name).await?.map(String::into_bytes),
+            None => files::if_there(std::fs::read(self.0.place.home.join(&name)))?,
         };
+        let Some(bytes) = bytes else { return Ok(None) };
         Ok(serde_json::from_slice(&bytes).map_err(|error| {
             let message = format!(
-                "The recipe in {} cannot be read: {error}. `steadyhand recipes reset TOOL` starts a new one.",
-                path.display()
+                "The recipe {name} in {} cannot be read: {error}. `steadyhand recipes reset TOOL` starts a new one.",
+                self.whereabouts()
             );
             Problem::new(Code::StoreFailed, message)
         })?)
     }
 
-    fn write_recipe(&self, scope: &Scope, recipe: Option<&Recipe>) -> Fallible<()> {
-        let (folder, path) = (self.0.home.join("recipes"), self.recipe_path(scope));
-        let Some(recipe) = recipe else {
-            return match std::fs::remove_file(path) {
-                Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
-                _ => Ok(()),
-            };
-        };
+    async fn write_recipe(&self, scope: &Scope, recipe: Option<&Recipe>) -> Fallible<()> {
+        let (name, text) = (name_of(scope), recipe.map(serde_json::to_string_pretty).transpose()?);
+        if let Some(shared) = &self.0.place.shared {
+            return shared.write_text(&name, text.as_deref()).await;
+        }
+        let (folder, path) = (self.0.place.home.join("recipes"), self.0.place.home.join(name));
+        let Some(text) = text else { return Ok(files::if_there(std::fs::remove_file(path)).map(drop)?) };
         files::create_folder(&folder)?;
         let file = tempfile::NamedTempFile::new_in(folder)?;
-        std::fs::write(file.path(), serde_json::to_vec_pretty(recipe)?)?;
+        std::fs::write(file.path(), text)?;
         file.as_file().sync_all()?;
         file.persist(path)?;
         Ok(())
@@ -48,10 +46,10 @@ impl Store {
 #[async_trait]
 impl Recipes for Store {
     async fn recipe(&self, scope: &Scope) -> Result<Option<Recipe>> {
-        self.report(self.read_recipe(scope))
+        self.report(self.read_recipe(scope).await)
     }
 
     async fn keep_recipe(&self, scope: &Scope, recipe: Option<&Recipe>) -> Result<()> {
-        self.report(self.write_recipe(scope, recipe))
+        self.report(self.write_recipe(scope, recipe).await)
     }
 }

@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 use steadyhand_core::Result;
 use steadyhand_core::evidence::Evidence;
 
-use crate::evidence::chain::{DATABASE, SEAL};
-use crate::files::{self, Locked};
-use crate::{Fallible, Store, database, journal, owners, report, upkeep_lock_path};
+use crate::database::{self, Schema};
+use crate::evidence::chain::SEAL;
+use crate::locks::Guard;
+use crate::place::{Place, SCRATCH, UPKEEP_LOCK};
+use crate::{Fallible, Store, files, owners};
 
 /// Nothing is purged while this lives, so the files that the copies name stay where they are.
 pub struct Snapshot {
@@ -18,7 +20,7 @@ pub struct Snapshot {
     pub parts: Vec<(String, PathBuf)>,
     /// The processes whose runs the copies may have caught half-way.
     pub owners: Vec<String>,
-    _purges_held: Locked,
+    _purges_held: Guard,
 }
 
 impl Store {
@@ -33,12 +35,17 @@ impl Store {
     /// Lets the first opening of a restored `home` end the runs that [`Snapshot::owners`] had going,
     /// as it would after a crash.
     pub fn inherit(home: &Path, owners: &[String]) -> Result<()> {
-        report(home, owners::Owners::leave_dead(home, owners).map_err(Into::into))
+        Place::new(home.to_owned(), None).report(owners::Owners::leave_dead(home, owners).map_err(Into::into))
     }
 
     async fn copy_to(&self, scratch: &Path) -> Fallible<Snapshot> {
-        let home = &self.0.home;
-        let _purges_held = Locked::share(upkeep_lock_path(home)).await?;
+        let (home, _purges_held) = (&self.0.place.home, self.0.place.share(UPKEEP_LOCK).await?);
+        if let Some(shared) = &self.0.place.shared {
+            let owners = shared.export(scratch).await?;
+            let parts = files::names(scratch)?.into_iter().filter(|name| name == SEAL || !is_left_out(name));
+            let parts = parts.map(|name| (name.clone(), scratch.join(name))).collect();
+            return Ok(Snapshot { parts, owners, _purges_held });
+        }
         // The seal goes first, as it may be behind its chain and never ahead.
         fs::write(scratch.join(SEAL), self.0.chain.copy_of_seal().await?)?;
         let (mut databases, mut parts) = (Vec::new(), vec![(SEAL.to_owned(), scratch.join(SEAL))]);
@@ -49,16 +56,24 @@ impl Store {
                 parts.push((name.clone(), home.join(name)));
             }
         }
-        databases.sort_by_key(|name| (name == journal::DATABASE, name == DATABASE));
+        databases.sort_by_key(|name| {
+            [Schema::JOURNAL, Schema::EVIDENCE].map(|last| last.file(home) == home.join(name))
+        });
         for name in databases {
             database::copy(&home.join(&name), &scratch.join(&name)).await?;
             parts.push((name.clone(), scratch.join(name)));
         }
-        Ok(Snapshot { parts, owners: self.0.owners.known()?, _purges_held })
+        Ok(Snapshot { parts, owners: self.0.owners.known().await?, _purges_held })
     }
 }
 
+/// Whether a path in a home's folder has no counterpart in a shared home but rows.
+pub fn is_of_the_databases(name: &str) -> bool {
+    let top = name.split('/').next().unwrap_or_default();
+    top.ends_with(".db") || is_left_out(top)
+}
+
 fn is_left_out(name: &str) -> bool {
-    [SEAL, owners::FOLDER].contains(&name)
+    [SEAL, owners::FOLDER, SCRATCH].contains(&name)
         || [".lock", ".db-wal", ".db-shm", ".db-journal"].iter().any(|end| name.ends_with(end))
 }

@@ -1,21 +1,18 @@
 //! A server's records: people, tools, the queue and the rest, each kept as JSON and found by its tags.
 //!
 //! Invariant: a set of changes is on disk whole, or not at all.
-
-use std::path::PathBuf;
-use std::sync::Arc;
+//! Invariant: sets of changes are written one after another, on either database.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sqlx::{AnyConnection, AnyPool, AssertSqlSafe};
+use sqlx::{AnyConnection, AnyPool, AssertSqlSafe, Executor};
 use steadyhand_core::{Code, Problem, Result};
 
-use crate::database::{self, Survives};
-use crate::files::Locked;
-use crate::locks::{Guard, Turns};
-use crate::{Fallible, Store, lock_path, report};
+use crate::database::{self, Schema, Survives};
+use crate::locks::Guard;
+use crate::place::{FOR_NUL, Place, STORE_LOCK};
+use crate::{Fallible, Store};
 
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/team-1.sql")];
 /// Tags with more records than this are all as common as each other.
 const COMMON: i64 = 3000;
 
@@ -95,30 +92,35 @@ impl Changes {
 
 #[derive(Clone)]
 pub struct Team {
-    home: PathBuf,
+    place: Place,
     readers: AnyPool,
     writer: AnyPool,
-    turns: Arc<Turns>,
 }
 
 impl Store {
     /// Its database is made on first use.
     pub async fn team(&self) -> Result<Team> {
-        self.report(Team::open(self.0.home.clone(), self.0.turns.clone()).await)
+        self.report(Team::open(self.0.place.clone()).await)
     }
 }
 
 impl Team {
-    async fn open(home: PathBuf, turns: Arc<Turns>) -> Fallible<Self> {
-        let _alone = Locked::wait_for(lock_path(&home)).await?;
-        let file = home.join("team.db");
-        let readers = database::prepare(&file, 3, MIGRATIONS).await?;
-        Ok(Self { writer: database::pool(&file, Survives::PowerCut, 1)?, readers, home, turns })
+    async fn open(place: Place) -> Fallible<Self> {
+        if let Some(shared) = &place.shared {
+            return Ok(Self { readers: shared.pool.clone(), writer: shared.writer.clone(), place });
+        }
+        let _alone = place.alone(STORE_LOCK).await?;
+        let readers = Schema::TEAM.open(&place, 3).await?;
+        Ok(Self {
+            writer: database::pool(&Schema::TEAM.file(&place.home), Survives::PowerCut, 1)?,
+            readers,
+            place,
+        })
     }
 
     /// Holds off every other task and replica that asks for `name`. Asking twice waits for ever.
     pub async fn lock(&self, name: &str) -> Result<Guard> {
-        Ok(self.turns.take(name).await)
+        self.place.report(self.place.lock(name).await)
     }
 
     pub async fn get<T: Kept>(&self, id: &str) -> Result<Option<T>> {
@@ -130,51 +132,59 @@ impl Team {
     }
 
     pub async fn list<T: Kept>(&self, query: Query) -> Result<Vec<T>> {
-        let bodies = report(&self.home, self.bodies(T::KIND, query).await)?;
+        let bodies = self.place.attempt(self.bodies(T::KIND, query)).await?;
         bodies.iter().map(|body| self.read(body)).collect()
     }
 
     /// How many records have each tag that starts so, by the rest of the tag.
     pub async fn count<T: Kept>(&self, start: &str) -> Result<Vec<(String, u64)>> {
-        let counted: sqlx::Result<Vec<(String, i64)>> = sqlx::query_as(
-            "SELECT tag, COUNT(*) FROM tags WHERE kind = $1 AND tag >= $2 AND tag < $3 GROUP BY tag",
-        )
-        .bind(T::KIND)
-        .bind(start)
-        .bind(format!("{start}{}", char::MAX))
-        .fetch_all(&self.readers)
-        .await;
-        let counted = report(&self.home, counted.map_err(Into::into))?.into_iter();
-        Ok(counted.map(|(tag, count)| (tag[start.len()..].to_owned(), count.unsigned_abs())).collect())
+        let start = self.place.text(start);
+        let query = sqlx::query_as(
+            "SELECT tag, COUNT(*) FROM tags WHERE kind = $1 AND tag >= $2 AND tag < $3 GROUP BY tag ORDER BY tag",
+        );
+        let query = query.bind(T::KIND).bind(&start).bind(format!("{start}{}", char::MAX));
+        let counted: Vec<(String, i64)> =
+            self.place.attempt(async { Ok(query.fetch_all(&self.readers).await?) }).await?;
+        let rest = |tag: String| tag[start.len()..].replace(FOR_NUL, "\0");
+        Ok(counted.into_iter().map(|(tag, count)| (rest(tag), count.unsigned_abs())).collect())
     }
 
     /// An alias that is taken gives `Code::Conflict`.
     pub async fn write(&self, Changes(changes): Changes) -> Result<()> {
-        let writing = async {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let place = &self.place;
+        let beginning = async {
             let mut transaction = self.writer.begin().await?;
-            for change in changes {
-                change.apply(&mut transaction).await?;
+            if place.shared.is_some() {
+                transaction.execute("SELECT 1 FROM pg_advisory_xact_lock(1)").await?;
             }
-            Ok(transaction.commit().await?)
+            Ok(transaction)
         };
-        report(&self.home, writing.await)
+        let mut transaction = place.attempt(beginning).await?;
+        for change in changes {
+            place.attempt(change.apply(place, &mut transaction)).await?;
+        }
+        place.attempt(async { Ok(transaction.commit().await?) }).await
     }
 
     async fn one<T: Kept>(&self, sql: &'static str, name: &str) -> Result<Option<T>> {
-        let body = sqlx::query_scalar(sql).bind(T::KIND).bind(name).fetch_optional(&self.readers).await;
-        let body: Option<String> = report(&self.home, body.map_err(Into::into))?;
+        let query = sqlx::query_scalar(sql).bind(T::KIND).bind(self.place.text(name));
+        let body: Option<String> =
+            self.place.attempt(async { Ok(query.fetch_optional(&self.readers).await?) }).await?;
         body.map(|body| self.read(&body)).transpose()
     }
 
     fn read<T: Kept>(&self, body: &str) -> Result<T> {
-        report(&self.home, serde_json::from_str(body).map_err(Into::into))
+        self.place.report(serde_json::from_str(body).map_err(Into::into))
     }
 
     /// Walks the rarest tag in order, and checks the rest for each record on it.
     async fn bodies(&self, kind: &str, query: Query) -> Fallible<Vec<String>> {
         let mut values = vec![kind.to_owned()];
         let mut bound = |value: String| {
-            values.push(value);
+            values.push(self.place.text(&value));
             format!("${}", values.len())
         };
         let is_search = query.search.is_some();
@@ -230,7 +240,10 @@ impl Team {
             let count = sqlx::query_scalar(
                 "SELECT COUNT(*) FROM (SELECT 1 FROM tags WHERE kind = $1 AND tag = $2 LIMIT $3) few",
             );
-            counted.push((count.bind(kind).bind(&tag).bind(COMMON).fetch_one(&self.readers).await?, tag));
+            counted.push((
+                count.bind(kind).bind(self.place.text(&tag)).bind(COMMON).fetch_one(&self.readers).await?,
+                tag,
+            ));
         }
         counted.sort_by_key(|(count, _)| *count);
         Ok(counted)
@@ -238,8 +251,9 @@ impl Team {
 }
 
 impl Change {
-    async fn apply(self, db: &mut AnyConnection) -> Fallible<()> {
+    async fn apply(self, place: &Place, db: &mut AnyConnection) -> Fallible<()> {
         let Self { kind, id, row } = self;
+        let id = place.text(&id);
         let own = |sql: &'static str| sqlx::query(sql).bind(kind).bind(id.clone());
         let old: Option<String> =
             sqlx::query_scalar("DELETE FROM records WHERE kind = $1 AND id = $2 RETURNING tags")
@@ -251,25 +265,31 @@ impl Change {
         let new = row.as_ref().map_or(&[][..], |row| &row.tags);
         for tag in old.iter().filter(|tag| !new.contains(tag)) {
             own("DELETE FROM tags WHERE kind = $1 AND id = $2 AND tag = $3")
-                .bind(tag)
+                .bind(place.text(tag))
                 .execute(&mut *db)
                 .await?;
         }
         for tag in new.iter().filter(|tag| !old.contains(tag)) {
             let insert = own("INSERT INTO tags (kind, id, tag) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
-            insert.bind(tag).execute(&mut *db).await?;
+            insert.bind(place.text(tag)).execute(&mut *db).await?;
         }
         let Some(Row { alias, tags, words, body }) = row else {
             return Ok(own("DELETE FROM words WHERE kind = $1 AND id = $2").execute(db).await.map(drop)?);
         };
         if let Some(words) = words {
             own("INSERT INTO words (kind, id, words) VALUES ($1, $2, $3) ON CONFLICT (kind, id) DO UPDATE SET words = $3")
-                .bind(words.to_lowercase())
+                .bind(place.text(&words.to_lowercase()))
                 .execute(&mut *db)
                 .await?;
         }
         let insert = own("INSERT INTO records (kind, id, alias, tags, body) VALUES ($1, $2, $3, $4, $5)");
-        match insert.bind(alias).bind(serde_json::to_string(&tags)?).bind(body?).execute(db).await {
+        match insert
+            .bind(alias.map(|alias| place.text(&alias)))
+            .bind(serde_json::to_string(&tags)?)
+            .bind(body?)
+            .execute(db)
+            .await
+        {
             Err(sqlx::Error::Database(error)) if error.is_unique_violation() => {
                 Err(Problem::new(Code::Conflict, format!("There is such a {kind} already.")).into())
             }

@@ -1,16 +1,19 @@
 //! Checks the evidence against its signatures, its seal, its index and the journal.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::{fmt, mem};
 
+use futures_util::future::try_join_all;
 use serde::Serialize;
 use sqlx::{AnyConnection, FromRow, Row};
 use steadyhand_core::Result;
 
 use super::chain::{Chain, Head, Link, Seal};
 use super::entry::{Entry, Indexed};
-use crate::files::Locked;
-use crate::{Fallible, Store, upkeep_lock_path};
+use crate::place::{Place, UPKEEP_LOCK};
+use crate::{Fallible, Store};
+
+const PICTURES_AT_ONCE: usize = 8;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Audit {
@@ -44,15 +47,15 @@ impl Store {
     /// `noted_head` is the head that an earlier audit gave, which must still be in the chain.
     pub async fn audit(&self, noted_head: Option<&str>) -> Result<Audit> {
         self.recover_for_reading().await;
-        let purges_held = Locked::share(upkeep_lock_path(&self.0.home)).await;
-        let _purges_held = self.report(purges_held.map_err(Into::into))?;
+        let place = &self.0.place;
+        let _purges_held = self.report(place.share(UPKEEP_LOCK).await)?;
         // The claims of an owner who is still known may be ahead of their evidence.
-        let mut claimants = self.report(self.0.claims.claimants().await)?;
-        let known = self.report(self.0.owners.known().map_err(Into::into))?;
+        let mut claimants = self.report(place.at_length(self.0.claims.claimants()).await)?;
+        let known = self.attempt(self.0.owners.known()).await?;
         claimants.retain(|(_, owner)| !known.contains(owner));
 
         let mut auditor = Auditor::new(&self.0.chain, noted_head);
-        match auditor.read_all().await {
+        match auditor.read_all(place).await {
             Ok(()) => {
                 for (run, _) in claimants {
                     if !auditor.runs.contains_key(&run) {
@@ -60,6 +63,8 @@ impl Store {
                     }
                 }
             }
+            // An outage is no finding.
+            Err(error) if self.is_shared() => return self.report(Err(error)),
             Err(error) => {
                 let what =
                     format!("the evidence is damaged, and reads only as far as entry {}", auditor.head.seq);
@@ -88,7 +93,10 @@ struct Auditor<'a> {
     runs: BTreeMap<String, (Indexed, Vec<u32>)>,
     /// By run, how many entries have no body and no tombstone after them so far.
     hollow: BTreeMap<String, usize>,
-    screenshots: HashMap<String, Option<&'static str>>,
+    /// The hashes of those seen.
+    screenshots: HashSet<String>,
+    /// Those yet to be looked at: the run, the step and the hash.
+    pictures: Vec<(String, Option<u32>, String)>,
     findings: Vec<Finding>,
 }
 
@@ -102,7 +110,8 @@ impl<'a> Auditor<'a> {
             entries: 0,
             runs: BTreeMap::new(),
             hollow: BTreeMap::new(),
-            screenshots: HashMap::new(),
+            screenshots: HashSet::new(),
+            pictures: Vec::new(),
             findings: Vec::new(),
         }
     }
@@ -112,18 +121,16 @@ impl<'a> Auditor<'a> {
         self.findings.push(Finding { run, step, what: what.into() });
     }
 
-    async fn read_all(&mut self) -> Fallible<()> {
-        // The first read fixes a snapshot that matches the seal. Other processes then write on.
-        let (seal, writers_held) = self.chain.hold_seal().await?;
-        let mut snapshot = self.chain.pool.begin().await?;
-        let mut page = links_from(&mut snapshot, i64::MIN).await?;
-        drop(writers_held);
+    async fn read_all(&mut self, place: &Place) -> Fallible<()> {
+        let (seal, mut snapshot) = place.in_time(self.chain.sealed_moment()).await?;
+        let mut page = place.in_time(links_from(&mut snapshot, i64::MIN)).await?;
         while !page.is_empty() {
             for link in page {
                 self.check_link(link, &seal);
             }
+            self.check_pictures().await?;
             let Some(next) = self.head.seq.checked_add(1) else { break };
-            page = links_from(&mut snapshot, next).await?;
+            page = place.in_time(links_from(&mut snapshot, next)).await?;
         }
         for (run, count) in mem::take(&mut self.hollow) {
             self.found(
@@ -133,7 +140,25 @@ impl<'a> Auditor<'a> {
             );
         }
         self.check_end(&seal);
-        self.check_index(&mut snapshot).await
+        place.at_length(self.check_index(&mut snapshot)).await
+    }
+
+    async fn check_pictures(&mut self) -> Fallible<()> {
+        let files = &self.chain.screenshots;
+        for some in mem::take(&mut self.pictures).chunks(PICTURES_AT_ONCE) {
+            let loading: Vec<_> = some.iter().map(|(run, _, hash)| files.load(run, hash)).collect();
+            let loaded = try_join_all(loading).await?;
+            for ((run, step, hash), loaded) in some.iter().zip(loaded) {
+                if let Err(fault) = loaded {
+                    self.found(
+                        run,
+                        *step,
+                        format!("its screenshot {fault} ({})", files.path(run, hash).display()),
+                    );
+                }
+            }
+        }
+        Ok(())
     }
 
     fn check_link(&mut self, link: Link, seal: &Seal) {
@@ -172,13 +197,8 @@ impl<'a> Auditor<'a> {
             Entry::SealBroken => self.found("", None, format!("before entry {}, {SEAL_BROKEN}", link.seq)),
             Entry::Event(_) => {}
             Entry::Screenshot { steps, sha256, .. } => {
-                let files = &self.chain.screenshots;
-                let fault =
-                    self.screenshots.entry(sha256.clone()).or_insert_with(|| files.load(sha256).err());
-                if let Some(fault) = *fault {
-                    let what = format!("its screenshot {fault} ({})", files.path(sha256).display());
-                    self.found(&link.run, steps.first().copied(), what);
-                }
+                self.screenshots.insert(sha256.clone());
+                self.pictures.push((link.run.clone(), steps.first().copied(), sha256.clone()));
             }
             _ => {
                 let (row, steps) = self.runs.entry(link.run.clone()).or_default();

@@ -2,32 +2,54 @@
 //!
 //! A chain cannot show that its end was cut off, so a signed *seal* outside the database names the
 //! newest entry. The seal is written after the commit: a kill leaves it behind the chain, never ahead.
+//! In a shared home the seal is a row, written with the entries. Locking it puts the writers in line.
 
 use std::collections::HashMap;
 use std::io::{Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ed25519_dalek::{Signature, Signer, SigningKey};
 use sha2::{Digest, Sha256};
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, AnyPool, FromRow, Row};
+use sqlx::{Any, AnyConnection, AnyPool, Executor, FromRow, Row, Transaction};
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::entry::{Entry, Indexed, NO_RUN};
 use super::screenshots::Screenshots;
-use crate::files::Locked;
-use crate::{Fallible, database};
+use crate::Fallible;
+use crate::database::{self, Schema};
+use crate::files::{self, Locked};
+use crate::place::Place;
+use crate::uploads::DOWNLOADS;
 
-pub const DATABASE: &str = "evidence.db";
 pub const SEAL: &str = "evidence.seal";
 /// Marks a purged body, of which only the digest follows. No JSON starts with it.
 const HOLLOW: char = '#';
 const MOST_IN_A_COMMIT: usize = 2048;
+/// Every other host waits meanwhile.
+const MOST_IN_A_SHARED_COMMIT: usize = 256;
 
 pub struct Chain {
-    pub(super) pool: AnyPool,
+    pub(crate) pool: AnyPool,
     pub(super) screenshots: Screenshots,
     key: SigningKey,
-    seal: PathBuf,
+    place: Place,
+    doubt: Arc<Mutex<Doubt>>,
+}
+
+/// The right to add to the chain.
+pub(super) enum Turn {
+    /// The seal's file.
+    InFolder(Locked),
+    Shared(OwnedMutexGuard<Doubt>),
+}
+
+/// Entries whose commit got no answer. The next writer looks whether they arrived, and adds them if not.
+#[derive(Default)]
+pub(super) struct Doubt {
+    entries: Vec<(String, Entry)>,
+    /// Where that commit would have left the chain.
+    head: Option<Head>,
 }
 
 /// A row of `entries`.
@@ -80,18 +102,19 @@ impl Head {
 }
 
 impl Chain {
-    pub async fn open(home: &Path, signing_seed: [u8; 32]) -> Fallible<Self> {
-        let migrations = [include_str!("../../migrations/evidence-1.sql")];
+    pub async fn open(place: Place, signing_seed: [u8; 32]) -> Fallible<Self> {
         Ok(Self {
-            pool: database::prepare(&home.join(DATABASE), 4, &migrations).await?,
-            screenshots: Screenshots::new(home.join("screenshots")),
+            pool: Schema::EVIDENCE.open(&place, 4).await?,
+            screenshots: Screenshots(place.clone()),
             key: SigningKey::from_bytes(&signing_seed),
-            seal: home.join(SEAL),
+            place,
+            doubt: Arc::default(),
         })
     }
 
     /// Adds the entries in order, each with its run. After a failure, those that are left were not added.
     pub async fn append(&self, entries: &mut Vec<(String, Entry)>) -> Fallible<()> {
+        self.share_files(entries).await?;
         loop {
             self.append_some(&mut self.lock().await?, entries).await?;
             if entries.is_empty() {
@@ -100,46 +123,126 @@ impl Chain {
         }
     }
 
-    /// Holds off every other writer.
-    pub(super) async fn lock(&self) -> Fallible<Locked> {
-        Ok(Locked::wait_for(self.seal.clone()).await?)
+    /// What an entry names is in the bucket first, and no other writer waits for that.
+    async fn share_files(&self, entries: &mut [(String, Entry)]) -> Fallible<()> {
+        let Some(shared) = &self.place.shared else { return Ok(()) };
+        for (run, entry) in entries {
+            match entry {
+                Entry::Screenshot { sha256, jpeg, .. } => {
+                    if let Some(unsaved) = jpeg.clone() {
+                        self.screenshots.save(run, sha256, unsaved).await?;
+                        *jpeg = None;
+                    }
+                }
+                Entry::End(_) if files::is_a_name(run) => {
+                    let folder = self.place.folder(DOWNLOADS).join(&*run);
+                    let mut downloads = files::tree(&folder, &format!("{DOWNLOADS}/{run}"))?;
+                    // No object can have such a name, and the run's end must not wait for ever.
+                    downloads.retain(|(name, _)| !name.contains(char::is_control));
+                    shared.bucket.send(downloads).await?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Holds off every other writer of a folder, and this process's others in a shared home.
+    pub(super) async fn lock(&self) -> Fallible<Turn> {
+        Ok(match self.place.shared {
+            Some(_) => Turn::Shared(self.doubt.clone().lock_owned().await),
+            None => Turn::InFolder(Locked::wait_for(self.place.home.join(SEAL)).await?),
+        })
     }
 
     /// Adds one commit's worth, and takes it out of `entries`.
     pub(super) async fn append_some(
         &self,
+        turn: &mut Turn,
+        entries: &mut Vec<(String, Entry)>,
+    ) -> Fallible<()> {
+        match turn {
+            Turn::InFolder(seal_file) => self.append_in_folder(seal_file, entries).await,
+            Turn::Shared(doubt) => self.place.in_time(self.append_shared(doubt, entries)).await,
+        }
+    }
+
+    async fn append_in_folder(
+        &self,
         seal_file: &mut Locked,
         entries: &mut Vec<(String, Entry)>,
     ) -> Fallible<()> {
         let count = entries.len().min(MOST_IN_A_COMMIT);
-        let mut db = self.pool.acquire().await?;
-        let last: Option<Link> = sqlx::query_as("SELECT * FROM entries ORDER BY seq DESC LIMIT 1")
-            .fetch_optional(&mut *db)
-            .await?;
-        let mut head = last.map_or_else(Head::origin, |link| link.head());
-        let mut broken = None;
-        match self.read_seal(seal_file)? {
-            // Going on from the seal keeps the gap that removed entries have left.
-            Seal::At(sealed) if sealed.seq >= head.seq => head = sealed,
-            Seal::At(_) => {}
-            Seal::Absent if head.seq == 0 => self.write_seal(seal_file, &head)?,
-            Seal::Absent | Seal::False => broken = Some((NO_RUN.to_owned(), Entry::SealBroken)),
+        let mut db = self.pool.begin().await?;
+        let (head, is_broken) = self.end(&mut db, &seal_bytes(seal_file)?).await?;
+        if head.seq == 0 && !is_broken {
+            self.write_seal(seal_file, &head)?;
         }
+        let head = self.add(&mut db, head, is_broken, entries[..count].iter().collect()).await?;
+        db.commit().await?;
+        entries.drain(..count);
+        self.write_seal(seal_file, &head)
+    }
 
-        let mut transaction = sqlx::Connection::begin(&mut *db).await?;
+    async fn append_shared(&self, doubt: &mut Doubt, entries: &mut Vec<(String, Entry)>) -> Fallible<()> {
+        let mut db = self.pool.begin().await?;
+        let lock = "INSERT INTO seal VALUES (1, '') ON CONFLICT (id) DO UPDATE SET id = 1 RETURNING line";
+        let seal: String = sqlx::query_scalar(lock).fetch_one(&mut *db).await?;
+        if let Some(head) = &doubt.head {
+            let there = sqlx::query("SELECT 1 FROM entries WHERE seq = $1 AND signature = $2");
+            if there.bind(head.seq).bind(self.sign("entry", head)).fetch_optional(&mut *db).await?.is_some() {
+                *doubt = Doubt::default();
+            }
+        }
+        let count = entries.len().min(MOST_IN_A_SHARED_COMMIT.saturating_sub(doubt.entries.len()));
+        let (head, is_broken) = self.end(&mut db, seal.as_bytes()).await?;
+        let head = self
+            .add(&mut db, head, is_broken, doubt.entries.iter().chain(&entries[..count]).collect())
+            .await?;
+        sqlx::query("UPDATE seal SET line = $1").bind(self.seal_line(&head)).execute(&mut *db).await?;
+        doubt.entries.extend(entries.drain(..count));
+        doubt.head = Some(head);
+        db.commit().await?;
+        *doubt = Doubt::default();
+        Ok(())
+    }
+
+    /// Where the next entry goes, and whether the seal is broken.
+    async fn end(&self, db: &mut AnyConnection, seal: &[u8]) -> Fallible<(Head, bool)> {
+        let last: Option<Link> =
+            sqlx::query_as("SELECT * FROM entries ORDER BY seq DESC LIMIT 1").fetch_optional(db).await?;
+        let head = last.map_or_else(Head::origin, |link| link.head());
+        Ok(match self.read_seal(seal) {
+            // Going on from the seal keeps the gap that removed entries have left.
+            Seal::At(sealed) if sealed.seq >= head.seq => (sealed, false),
+            Seal::At(_) => (head, false),
+            Seal::Absent if head.seq == 0 => (head, false),
+            Seal::Absent | Seal::False => (head, true),
+        })
+    }
+
+    /// Gives the new head.
+    async fn add(
+        &self,
+        db: &mut AnyConnection,
+        mut head: Head,
+        is_broken: bool,
+        entries: Vec<&(String, Entry)>,
+    ) -> Fallible<Head> {
+        let broken = is_broken.then(|| (NO_RUN.to_owned(), Entry::SealBroken));
         let mut index = HashMap::new();
-        for (run, entry) in broken.iter().chain(&entries[..count]) {
+        for (run, entry) in broken.iter().chain(entries) {
             match entry {
                 // Another process may have resolved the run since it was found unended.
-                Entry::Interrupted(_) if Indexed::load(&mut *transaction, run).await?.end_entry != 0 => {
-                    continue;
-                }
-                Entry::Screenshot { sha256, jpeg: Some(jpeg), .. } => {
-                    self.screenshots.save(sha256, jpeg)?;
+                Entry::Interrupted(_) if has_ended(db, &index, run).await? => continue,
+                Entry::Screenshot { sha256, jpeg, .. } => {
+                    if let Some(jpeg) = jpeg {
+                        self.screenshots.save(run, sha256, jpeg.clone()).await?;
+                    }
                     let sql = "INSERT INTO pictures (run, sha256) VALUES ($1, $2) ON CONFLICT DO NOTHING";
-                    sqlx::query(sql).bind(run).bind(sha256).execute(&mut *transaction).await?;
+                    sqlx::query(sql).bind(run).bind(sha256).execute(&mut *db).await?;
                 }
-                Entry::Purged { .. } => hollow_out(&mut transaction, run).await?,
+                Entry::Purged { .. } => hollow_out(db, run).await?,
                 _ => {}
             }
             let (seq, body) = (head.seq.saturating_add(1), serde_json::to_string(entry)?);
@@ -153,29 +256,28 @@ impl Chain {
             .bind(link.body)
             .bind(link.previous)
             .bind(self.sign("entry", &head))
-            .execute(&mut *transaction)
+            .execute(&mut *db)
             .await?;
             if entry.is_indexed() {
                 let mut row = match index.remove(run) {
                     Some(row) => row,
-                    None => Indexed::load(&mut *transaction, run).await?,
+                    None => Indexed::load(&mut *db, run).await?,
                 };
                 row.apply(seq, entry);
-                index.insert(run, row);
+                index.insert(run.clone(), row);
             }
         }
         for (run, row) in index {
-            row.save(&mut transaction, run).await?;
+            row.save(db, &run).await?;
         }
-        transaction.commit().await?;
-        entries.drain(..count);
-        self.write_seal(seal_file, &head)
+        Ok(head)
     }
 
+    /// Of a folder.
     pub async fn copy_of_seal(&self) -> Fallible<Vec<u8>> {
-        let mut file = self.lock().await?;
+        let mut file = Locked::wait_for(self.place.home.join(SEAL)).await?;
         // An empty chain has no seal yet, and may not be empty when it is copied.
-        self.append_some(&mut file, &mut Vec::new()).await?;
+        self.append_in_folder(&mut file, &mut Vec::new()).await?;
         seal_bytes(&mut file)
     }
 
@@ -183,10 +285,21 @@ impl Chain {
         self.verify("entry", head, signature)
     }
 
-    /// The seal, and a lock that holds off every writer meanwhile.
-    pub(super) async fn hold_seal(&self) -> Fallible<(Seal, Locked)> {
-        let mut file = self.lock().await?;
-        Ok((self.read_seal(&mut file)?, file))
+    /// The seal, and a view of the chain from the same moment. Other processes then write on.
+    pub(super) async fn sealed_moment(&self) -> Fallible<(Seal, Transaction<'static, Any>)> {
+        let mut turn = self.lock().await?;
+        let mut moment = database::moment(&self.pool, self.place.shared.is_some()).await?;
+        // The first read fixes the moment.
+        moment.execute("SELECT 1 FROM entries LIMIT 1").await?;
+        let seal = match &mut turn {
+            Turn::InFolder(file) => seal_bytes(file)?,
+            Turn::Shared(_) => {
+                let line: Option<String> =
+                    sqlx::query_scalar("SELECT line FROM seal").fetch_optional(&mut *moment).await?;
+                line.unwrap_or_default().into_bytes()
+            }
+        };
+        Ok((self.read_seal(&seal), moment))
     }
 
     fn sign(&self, role: &str, head: &Head) -> String {
@@ -205,21 +318,23 @@ impl Chain {
             || self.key.verify_strict(statement.as_bytes(), &Signature::from_bytes(&bytes)).is_ok()
     }
 
-    fn read_seal(&self, file: &mut Locked) -> Fallible<Seal> {
-        let bytes = seal_bytes(file)?;
-        let text = String::from_utf8_lossy(&bytes);
+    fn read_seal(&self, bytes: &[u8]) -> Seal {
+        let text = String::from_utf8_lossy(bytes);
         let [seq, hash, signature] = text.split_whitespace().collect::<Vec<_>>()[..] else {
-            return Ok(if text.is_empty() { Seal::Absent } else { Seal::False });
+            return if text.is_empty() { Seal::Absent } else { Seal::False };
         };
         let head = seq.parse().ok().map(|seq| Head { seq, hash: hash.to_owned() });
-        Ok(head.filter(|head| self.verify("seal", head, signature)).map_or(Seal::False, Seal::At))
+        head.filter(|head| self.verify("seal", head, signature)).map_or(Seal::False, Seal::At)
+    }
+
+    fn seal_line(&self, head: &Head) -> String {
+        format!("{:020} {} {}\n", head.seq, head.hash, self.sign("seal", head))
     }
 
     /// One write of a fixed length, which a kill cannot split.
     fn write_seal(&self, file: &mut Locked, head: &Head) -> Fallible<()> {
-        let line = format!("{:020} {} {}\n", head.seq, head.hash, self.sign("seal", head));
         file.0.rewind()?;
-        Ok(file.0.write_all(line.as_bytes())?)
+        Ok(file.0.write_all(self.seal_line(head).as_bytes())?)
     }
 }
 
@@ -230,6 +345,13 @@ fn seal_bytes(file: &mut Locked) -> Fallible<Vec<u8>> {
     file.0.rewind()?;
     (&file.0).take(SEAL_LENGTH).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+async fn has_ended(db: &mut AnyConnection, unsaved: &HashMap<String, Indexed>, run: &str) -> Fallible<bool> {
+    Ok(match unsaved.get(run) {
+        Some(row) => row.end_entry != 0,
+        None => Indexed::load(db, run).await?.end_entry != 0,
+    })
 }
 
 pub(super) async fn links_of(db: &mut AnyConnection, run: &str) -> Fallible<Vec<Link>> {

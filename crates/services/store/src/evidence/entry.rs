@@ -9,6 +9,7 @@ use steadyhand_core::evidence::{RunEnd, RunStart, Status, Step};
 
 use super::purge::Purge;
 use crate::Fallible;
+use crate::place::without_nul;
 
 /// Stands in for the run of an entry that has none.
 pub const NO_RUN: &str = "";
@@ -87,8 +88,8 @@ impl Indexed {
     }
 
     fn begin(&mut self, seq: i64, start: &RunStart, owner: &str) {
-        self.tool.clone_from(&start.tool);
-        self.tool_id.clone_from(&start.tool_id);
+        self.tool = without_nul(&start.tool);
+        self.tool_id = without_nul(&start.tool_id);
         self.owner = owner.to_owned();
         self.started_at = start.started_at.as_microsecond();
         self.start_entry = seq;
@@ -128,8 +129,8 @@ impl Indexed {
 impl FromRow<'_, AnyRow> for Indexed {
     fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
         Ok(Self {
-            tool: row.try_get("tool")?,
-            tool_id: row.try_get("tool_id")?,
+            tool: without_nul(&row.try_get::<String, _>("tool")?),
+            tool_id: without_nul(&row.try_get::<String, _>("tool_id")?),
             owner: row.try_get("owner")?,
             status: row.try_get("status")?,
             steps: row.try_get("steps")?,

@@ -19,7 +19,7 @@ impl Store {
         newest_first: bool,
         limit: usize,
     ) -> Result<Vec<(i64, Value)>> {
-        self.report(self.page_of_events(after, newest_first, limit).await)
+        self.attempt(self.page_of_events(after, newest_first, limit)).await
     }
 
     async fn page_of_events(

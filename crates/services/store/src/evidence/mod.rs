@@ -3,14 +3,14 @@
 pub mod audit;
 mod backlog;
 pub mod chain;
-mod entry;
+pub mod entry;
 mod log;
 pub mod purge;
 pub mod query;
 pub mod queue;
 mod recovery;
 mod replay;
-mod screenshots;
+pub mod screenshots;
 
 pub use chain::Chain;
 pub use entry::Entry;

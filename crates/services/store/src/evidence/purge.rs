@@ -2,9 +2,6 @@
 //! joins up, and a signed tombstone says that this was meant.
 
 use std::fmt;
-use std::fs;
-use std::io::ErrorKind;
-use std::path::{Component, Path};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -13,8 +10,10 @@ use steadyhand_core::{Code, Problem, Result};
 
 use super::entry::{Entry, Indexed};
 use super::query::Story;
-use crate::files::Locked;
-use crate::{Fallible, Store, database, upkeep_lock_path};
+use super::screenshots;
+use crate::place::UPKEEP_LOCK;
+use crate::uploads::DOWNLOADS;
+use crate::{Fallible, Store, database, files};
 
 /// Other writers wait for this many runs at most.
 const RUNS_AT_ONCE: usize = 32;
@@ -43,9 +42,9 @@ impl Store {
     }
 
     async fn purge_ended(&self, runs: &[String], reason: &str) -> Fallible<()> {
-        let (chain, mut ended) = (&self.0.chain, Vec::new());
+        let (place, chain, mut ended) = (&self.0.place, &self.0.chain, Vec::new());
         for run in runs {
-            match Indexed::load(&chain.pool, run).await? {
+            match place.in_time(Indexed::load(&chain.pool, &place.text(run))).await? {
                 row if row.end_entry != 0 => ended.push(run),
                 row if row.start_entry == 0 => {}
                 _ => {
@@ -57,48 +56,47 @@ impl Store {
         if ended.is_empty() {
             return Ok(());
         }
-        let _alone = Locked::wait_for(upkeep_lock_path(&self.0.home)).await?;
+        let _alone = place.alone(UPKEEP_LOCK).await?;
         for runs in ended.chunks(RUNS_AT_ONCE) {
-            // Held throughout, so that no new run comes to share a screenshot that is about to go.
-            let mut seal = chain.lock().await?;
+            let mut turn = chain.lock().await?;
             let mut tombstones = Vec::new();
             for run in runs {
-                let entries = self.entries_of(run).await?;
+                let entries = place.in_time(self.entries_of(run)).await?;
                 if !matches!(entries[..], [.., Entry::Purged { .. }]) {
                     tombstones.push(((*run).clone(), tombstone(entries, reason)));
                 }
             }
-            chain.append_some(&mut seal, &mut tombstones).await?;
+            while !tombstones.is_empty() {
+                chain.append_some(&mut turn, &mut tombstones).await?;
+            }
+            // In a folder it is held on, so that no new run comes to share a screenshot that is about to go.
+            let _turn = (!self.is_shared()).then_some(turn);
             for run in runs {
                 self.remove_files(run).await?;
             }
         }
-        database::empty_log(&chain.pool).await
+        if self.is_shared() { Ok(()) } else { database::empty_log(&chain.pool).await }
     }
 
     async fn remove_files(&self, run: &str) -> Fallible<()> {
         let chain = &self.0.chain;
-        let unshared: Vec<String> = sqlx::query_scalar(
-            "SELECT sha256 FROM pictures AS own WHERE run = $1
-                 AND NOT EXISTS (SELECT 1 FROM pictures WHERE sha256 = own.sha256 AND run <> $1)",
-        )
-        .bind(run)
-        .fetch_all(&chain.pool)
-        .await?;
-        let pictures: Vec<_> = unshared.iter().map(|hash| chain.screenshots.path(hash)).collect();
-        // An edited database must not be able to name a folder elsewhere.
-        let is_a_name = matches!(Path::new(run).components().collect::<Vec<_>>()[..], [Component::Normal(_)]);
-        let downloads = is_a_name.then(|| self.downloads(run));
-        tokio::task::spawn_blocking(move || {
-            let removals = pictures.iter().map(fs::remove_file).chain(downloads.map(fs::remove_dir_all));
-            removals
-                .filter_map(Result::err)
-                .find(|error| error.kind() != ErrorKind::NotFound)
-                .map_or(Ok(()), Err)
-        })
-        .await??;
-        sqlx::query("DELETE FROM pictures WHERE run = $1").bind(run).execute(&chain.pool).await?;
-        Ok(())
+        if self.is_shared() {
+            self.remove_folder(screenshots::FOLDER, run).await?;
+        } else {
+            let unshared: Vec<String> = sqlx::query_scalar(
+                "SELECT sha256 FROM pictures AS own WHERE run = $1
+                     AND NOT EXISTS (SELECT 1 FROM pictures WHERE sha256 = own.sha256 AND run <> $1)",
+            )
+            .bind(run)
+            .fetch_all(&chain.pool)
+            .await?;
+            for hash in unshared {
+                files::if_there(tokio::fs::remove_file(chain.screenshots.path(run, &hash)).await)?;
+            }
+        }
+        self.remove_folder(DOWNLOADS, run).await?;
+        let forget = sqlx::query("DELETE FROM pictures WHERE run = $1").bind(run);
+        self.0.place.in_time(async { Ok(forget.execute(&chain.pool).await.map(drop)?) }).await
     }
 }
 

@@ -14,6 +14,7 @@ use steadyhand_core::{Code, Problem, Result};
 use super::Entry;
 use super::chain::links_of;
 use super::purge::Purge;
+use crate::place::without_nul;
 use crate::{Fallible, Store};
 
 #[derive(Debug, Clone, Default)]
@@ -66,27 +67,31 @@ impl Store {
     /// Newest first.
     pub async fn list(&self, filter: &Filter) -> Result<Vec<RunSummary>> {
         self.recover_for_reading().await;
-        self.report(self.summaries(filter).await)
+        let summaries = self.summaries(filter);
+        match filter.limit {
+            Some(_) => self.attempt(summaries).await,
+            None => self.report(self.0.place.at_length(summaries).await),
+        }
     }
 
     /// `run` is an id, or a start or end that only one id has.
     pub async fn get(&self, run: &str) -> Result<RunDetail> {
         self.recover_for_reading().await;
-        let id = self.report(self.whole_id(run.trim()).await)?;
-        self.report(self.detail(&id).await)
+        let id = self.attempt(self.whole_id(&self.0.place.text(run.trim()))).await?;
+        self.attempt(self.detail(&id)).await
     }
 
     /// By its whole id. A run whose start is still queued is not found.
     pub async fn find(&self, id: &str) -> Result<Option<RunDetail>> {
-        if !self.report(self.is_listed(id).await)? {
+        if !self.attempt(self.is_listed(&self.0.place.text(id))).await? {
             return Ok(None);
         }
-        self.report(self.detail(id).await).map(Some)
+        self.attempt(self.detail(id)).await.map(Some)
     }
 
     /// A step's JPEG. It is an error if that is not the picture that was signed.
     pub async fn screenshot(&self, run: &str, step: u32) -> Result<Option<Vec<u8>>> {
-        self.report(self.signed_screenshot(run, step).await)
+        self.attempt(self.signed_screenshot(&self.0.place.text(run), step)).await
     }
 
     /// Evidence stays readable on a full disk: `assemble` then works out what could not be written.
@@ -102,11 +107,11 @@ impl Store {
                  COALESCE((SELECT body FROM entries WHERE seq = start_entry), ''),
                  COALESCE((SELECT body FROM entries WHERE seq = end_entry), '')
              FROM runs
-             WHERE {by_status} AND start_entry > 0 AND ($2 = '' OR LOWER($2) IN (LOWER(tool), LOWER(tool_id)))
+             WHERE {by_status} AND start_entry > 0 AND ($2 = '' OR $2 IN (LOWER(tool), LOWER(tool_id)))
              ORDER BY started_at DESC, start_entry DESC LIMIT $3"
         )))
         .bind(filter.status.map(|status| status.to_string()).unwrap_or_default())
-        .bind(filter.tool.as_deref().unwrap_or_default())
+        .bind(without_nul(filter.tool.as_deref().unwrap_or_default()).to_ascii_lowercase())
         .bind(filter.limit.map_or(i64::MAX, i64::from))
         .fetch_all(&self.0.chain.pool)
         .await?;
@@ -119,18 +124,18 @@ impl Store {
     }
 
     async fn signed_screenshot(&self, run: &str, step: u32) -> Fallible<Option<Vec<u8>>> {
-        let chain = self.0.chain.clone();
+        let chain = &self.0.chain;
         let links = links_of(&mut *chain.pool.acquire().await?, run).await?;
         let found = links.into_iter().rev().find_map(|link| match serde_json::from_str(&link.body) {
             Ok(Entry::Screenshot { steps, sha256, .. }) if steps.contains(&step) => Some((link, sha256)),
             _ => None,
         });
         let Some((link, sha256)) = found else { return Ok(None) };
-        let loaded = tokio::task::spawn_blocking(move || {
-            let is_signed = chain.is_genuine(&link.head(), &link.signature);
-            if is_signed { chain.screenshots.load(&sha256) } else { Err("has a record that was changed") }
-        });
-        Ok(Some(loaded.await?.map_err(|fault| {
+        let loaded = match chain.is_genuine(&link.head(), &link.signature) {
+            true => chain.screenshots.load(run, &sha256).await?,
+            false => Err("has a record that was changed"),
+        };
+        Ok(Some(loaded.map_err(|fault| {
             let message = format!(
                 "The screenshot of step {step} of run {run} {fault}. Run `steadyhand runs audit` to check the rest"
             );
@@ -187,7 +192,7 @@ impl Store {
         steps.sort_by_key(|step| step.number);
         let steps = steps.into_iter().map(|step| {
             let hash = hashes.get(&step.number).cloned();
-            let screenshot = hash.as_ref().map(|hash| self.0.chain.screenshots.path(hash));
+            let screenshot = hash.as_ref().map(|hash| self.0.chain.screenshots.path(id, hash));
             RecordedStep { step, screenshot, screenshot_sha256: hash }
         });
         self.assemble(id, rest, steps.collect()).await
@@ -195,7 +200,7 @@ impl Store {
 
     async fn assemble<S>(&self, id: &str, entries: Vec<Entry>, steps: S) -> Fallible<Run<S>> {
         let Story { start, owner, mut end, resolved_by, purged } = Story::of(entries);
-        if end.is_none() && !owner.map_or(Ok(false), |owner| self.0.owners.is_alive(&owner))? {
+        if end.is_none() && !self.0.owners.is_alive(&owner.unwrap_or_default()).await? {
             end = Some(self.end_of_dead_run(id).await?);
         }
         let ended_at = end.as_ref().map(|end| end.ended_at);

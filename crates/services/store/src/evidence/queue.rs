@@ -88,14 +88,20 @@ impl Queue {
             let Ok(Some(jpeg)) = tokio::time::timeout(SCREENSHOT_LIMIT, screenshot).await else {
                 return ticket.finish(&Ok(()));
             };
-            let screenshots = queue.chain.screenshots.clone();
-            tokio::task::spawn_blocking(move || {
-                let sha256 = Screenshots::hash(&jpeg);
-                // This only spares the writer the work. If it fails, the writer tries and reports.
-                let _ = screenshots.save(&sha256, &jpeg);
-                queue.send(&run, [Entry::Screenshot { steps, sha256, jpeg: Some(jpeg) }], ticket);
-            });
+            let (hashed, screenshots) = (jpeg.clone(), &queue.chain.screenshots);
+            let Ok(sha256) = tokio::task::spawn_blocking(move || Screenshots::hash(&hashed)).await else {
+                return;
+            };
+            // This only spares the writer the work. If it fails, the writer tries and reports.
+            let is_saved = screenshots.save(&run, &sha256, jpeg.clone()).await.is_ok();
+            // In a folder, a purge of another run may yet take the file.
+            let jpeg = (!is_saved || screenshots.0.shared.is_none()).then_some(jpeg);
+            queue.send(&run, [Entry::Screenshot { steps, sha256, jpeg }], ticket);
         });
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.progress.borrow().failure.is_some()
     }
 
     pub async fn retry(&self) -> Fallible<()> {

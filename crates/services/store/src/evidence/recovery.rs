@@ -8,33 +8,39 @@ use steadyhand_core::journal::{Settlement, State};
 use steadyhand_core::{Code, Problem, Result};
 
 use super::entry::Entry;
-use crate::files::Locked;
-use crate::{Fallible, Store, lock_path, upkeep_lock_path};
+use crate::place::STORE_LOCK;
+use crate::{Fallible, Store};
 
 impl Store {
     /// Writes an end for each run whose process has died.
     pub(crate) async fn recover(&self) -> Fallible<()> {
-        let _alone = Locked::wait_for(lock_path(&self.0.home)).await?;
-        // A power cut may have taken an owner's file and left its runs.
-        let running = sqlx::query_scalar("SELECT DISTINCT owner FROM runs WHERE status = 'running'");
-        let known = self.0.owners.known()?;
-        let mut owners = BTreeSet::from_iter(known.clone());
-        owners.extend::<Vec<String>>(running.fetch_all(&self.0.chain.pool).await?);
-        for owner in owners {
-            if !self.0.owners.is_alive(&owner)? {
-                let mut entries = self.unwritten_entries(&owner).await?;
-                if !entries.is_empty() {
-                    self.0.chain.append(&mut entries).await?;
-                }
-                // A backup under way may have copied the evidence from before these entries.
-                if known.contains(&owner)
-                    && let Some(_no_backup) = Locked::if_free(&upkeep_lock_path(&self.0.home))?
-                {
-                    self.0.owners.forget(&owner)?;
-                }
+        let place = &self.0.place;
+        if self.is_shared() && place.in_time(self.dead_owners()).await?.is_empty() {
+            return Ok(());
+        }
+        let _alone = place.alone(STORE_LOCK).await?;
+        for owner in place.in_time(self.dead_owners()).await? {
+            let mut entries = place.in_time(self.unwritten_entries(&owner)).await?;
+            if !entries.is_empty() {
+                self.0.chain.append(&mut entries).await?;
             }
+            place.in_time(self.0.owners.forget(&owner)).await?;
         }
         Ok(())
+    }
+
+    async fn dead_owners(&self) -> Fallible<Vec<String>> {
+        // A power cut may have taken an owner's file and left its runs.
+        let running = sqlx::query_scalar("SELECT DISTINCT owner FROM runs WHERE status = 'running'");
+        let mut owners = BTreeSet::from_iter(self.0.owners.known().await?);
+        owners.extend::<Vec<String>>(running.fetch_all(&self.0.chain.pool).await?);
+        let mut dead = Vec::new();
+        for owner in owners {
+            if !self.0.owners.is_alive(&owner).await? {
+                dead.push(owner);
+            }
+        }
+        Ok(dead)
     }
 
     async fn unwritten_entries(&self, owner: &str) -> Fallible<Vec<(String, Entry)>> {
@@ -95,7 +101,7 @@ impl Store {
     pub async fn settle_unknown(&self, run: &str, filed: Option<Outputs>, by: &str) -> Result<String> {
         let run = self.get(run).await?;
         let id = run.run;
-        let claim = self.report(self.0.claims.of_run(&id).await)?.map(|claim| claim.state);
+        let claim = self.attempt(self.0.claims.of_run(&id)).await?.map(|claim| claim.state);
         let refuse = |why: String| Err(Problem::new(Code::InvalidInput, format!("Run {id} {why}")));
         let filed = match (claim, filed) {
             (Some(State::Unknown), filed) => filed,

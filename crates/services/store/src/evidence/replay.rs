@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use jiff::Timestamp;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use steadyhand_core::Result;
 use steadyhand_core::evidence::{Ruling, Step};
 
 use super::query::{RecordedStep, RunDetail};
@@ -12,8 +13,13 @@ use crate::Store;
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 impl Store {
-    pub fn replay(&self, run: &RunDetail) -> String {
-        let scenes = run.steps.chunk_by(|one, next| one.screenshot_sha256 == next.screenshot_sha256);
+    pub async fn replay(&self, run: &RunDetail) -> Result<String> {
+        let mut scenes = Vec::new();
+        for scene in
+            Vec::from_iter(run.steps.chunk_by(|one, next| one.screenshot_sha256 == next.screenshot_sha256))
+        {
+            scenes.push((scene, self.picture(&run.run, scene).await?));
+        }
         let page = html! {
             (DOCTYPE)
             html lang="en" {
@@ -27,10 +33,10 @@ impl Store {
                 body {
                     (summary(run))
                     main {
-                        @for scene in scenes {
+                        @for (scene, picture) in scenes {
                             section.scene {
                                 ol { @for recorded in scene { (step(&recorded.step, run.started_at)) } }
-                                (self.picture(scene))
+                                (picture)
                             }
                         }
                     }
@@ -38,17 +44,17 @@ impl Store {
                 }
             }
         };
-        page.into_string()
+        Ok(page.into_string())
     }
 
     /// The screenshot that these steps share, with a mark where each one pointed.
-    fn picture(&self, scene: &[RecordedStep]) -> Markup {
+    async fn picture(&self, run: &str, scene: &[RecordedStep]) -> Result<Markup> {
         let Some(hash) = scene.first().and_then(|step| step.screenshot_sha256.as_ref()) else {
-            return html! {};
+            return Ok(html! {});
         };
-        let jpeg = match self.0.chain.screenshots.load(hash) {
+        let jpeg = match self.report(self.0.chain.screenshots.load(run, hash).await)? {
             Ok(jpeg) => jpeg,
-            Err(fault) => return html! { p.error { "The screenshot " (fault) "." } },
+            Err(fault) => return Ok(html! { p.error { "The screenshot " (fault) "." } }),
         };
         let size = imagesize::blob_size(&jpeg).ok();
         let marks = scene.iter().filter_map(|RecordedStep { step, .. }| {
@@ -57,12 +63,12 @@ impl Store {
             let top = f64::from(point.y) * 100.0 / size.height as f64;
             Some((step.number, left > 50.0, format!("left:{left:.2}%;top:{top:.2}%")))
         });
-        html! {
+        Ok(html! {
             figure {
                 img alt="The page at these steps" src={ "data:image/jpeg;base64," (STANDARD.encode(&jpeg)) };
                 @for (number, is_right, place) in marks { span.mark.right[is_right] style=(place) { b { (number) } } }
             }
-        }
+        })
     }
 }
 

@@ -6,6 +6,16 @@ use steadyhand_store::Store;
 
 use crate::support::*;
 
+on_both!(
+    an_edited_entry_is_named,
+    reordered_and_added_entries_show,
+    removals_show,
+    an_edit_to_any_column_of_the_index_shows,
+    a_changed_or_missing_screenshot_shows,
+    a_removed_seal_is_not_forgotten,
+    wiped_evidence_shows_through_the_journal,
+);
+
 /// The runs a, b and c as entries 1 to 18, and the resolution of c as entry 19.
 async fn three_runs(home: &Home) -> Store {
     let store = home.open().await;
@@ -27,7 +37,6 @@ async fn shows(change: &str, finding: &str) {
     assert_ne!(findings(&store).await, "", "a later run covered up: {change}");
 }
 
-#[tokio::test]
 async fn an_edited_entry_is_named() {
     let edit = |seq: u32, from: &str, to: &str| {
         format!("UPDATE entries SET body = REPLACE(body, '{from}', '{to}') WHERE seq = {seq}")
@@ -41,10 +50,13 @@ async fn an_edited_entry_is_named() {
     shows("UPDATE entries SET run = 'a' WHERE seq = 9", "run a, step 2").await;
     shows("UPDATE entries SET previous = '' WHERE seq = 9", "run b, step 2").await;
     shows("UPDATE entries SET signature = '' WHERE seq = 9", "run b, step 2").await;
-    shows("UPDATE entries SET body = x'ff' WHERE seq = 9", "damaged").await;
 }
 
 #[tokio::test]
+async fn an_entry_that_is_no_text_shows() {
+    shows("UPDATE entries SET body = x'ff' WHERE seq = 9", "damaged").await;
+}
+
 async fn reordered_and_added_entries_show() {
     let swap =
         "UPDATE entries SET seq = -seq WHERE seq IN (8, 9); UPDATE entries SET seq = 17 + seq WHERE seq < 0";
@@ -57,7 +69,6 @@ async fn reordered_and_added_entries_show() {
     }
 }
 
-#[tokio::test]
 async fn removals_show() {
     let without =
         |run: &str| format!("DELETE FROM entries WHERE run IN ({run}); DELETE FROM runs WHERE id IN ({run})");
@@ -70,7 +81,6 @@ async fn removals_show() {
     shows(&without("'a', 'b', 'c'"), "19 entries were removed from the end").await;
 }
 
-#[tokio::test]
 async fn an_edit_to_any_column_of_the_index_shows() {
     for column in
         ["id", "tool", "tool_id", "owner", "status", "steps", "started_at", "start_entry", "end_entry"]
@@ -79,22 +89,20 @@ async fn an_edit_to_any_column_of_the_index_shows() {
     }
 }
 
-#[tokio::test]
 async fn a_changed_or_missing_screenshot_shows() {
     let home = Home::new();
     let store = three_runs(&home).await;
     let file = store.get("b").await.unwrap().steps.remove(1).screenshot.unwrap();
-    fs::write(&file, jpeg("x")).unwrap();
+    home.replace(&file, Some(jpeg("x"))).await;
     assert!(findings(&store).await.starts_with("run b, step 2: its screenshot was changed"));
-    fs::remove_file(&file).unwrap();
+    home.replace(&file, None).await;
     assert!(findings(&store).await.starts_with("run b, step 2: its screenshot is missing"));
 }
 
-#[tokio::test]
 async fn a_removed_seal_is_not_forgotten() {
     let home = Home::new();
     let store = three_runs(&home).await;
-    fs::remove_file(home.path().join("evidence.seal")).unwrap();
+    home.remove_seal().await;
     assert!(findings(&store).await.contains("the seal was removed"));
     record(&store, "later", Status::Completed).await;
     assert!(findings(&store).await.contains("the seal was removed"));
@@ -115,7 +123,6 @@ async fn a_seal_that_a_kill_left_behind_is_no_tampering_but_a_noted_head_shows_a
     assert!(store.audit(Some(&head)).await.unwrap().findings[0].what.contains("put back"));
 }
 
-#[tokio::test]
 async fn wiped_evidence_shows_through_the_journal() {
     let home = Home::new();
     let store = home.open().await;
@@ -123,7 +130,7 @@ async fn wiped_evidence_shows_through_the_journal() {
     record(&store, "a", Status::Completed).await;
     home.sql("journal.db", "UPDATE claims SET owner = 'long gone'").await;
     home.sql("evidence.db", "DELETE FROM entries; DELETE FROM runs").await;
-    fs::remove_file(home.path().join("evidence.seal")).unwrap();
+    home.remove_seal().await;
     assert_eq!(findings(&store).await, "run a: the journal has its row, but its evidence was removed\n");
 }
 

@@ -8,7 +8,14 @@ use tokio::sync::oneshot;
 
 use crate::support::*;
 
-#[tokio::test]
+on_both!(
+    runs_are_listed_newest_first_and_filtered,
+    a_run_is_found_by_a_unique_start_or_end_of_its_id,
+    a_screenshot_is_given_out_only_if_it_is_the_signed_one,
+    the_replay_holds_its_pictures_and_page_text_stays_text,
+    many_writers_make_one_chain_and_claim_each_row_once,
+);
+
 async fn runs_are_listed_newest_first_and_filtered() {
     let home = Home::new();
     let store = home.open().await;
@@ -27,7 +34,6 @@ async fn runs_are_listed_newest_first_and_filtered() {
     assert_eq!((run.status, run.steps, run.outputs), (Status::Completed, 3, outputs("WC-1")));
 }
 
-#[tokio::test]
 async fn a_run_is_found_by_a_unique_start_or_end_of_its_id() {
     let home = Home::new();
     let store = home.open().await;
@@ -45,7 +51,6 @@ async fn a_run_is_found_by_a_unique_start_or_end_of_its_id() {
     assert_eq!(store.find("cd-3").await.unwrap().unwrap().steps.len(), 3);
 }
 
-#[tokio::test]
 async fn a_screenshot_is_given_out_only_if_it_is_the_signed_one() {
     let home = Home::new();
     let store = home.open().await;
@@ -61,7 +66,7 @@ async fn a_screenshot_is_given_out_only_if_it_is_the_signed_one() {
     let [a, b] = [0, 1].map(|index| pictures[index].screenshot_sha256.as_ref().unwrap());
     home.sql("evidence.db", &format!("UPDATE entries SET body = REPLACE(body, '{a}', '{b}')")).await;
     assert!(store.screenshot("a", 3).await.unwrap_err().message.contains("a record that was changed"));
-    fs::write(pictures[1].screenshot.as_ref().unwrap(), jpeg("x")).unwrap();
+    home.replace(pictures[1].screenshot.as_ref().unwrap(), Some(jpeg("x"))).await;
     assert!(store.screenshot("b", 3).await.unwrap_err().message.contains("run b was changed"));
 }
 
@@ -102,7 +107,6 @@ async fn a_failed_write_fails_every_later_check() {
     assert!(store.flush().await.is_err() && store.check().await.is_err());
 }
 
-#[tokio::test]
 async fn the_replay_holds_its_pictures_and_page_text_stays_text() {
     let home = Home::new();
     let store = home.open().await;
@@ -127,13 +131,35 @@ async fn the_replay_holds_its_pictures_and_page_text_stays_text() {
     store.flush().await.unwrap();
 
     let run = store.get("a").await.unwrap();
-    let html = store.replay(&run);
+    let html = store.replay(&run).await.unwrap();
     assert!(!html.contains("<script") && html.contains("&lt;script&gt;"));
     assert_eq!(html.matches("data:image/jpeg;base64,").count(), 1);
     assert_eq!(html.matches("left:25.00%;top:25.00%").count(), 2);
 
-    fs::write(run.steps[0].screenshot.as_ref().unwrap(), jpeg("swapped")).unwrap();
-    assert!(store.replay(&run).contains("The screenshot was changed."));
+    home.replace(run.steps[0].screenshot.as_ref().unwrap(), Some(jpeg("swapped"))).await;
+    assert!(store.replay(&run).await.unwrap().contains("The screenshot was changed."));
+}
+
+async fn many_writers_make_one_chain_and_claim_each_row_once() {
+    use steadyhand_core::journal::Journal;
+    let home = Home::new();
+    let stores = [home.open().await, home.open().await, home.open().await];
+    let file_rows = async |store: &steadyhand_store::Store| {
+        let mut granted = 0;
+        for row in 0..10 {
+            let run = format!("{}-{row}", store.owner());
+            store.begin(RunStart { tool: "With\0NUL".into(), ..start(&run) });
+            granted += usize::from(store.claim(&claim(&run, &row.to_string())).await.unwrap().is_none());
+            store.steps(&run, vec![step(1)], screenshot("same"));
+            store.end(&run, end(Status::Completed));
+        }
+        store.flush().await.unwrap();
+        granted
+    };
+    assert_eq!(futures_util::future::join_all(stores.iter().map(file_rows)).await.iter().sum::<usize>(), 10);
+    let audit = stores[0].audit(None).await.unwrap();
+    assert_eq!((audit.runs, audit.entries, audit.findings), (30, 120, vec![]));
+    assert!(stores[0].find("\0").await.unwrap().is_none());
 }
 
 #[cfg(unix)]

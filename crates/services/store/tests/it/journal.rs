@@ -4,6 +4,19 @@ use steadyhand_store::Store;
 
 use crate::support::*;
 
+on_both!(
+    a_claim_stands_in_the_way_until_it_is_known_not_to_be_filed,
+    what_is_filed_stays_filed,
+    a_replaced_record_comes_back_if_nothing_is_filed,
+    a_changed_key_waits_for_a_choice_and_keeping_finds_the_rows_again,
+    a_key_that_merges_rows_loses_none_of_them,
+    history_cannot_be_kept_under_an_input_that_it_never_had,
+    a_fresh_start_treats_every_row_as_new,
+    a_renamed_tool_is_recognised_by_its_file_or_its_steps,
+    a_batch_cannot_claim_under_a_key_that_another_has_changed,
+    look_ups_made_together_each_get_their_own_top_claim,
+);
+
 fn identity(tool_id: &str, key: &[&str]) -> Identity {
     let key = key.iter().map(ToString::to_string).collect();
     Identity { scope: scope(tool_id), key, path: "tool.yaml".into(), instructions_digest: "steps".into() }
@@ -31,7 +44,6 @@ async fn with_history(home: &Home) -> Store {
     store
 }
 
-#[tokio::test]
 async fn a_claim_stands_in_the_way_until_it_is_known_not_to_be_filed() {
     let home = Home::new();
     let store = home.open().await;
@@ -45,7 +57,6 @@ async fn a_claim_stands_in_the_way_until_it_is_known_not_to_be_filed() {
     assert_eq!(in_the_way().await, None);
 }
 
-#[tokio::test]
 async fn what_is_filed_stays_filed() {
     let home = Home::new();
     let store = with_history(&home).await;
@@ -55,7 +66,6 @@ async fn what_is_filed_stays_filed() {
     assert_eq!(state(&store, "other", &["serial"], "A").await, None);
 }
 
-#[tokio::test]
 async fn a_replaced_record_comes_back_if_nothing_is_filed() {
     let home = Home::new();
     let store = with_history(&home).await;
@@ -70,7 +80,6 @@ async fn a_replaced_record_comes_back_if_nothing_is_filed() {
     assert_eq!(state(&store, "claims", &["serial"], "A").await, filed("third"));
 }
 
-#[tokio::test]
 async fn a_changed_key_waits_for_a_choice_and_keeping_finds_the_rows_again() {
     let home = Home::new();
     let store = with_history(&home).await;
@@ -84,7 +93,6 @@ async fn a_changed_key_waits_for_a_choice_and_keeping_finds_the_rows_again() {
     assert_eq!(state(&store, "claims", &["date", "serial"], "B").await, filed("b"));
 }
 
-#[tokio::test]
 async fn a_key_that_merges_rows_loses_none_of_them() {
     let home = Home::new();
     let store = with_history(&home).await;
@@ -94,7 +102,6 @@ async fn a_key_that_merges_rows_loses_none_of_them() {
     assert_eq!(state(&store, "claims", &["serial"], "A").await, filed("a"));
 }
 
-#[tokio::test]
 async fn history_cannot_be_kept_under_an_input_that_it_never_had() {
     let home = Home::new();
     let store = with_history(&home).await;
@@ -103,7 +110,6 @@ async fn history_cannot_be_kept_under_an_input_that_it_never_had() {
     assert_eq!(state(&store, "claims", &["serial"], "A").await, filed("a"));
 }
 
-#[tokio::test]
 async fn a_fresh_start_treats_every_row_as_new() {
     let home = Home::new();
     let store = with_history(&home).await;
@@ -112,7 +118,6 @@ async fn a_fresh_start_treats_every_row_as_new() {
     assert_eq!(state(&store, "claims", &["serial"], "A").await, None);
 }
 
-#[tokio::test]
 async fn a_renamed_tool_is_recognised_by_its_file_or_its_steps() {
     let home = Home::new();
     let store = with_history(&home).await;
@@ -138,7 +143,6 @@ async fn a_renamed_tool_is_recognised_by_its_file_or_its_steps() {
     assert_eq!(back, Some(Mismatch::Id { was: "renamed".into(), rows: 2 }));
 }
 
-#[tokio::test]
 async fn a_batch_cannot_claim_under_a_key_that_another_has_changed() {
     let home = Home::new();
     let store = with_history(&home).await;
@@ -159,7 +163,6 @@ async fn a_claim_does_not_wait_for_evidence() {
     store.flush().await.unwrap();
 }
 
-#[tokio::test]
 async fn look_ups_made_together_each_get_their_own_top_claim() {
     let home = Home::new();
     let (reader, writer) = (home.open().await, home.open().await);

@@ -4,7 +4,8 @@ use steadyhand_store::Filter;
 
 use crate::support::*;
 
-#[tokio::test]
+on_both!(events_are_paged_both_ways_and_are_no_runs, an_edited_or_removed_event_shows,);
+
 async fn events_are_paged_both_ways_and_are_no_runs() {
     let home = Home::new();
     let store = home.open().await;
@@ -29,7 +30,6 @@ async fn events_are_paged_both_ways_and_are_no_runs() {
     assert_eq!((audit.runs, audit.findings), (5, vec![]));
 }
 
-#[tokio::test]
 async fn an_edited_or_removed_event_shows() {
     for (change, finding) in [
         ("UPDATE entries SET body = REPLACE(body, 'Ann', 'Bob')", "an event of the log was changed"),

@@ -4,7 +4,13 @@ mod audit;
 mod evidence;
 mod journal;
 mod log;
+#[cfg(feature = "full")]
+mod outages;
 mod processes;
 mod purge;
 mod retry;
+#[cfg(feature = "full")]
+mod servers;
+mod settings;
 mod support;
+mod team;

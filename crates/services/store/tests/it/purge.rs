@@ -8,6 +8,14 @@ use steadyhand_store::{Filter, Store};
 
 use crate::support::*;
 
+on_both!(
+    a_purged_run_says_so_and_its_row_stays_filed,
+    a_shared_screenshot_goes_with_the_last_run_that_shows_it,
+    a_download_reaches_every_process_until_its_run_is_purged,
+    nothing_is_purged_if_one_run_has_not_ended,
+    a_removal_without_a_signed_tombstone_shows,
+);
+
 async fn purge(store: &Store, run: &str) {
     store.purge(&[run.into()], "older than 30 days").await.unwrap();
 }
@@ -45,7 +53,6 @@ async fn what_is_purged_is_in_no_file() {
     }
 }
 
-#[tokio::test]
 async fn a_purged_run_says_so_and_its_row_stays_filed() {
     let home = Home::new();
     let store = home.open().await;
@@ -60,7 +67,7 @@ async fn a_purged_run_says_so_and_its_row_stays_filed() {
     let after = store.audit(Some(&before.head)).await.unwrap();
     assert_eq!((after.entries, after.findings), (before.entries + 1, vec![]));
     let run = store.get("a").await.unwrap();
-    assert!(store.replay(&run).contains("older than 30 days"));
+    assert!(store.replay(&run).await.unwrap().contains("older than 30 days"));
     assert!(run.steps.is_empty() && run.inputs.is_empty() && run.outputs.is_empty());
     assert_eq!(store.screenshot("a", 2).await.unwrap(), None);
     let listed = store.list(&Filter::default()).await.unwrap().remove(0);
@@ -69,7 +76,6 @@ async fn a_purged_run_says_so_and_its_row_stays_filed() {
     assert_eq!(record.state, State::Filed(outputs("WC-1")));
 }
 
-#[tokio::test]
 async fn a_shared_screenshot_goes_with_the_last_run_that_shows_it() {
     let home = Home::new();
     let store = home.open().await;
@@ -81,12 +87,23 @@ async fn a_shared_screenshot_goes_with_the_last_run_that_shows_it() {
     purge(&store, "a").await;
     assert_eq!(findings(&store).await, "");
     let file = store.get("b").await.unwrap().steps.remove(0).screenshot.unwrap();
-    assert!(file.exists());
+    assert!(home.has(&file).await);
     purge(&store, "b").await;
-    assert!(!file.exists());
+    assert!(!home.has(&file).await);
 }
 
-#[tokio::test]
+async fn a_download_reaches_every_process_until_its_run_is_purged() {
+    let home = Home::new();
+    let (store, other) = (home.open().await, home.open().await);
+    fs::create_dir(store.downloads("a")).unwrap();
+    fs::write(store.downloads("a").join("Zoë's receipt.txt"), "paid").unwrap();
+    record(&store, "a", Status::Completed).await;
+    let receipt = async || other.download("a", "Zoë's receipt.txt".as_ref()).await.unwrap();
+    assert_eq!(receipt().await.unwrap(), b"paid");
+    purge(&other, "a").await;
+    assert_eq!(receipt().await, None);
+}
+
 async fn nothing_is_purged_if_one_run_has_not_ended() {
     let home = Home::new();
     let store = home.open().await;
@@ -117,7 +134,6 @@ async fn a_purge_that_failed_or_was_overtaken_is_finished_by_the_next() {
     assert_eq!(findings(&store).await, "");
 }
 
-#[tokio::test]
 async fn a_removal_without_a_signed_tombstone_shows() {
     let body = serde_json::json!({ "step": step(1) });
     let hollow = format!("#{}", hex::encode(Sha256::digest(body.to_string())));

@@ -1,6 +1,7 @@
 //! A home for each test, and small records to put in it.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -13,13 +14,90 @@ use steadyhand_core::surface::Screenshot;
 use steadyhand_store::Store;
 use tempfile::TempDir;
 
+#[cfg(feature = "full")]
+use crate::servers::{self, Corner, Servers};
+
 pub const SEED: [u8; 32] = [7; 32];
 
-pub struct Home(TempDir);
+/// Runs each of these tests on SQLite, and with `full` on PostgreSQL and S3.
+macro_rules! on_both {
+    ($($test:ident),* $(,)?) => {
+        mod on_sqlite {
+            $(#[tokio::test] async fn $test() { super::$test().await })*
+        }
+        #[cfg(feature = "full")]
+        mod on_postgres {
+            $(#[tokio::test] async fn $test() {
+                crate::support::SERVERS.scope(crate::servers::Servers::common(), super::$test()).await
+            })*
+        }
+    };
+}
+pub(crate) use on_both;
+
+#[cfg(feature = "full")]
+tokio::task_local! {
+    /// Where the running test's homes are, unless they are folders.
+    pub static SERVERS: Arc<Servers>;
+}
+
+pub struct Home(TempDir, #[cfg(feature = "full")] Option<Corner>);
+
+#[cfg(feature = "full")]
+impl Home {
+    pub fn shared(servers: Arc<Servers>) -> Self {
+        Self(TempDir::new().unwrap(), Some(Corner::of(servers)))
+    }
+
+    pub fn corner(&self) -> &Corner {
+        self.1.as_ref().unwrap()
+    }
+
+    /// With a scratch folder of its own, as on another host.
+    pub async fn open_shared(&self, url: String) -> Store {
+        let scratch = self.path().join(uuid::Uuid::now_v7().to_string());
+        Store::open_shared(&scratch, self.corner().connect(url).await, SEED).await.unwrap()
+    }
+}
 
 impl Home {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(
+            TempDir::new().unwrap(),
+            #[cfg(feature = "full")]
+            SERVERS.try_get().ok().map(Corner::of),
+        )
+    }
+
+    /// `file` is where a run says that its screenshot is. `None` removes it.
+    pub async fn replace(&self, file: &Path, bytes: Option<Arc<[u8]>>) {
+        #[cfg(feature = "full")]
+        if let Some(corner) = &self.1 {
+            use object_store::ObjectStoreExt;
+            let (bucket, name) = corner.object(file.to_str().unwrap());
+            return match bytes {
+                Some(bytes) => drop(bucket.put(&name, bytes.to_vec().into()).await.unwrap()),
+                None => bucket.delete(&name).await.unwrap(),
+            };
+        }
+        bytes.map_or_else(|| fs::remove_file(file), |bytes| fs::write(file, bytes)).unwrap();
+    }
+
+    pub async fn has(&self, file: &Path) -> bool {
+        #[cfg(feature = "full")]
+        if let Some(corner) = &self.1 {
+            let (bucket, name) = corner.object(file.to_str().unwrap());
+            return object_store::ObjectStoreExt::head(&bucket, &name).await.is_ok();
+        }
+        file.exists()
+    }
+
+    pub async fn remove_seal(&self) {
+        #[cfg(feature = "full")]
+        if self.1.is_some() {
+            return self.sql("", "DELETE FROM seal").await;
+        }
+        fs::remove_file(self.path().join("evidence.seal")).unwrap();
     }
 
     pub fn path(&self) -> PathBuf {
@@ -27,6 +105,10 @@ impl Home {
     }
 
     pub async fn open(&self) -> Store {
+        #[cfg(feature = "full")]
+        if let Some(corner) = &self.1 {
+            return self.open_shared(corner.url().await).await;
+        }
         Store::open(&self.path(), SEED).await.unwrap()
     }
 
@@ -36,6 +118,10 @@ impl Home {
 
     /// Gives the number of rows that it changed.
     pub async fn execute(&self, database: &str, sql: &str) -> u64 {
+        #[cfg(feature = "full")]
+        if let Some(corner) = &self.1 {
+            return servers::execute(&corner.url().await, sql).await;
+        }
         let options = SqliteConnectOptions::new().filename(self.path().join(database));
         let mut connection = SqliteConnection::connect_with(&options).await.unwrap();
         connection.execute(AssertSqlSafe(sql)).await.unwrap().rows_affected()
@@ -44,7 +130,7 @@ impl Home {
     pub fn files_and_folders(&self) -> Vec<PathBuf> {
         let (mut found, mut waiting) = (Vec::new(), vec![self.path()]);
         while let Some(path) = waiting.pop() {
-            waiting.extend(std::fs::read_dir(&path).into_iter().flatten().map(|entry| entry.unwrap().path()));
+            waiting.extend(fs::read_dir(&path).into_iter().flatten().map(|entry| entry.unwrap().path()));
             found.push(path);
         }
         found
