@@ -108,6 +108,13 @@ impl Postgres {
     }
 }
 
+impl Drop for Postgres {
+    /// Its data is not kept, so nothing needs writing out.
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
 /// PostgreSQL refuses to run as root, so `nobody` runs it then.
 #[cfg(unix)]
 fn stand_in() -> Option<u32> {

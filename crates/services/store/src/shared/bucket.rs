@@ -69,12 +69,21 @@ impl Bucket {
             ["AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT"].into_iter().find_map(setting)
         {
             let may_be_plain = setting("AWS_ALLOW_HTTP").is_some_and(|value| value == "true");
-            if !Url::parse(&endpoint).is_ok_and(|url| is_safe(&url, may_be_plain)) {
+            let url = Url::parse(&endpoint).ok();
+            let local_host = url.as_ref().filter(|url| is_loopback(url)).and_then(Url::host_str);
+            let scheme = url.as_ref().map(Url::scheme);
+            let is_safe =
+                scheme == Some("https") || scheme == Some("http") && (may_be_plain || local_host.is_some());
+            if !is_safe {
                 return Err(wrong(
                     "The S3 endpoint must be an https address. For plain http on a network that you trust, set \
                      AWS_ALLOW_HTTP=true"
                         .into(),
                 ));
+            }
+            if let Some(host) = local_host {
+                // Naming a proxy, and sparing the host from it, is how the environment's proxy is turned off.
+                client = client.with_proxy_url(&endpoint).with_proxy_excludes(host.trim_matches(['[', ']']));
             }
             (builder, client) = (builder.with_endpoint(endpoint), client.with_allow_http(true));
         }
@@ -160,11 +169,10 @@ impl Bucket {
     }
 }
 
-fn is_safe(endpoint: &Url, may_be_plain: bool) -> bool {
-    let is_loopback = endpoint.host().is_some_and(|host| match host {
+fn is_loopback(endpoint: &Url) -> bool {
+    endpoint.host().is_some_and(|host| match host {
         Host::Domain(name) => name == "localhost",
         Host::Ipv4(address) => address.is_loopback(),
         Host::Ipv6(address) => address.is_loopback(),
-    });
-    endpoint.scheme() == "https" || endpoint.scheme() == "http" && (is_loopback || may_be_plain)
+    })
 }

@@ -18,7 +18,7 @@ pub struct Servers {
 pub struct Corner {
     pub servers: Arc<Servers>,
     name: String,
-    made: OnceCell<()>,
+    made: OnceCell<u64>,
 }
 
 impl Servers {
@@ -46,7 +46,7 @@ impl Corner {
         // A language whose order is not that of the bytes.
         let sql =
             format!("CREATE DATABASE {} TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'", self.name);
-        self.made.get_or_init(async || drop(execute(&url, &sql).await)).await;
+        self.made.get_or_init(|| execute(&url, &sql)).await;
         format!("{}{}", url.trim_end_matches("postgres"), self.name)
     }
 
