@@ -80,6 +80,7 @@ pub enum Scroll {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Action<V> {
+    /// To a web address, or to an app's.
     Navigate {
         url: String,
     },
@@ -167,6 +168,7 @@ impl<V> Action<V> {
     /// `node` is the target as observed: it tells typing from choosing and uploading.
     pub fn kind(&self, node: Option<&Node>) -> ActionKind {
         match self {
+            Self::Navigate { url } if crate::app::name_in(url).is_some() => ActionKind::Launch,
             Self::Navigate { .. } | Self::Back | Self::SwitchTab { .. } | Self::CloseTab => {
                 ActionKind::Navigate
             }

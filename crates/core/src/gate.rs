@@ -6,6 +6,7 @@
 //! Telling reads from writes belongs to `writes`; holding a request belongs to the engine.
 
 use crate::action::{ActionKind, SecretPart};
+use crate::app;
 use crate::host::{HostPattern, host_of, is_secure};
 use crate::mcp::{Access, McpUse};
 use crate::page::{Node, Role};
@@ -47,6 +48,10 @@ pub enum Effect<'a> {
         /// The sites of the credentials whose secret it visibly carries.
         secrets_of: &'a [HostPattern],
     },
+    /// Any action in the app that has these product and process names.
+    InApp(&'a [String]),
+    /// A part of the credential that is stored for the app `owner`, about to be typed in `app`.
+    AppSecret { part: SecretPart, owner: Option<&'a str>, app: &'a [String], field: Option<&'a Node> },
     /// Input that could copy a stored password out of the field that holds it.
     PasswordHandling,
     /// An HTTP authentication challenge, to be answered with the credential for `site`.
@@ -89,7 +94,7 @@ impl Policy {
             confirmed: tool.guardrails.require_confirmation.clone(),
             step_budget: tool.guardrails.step_budget,
             reads: tool.guardrails.reads.clone(),
-            apps: tool.access.apps.clone(),
+            apps: tool.apps(),
             bounds: Bounds::default(),
         }
     }
@@ -137,7 +142,7 @@ impl Policy {
                     ));
                 }
                 match address {
-                    Some(app) if kind == ActionKind::Launch => self.check_app(app)?,
+                    Some(app) if kind == ActionKind::Launch => self.check_app(&[app.to_owned()])?,
                     Some(address) => self.check_page(&parse(address)?)?,
                     None => {}
                 }
@@ -153,6 +158,13 @@ impl Policy {
                 }
                 check_carried_secret(&request.url, secrets_of)?;
                 Ok(class.is_write().then_some(ActionKind::Submit))
+            }
+            Effect::InApp(names) => self.check_app(names).map(|()| None),
+            Effect::AppSecret { part, owner, app, field } => {
+                if !owner.is_some_and(|owner| app::is_called(app, owner)) {
+                    return Err(no_credential_for_app(app));
+                }
+                sign_in_field(part, field).map(|_| None)
             }
             Effect::PasswordHandling => Err(Problem::new(
                 Code::SecretLeakBlocked,
@@ -206,9 +218,9 @@ impl Policy {
         self.check_https(url)
     }
 
-    fn check_app(&self, app: &str) -> Result<()> {
-        let lists =
-            |apps: &Vec<String>| apps.iter().any(|listed| listed.to_lowercase() == app.to_lowercase());
+    fn check_app(&self, names: &[String]) -> Result<()> {
+        let lists = |apps: &Vec<String>| apps.iter().any(|listed| app::is_called(names, listed));
+        let app = names.first().map_or("", String::as_str);
         let why = match (self.bounds.rules.apps.as_ref().is_none_or(lists), lists(&self.apps)) {
             (true, true) => return Ok(()),
             (false, _) => "among the apps that your organisation allows. Ask an administrator",
@@ -266,21 +278,34 @@ fn credential_site<'a>(site: Option<&'a HostPattern>, asker: &Url) -> Result<&'a
     })
 }
 
+pub fn no_credential_for_app(names: &[String]) -> Problem {
+    let app = names.first().map_or("", String::as_str);
+    let message = format!(
+        "{app} asks for a sign-in, and no credential is stored for it. \
+         Store one with: steadyhand credentials add --app \"{app}\" --username NAME"
+    );
+    Problem::new(Code::CredentialNoMatch, message)
+}
+
+fn sign_in_field(part: SecretPart, field: Option<&Node>) -> Result<&Node> {
+    let fits = |field: &&Node| match part {
+        SecretPart::Password => field.is_password(),
+        _ => matches!(field.role, Role::Textbox | Role::Combobox) && field.kind != "multiline",
+    };
+    field.filter(fits).ok_or_else(|| {
+        let place = field.map_or_else(|| "whatever has the focus".to_owned(), Node::describe);
+        Problem::new(
+            Code::SecretLeakBlocked,
+            format!("A credential is typed only into a sign-in field, and {place} is not one."),
+        )
+    })
+}
+
 fn check_secret(secret: SecretUse) -> Result<()> {
     let frame = parse(secret.frame)?;
     let host = host_of(&frame).unwrap_or_default();
     let site = credential_site(secret.site, &frame)?;
-    let fits = |field: &&Node| match secret.part {
-        SecretPart::Password => field.is_password(),
-        _ => matches!(field.role, Role::Textbox | Role::Combobox) && field.kind != "multiline",
-    };
-    let Some(field) = secret.field.filter(fits) else {
-        let place = secret.field.map_or_else(|| "whatever has the focus".to_owned(), Node::describe);
-        return Err(Problem::new(
-            Code::SecretLeakBlocked,
-            format!("A credential is typed only into a sign-in field, and {place} is not one."),
-        ));
-    };
+    let field = sign_in_field(secret.part, secret.field)?;
     check_secure_for_secret(&frame)?;
     // A form whose action is a script has no destination yet; its request is checked when it comes.
     match Url::parse(&field.posts_to) {

@@ -3,6 +3,7 @@
 //! Invariant: nothing here reads a clock, file or socket.
 
 pub mod action;
+pub mod app;
 pub mod cost;
 pub mod courier;
 pub mod decider;

@@ -3,6 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The kinds of an app's dialogs: file pickers, and a message with one button.
+pub const OPENING: &str = "open";
+pub const SAVING: &str = "save";
+pub const NOTICE: &str = "notice";
+/// The kind of the box in which a file picker takes a file's name.
+pub const PATH: &str = "path";
+/// The `field` of an app's main text area, which has no label.
+pub const DOCUMENT: &str = "(document)";
+
 /// Names one element. Opaque to all but the surface that issued it. An element keeps its target
 /// from one observation to the next, and a target is never reused for another element.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -179,6 +188,9 @@ pub struct Observation {
     /// its message, a text box for a prompt, and the buttons OK and Cancel.
     pub prompt: Option<String>,
     pub tabs: Vec<Tab>,
+    /// On a desktop: the product and process names of the process that owns the windows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub app: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -207,6 +219,14 @@ impl Look {
 }
 
 impl Observation {
+    pub fn is_app(&self) -> bool {
+        !self.app.is_empty()
+    }
+
+    pub fn front_dialog(&self) -> Option<&Node> {
+        self.nodes.iter().rfind(|node| node.role == Role::Dialog && !node.covered && !node.concealed)
+    }
+
     pub fn position(&self, target: Target) -> Option<usize> {
         self.nodes.iter().position(|node| node.target == target)
     }

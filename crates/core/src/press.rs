@@ -1,7 +1,7 @@
 //! What a press is presumed to be for, when its decider's word cannot be trusted.
 
 use crate::action::{Action, Press, Proposal, Purpose, Source};
-use crate::page::{Node, Observation, Role};
+use crate::page::{NOTICE, Node, OPENING, Observation, Role, SAVING};
 
 const SIGN_IN_WORDS: [&str; 12] = [
     "sign in", "signin", "sign on", "log in", "login", "log on", "logon", "next", "continue", "verify",
@@ -101,4 +101,44 @@ fn only_looks(node: &Node, page: &Observation) -> bool {
         || page
             .ancestors(node)
             .any(|above| is_get_form(above) && (is_look_up(above) || holds_only_a_search(above)))
+}
+
+/// In an app no request shows whether a press filed anything, so a submitting press is itself the
+/// commit. This leaves out those that certainly only open, close or edit.
+pub fn purpose_in_app<V>(purpose: Purpose, action: &Action<V>, page: &Observation) -> Purpose {
+    const EDITING: [&str; 9] = ["a", "c", "f", "l", "n", "o", "end", "home", "shift+s"];
+    const LEAVING: [&str; 4] = ["cancel", "close", "quit", "exit"];
+    let dialog = page.front_dialog();
+    let is_in = |kind: &str| dialog.is_some_and(|dialog| dialog.kind == kind);
+    let has_password = page.nodes.iter().any(|node| node.is_password() && !node.covered);
+    let node = action.target().and_then(|target| page.node(target));
+    let (is_idle, accepts) = match (action, node) {
+        (Action::Key { keys, .. }, _) => {
+            let field = node.or_else(|| page.nodes.iter().rfind(|node| node.focused));
+            let chord = keys.to_lowercase().replace("ctrl", "control");
+            let edits = chord.strip_prefix("control+").is_some_and(|key| EDITING.contains(&key));
+            let only_types = field.is_some_and(|field| field.kind == "multiline" || field.kind == "search");
+            (edits || keys == "Enter" && (only_types || is_in(OPENING) || is_in(NOTICE)), keys == "Enter")
+        }
+        (Action::Click { press: Press::Right, .. }, _) => (true, false),
+        (Action::Click { .. }, Some(node)) => {
+            let label = node.label().to_lowercase();
+            let leads_on = node.expanded.is_some() || label.ends_with(['…', '.']) || label.ends_with(" as");
+            let only_selects =
+                purpose == Purpose::MaySubmit && (!node.role.is_pressable() || node.role == Role::Tab);
+            let is_idle = leads_on
+                || only_selects && node.role != Role::Canvas
+                || LEAVING.contains(&label.as_str())
+                || is_in(NOTICE)
+                || is_in(OPENING) && label == "open"
+                || has_password && is_called(node, &["unlock", "sign in", "log in", "login", "log on"]);
+            (is_idle, node.kind == "submit")
+        }
+        _ => (false, false),
+    };
+    match purpose {
+        _ if accepts && is_in(SAVING) => Purpose::Submit,
+        _ if is_idle && purpose.submits() => Purpose::Browse,
+        _ => purpose,
+    }
 }

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub struct Rules {
     /// The only hosts whose pages may be opened.
     pub websites: Option<Vec<HostPattern>>,
-    /// The only apps that may be launched.
+    /// The only apps that may be used.
     pub apps: Option<Vec<String>>,
     /// The only models that may be named: PROVIDER/MODEL, or PROVIDER/* for all of one provider's.
     pub models: Option<Vec<String>>,

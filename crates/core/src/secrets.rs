@@ -18,6 +18,13 @@ pub struct CredentialInfo {
     pub has_code: bool,
 }
 
+impl CredentialInfo {
+    /// `names` are an app's product and process names.
+    pub fn is_for_app(&self, names: &[String]) -> bool {
+        self.app.as_deref().is_some_and(|own| crate::app::is_called(names, own))
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct SignIn {
     pub username: String,

@@ -81,6 +81,14 @@ pub trait Surface: Send + Sync {
     /// The sign-in as an opaque text that [`Surfaces::open`] takes back.
     async fn export_session(&self) -> Result<SecretString>;
 
+    /// The product and process names of the app that this name would open. None if there is no such app.
+    async fn names_of_app(&self, _name: &str) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
+
+    /// The run has ended, and others may have the desktop.
+    async fn rest(&self) {}
+
     /// Refuses whatever is held, and leaves no process or file behind.
     async fn close(&self);
 }

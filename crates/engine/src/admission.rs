@@ -7,13 +7,13 @@ use secrecy::ExposeSecret;
 use steadyhand_core::action::{Action, ActionKind, Aim, Entry, Proposal, Purpose, SecretPart, Source};
 use steadyhand_core::evidence::{Ruling, Step};
 use steadyhand_core::gate::{Effect, SecretUse, Verdict};
-use steadyhand_core::page::{Node, Observation, Role};
-use steadyhand_core::press::{could_move_a_password, presumed_purpose};
+use steadyhand_core::page::{Node, Observation, PATH, Role};
+use steadyhand_core::press::{could_move_a_password, presumed_purpose, purpose_in_app};
 use steadyhand_core::redact::Redactor;
 use steadyhand_core::review::Question;
 use steadyhand_core::secrets::CredentialInfo;
 use steadyhand_core::value::Value;
-use steadyhand_core::{Code, Problem, Result};
+use steadyhand_core::{Code, Problem, Result, app};
 use url::Url;
 
 /// A proposal that the gate has let through.
@@ -46,11 +46,13 @@ impl Ready<'_> {
 impl Attempt<'_> {
     /// A decider outside this process is not taken at its word about what a press is for.
     pub fn purpose_of(&self, proposal: &Proposal, page: &Observation) -> Purpose {
-        if !self.external {
-            return proposal.purpose;
-        }
-        let has_typed_credential = !self.run.ledger.lock().credential_parts.is_empty();
-        presumed_purpose(proposal, page, has_typed_credential)
+        let has_typed_credential = || !self.run.ledger.lock().credential_parts.is_empty();
+        let purpose = if self.external {
+            presumed_purpose(proposal, page, has_typed_credential())
+        } else {
+            proposal.purpose
+        };
+        if page.is_app() { purpose_in_app(purpose, &proposal.action, page) } else { purpose }
     }
 
     /// Passes the gate and resolves the value. `None` is a blank input that needs no action.
@@ -109,11 +111,12 @@ impl Attempt<'_> {
             Source::Secret { .. } => return Ok(None),
         };
         let is_blank_input = input.is_some() && *value == Value::Empty;
+        let is_picker = page.is_app() && node.is_some_and(|node| node.kind == PATH);
         let is_misplaced = match (value, node.map(|node| node.role)) {
             // A button may ask for the file when it is pressed.
             (Value::File(_), role) => {
                 !matches!(source, Source::Input(_))
-                    || !role.is_some_and(|role| role == Role::File || role.is_pressable())
+                    || !role.is_some_and(|role| role == Role::File || role.is_pressable()) && !is_picker
             }
             (_, role) => role == Some(Role::File) && !is_blank_input,
         };
@@ -143,6 +146,9 @@ impl Attempt<'_> {
         let job = &self.run.job;
         let frame = node.map_or(page.url.as_str(), |node| page.frame_url(node));
         let secret = match (proposal.action.value(), Url::parse(frame)) {
+            (Some(Source::Secret { part, credential }), _) if page.is_app() => {
+                Some((job.keyring.find_for_app(&page.app, credential.as_deref())?, *part))
+            }
             (Some(Source::Secret { part, credential }), Ok(url)) => {
                 Some((job.keyring.find(&url, credential.as_deref())?, *part))
             }
@@ -150,11 +156,22 @@ impl Attempt<'_> {
             _ => None,
         };
         let address = if let Action::Navigate { url } = &proposal.action { Some(url.as_str()) } else { None };
+        let launched = address.and_then(app::name_in);
+        if let Some(name) = launched {
+            self.has_launched = true;
+            self.obey(&Effect::InApp(&self.names_of_app(name).await?), step).await?;
+        } else if page.is_app() && address.is_none() {
+            self.obey(&Effect::InApp(&page.app), step).await?;
+        }
+        if let Some((credential, part)) = secret.filter(|_| page.is_app()) {
+            let owner = credential.and_then(|credential| credential.app.as_deref());
+            self.obey(&Effect::AppSecret { part, owner, app: &page.app, field: node }, step).await?;
+        }
         let effect = Effect::Action {
             kind: step.kind,
             taken: self.taken,
-            address,
-            secret: secret.map(|(credential, part)| SecretUse {
+            address: address.filter(|_| launched.is_none()),
+            secret: secret.filter(|_| !page.is_app()).map(|(credential, part)| SecretUse {
                 part,
                 site: credential.and_then(|credential| credential.site.as_ref()),
                 field: node,
@@ -195,6 +212,15 @@ impl Attempt<'_> {
         Ok(secret.and_then(|(credential, part)| Some((credential?.clone(), part))))
     }
 
+    /// A list may call an app by another name than the step does.
+    async fn names_of_app(&self, name: &str) -> Result<Vec<String>> {
+        let mut names = vec![name.to_owned()];
+        if self.run.job.decide(&Effect::InApp(&names)) != Verdict::Allow {
+            names.extend(self.surface.names_of_app(name).await?);
+        }
+        Ok(names)
+    }
+
     pub async fn obey(&self, effect: &Effect<'_>, step: &mut Step) -> Result<()> {
         match self.run.job.decide(effect) {
             Verdict::Allow => Ok(()),
@@ -228,7 +254,7 @@ fn no_value(name: &str) -> Problem {
 pub(crate) fn describe<V>(action: &Action<V>, node: Option<&Node>) -> String {
     let element = node.map(Node::describe);
     match action {
-        Action::Navigate { url } => url.clone(),
+        Action::Navigate { url } => app::name_in(url).unwrap_or(url).to_owned(),
         Action::Back => "the page before".to_owned(),
         Action::SwitchTab { index } => format!("tab {}", index + 1),
         Action::CloseTab => "the tab beneath".to_owned(),

@@ -5,12 +5,14 @@ use crate::ledger::Halt;
 use crate::proof::{Proof, Reaction, rate_limited};
 use crate::run::Run;
 use crate::sight::{Patience, Sight};
+use crate::warden::Warden;
 use parking_lot::Mutex;
 use std::time::Duration;
 use steadyhand_core::action::Action;
 use steadyhand_core::decider::{Decider, Decision, Turn};
 use steadyhand_core::evidence::Outputs;
 use steadyhand_core::page::{Look, Observation};
+use steadyhand_core::request::Field;
 use steadyhand_core::surface::{Screenshot, Surface};
 use steadyhand_core::{Code, Problem};
 
@@ -22,6 +24,7 @@ const THINKING: Duration = Duration::from_millis(20);
 /// One pass through a job's steps.
 pub(crate) struct Attempt<'a> {
     pub run: &'a Run,
+    pub warden: &'a Warden,
     pub surface: &'a dyn Surface,
     pub leftovers: &'a mut Leftovers,
     /// This turn's decider is outside this process: it is told of setbacks, and may go on after them.
@@ -31,6 +34,11 @@ pub(crate) struct Attempt<'a> {
     /// The last action was a scroll.
     pub is_scrolling: bool,
     pub entries: Entries,
+    /// What was entered in apps since the last submitting press.
+    pub unsent: Vec<Field>,
+    /// The id of the press that has been released as a commit, until it is delivered.
+    pub pressing: Option<u64>,
+    pub has_launched: bool,
     pub sight: Sight,
     pub proof: Proof,
     /// The texts that the surface keeps out of screenshots.
@@ -51,9 +59,15 @@ pub(crate) struct Feedback {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(run: &'a Run, surface: &'a dyn Surface, leftovers: &'a mut Leftovers) -> Self {
+    pub fn new(
+        run: &'a Run,
+        warden: &'a Warden,
+        surface: &'a dyn Surface,
+        leftovers: &'a mut Leftovers,
+    ) -> Self {
         Self {
             run,
+            warden,
             surface,
             leftovers,
             external: false,
@@ -61,6 +75,9 @@ impl<'a> Attempt<'a> {
             taken: 0,
             is_scrolling: false,
             entries: Entries::default(),
+            unsent: Vec::new(),
+            pressing: None,
+            has_launched: false,
             sight: Sight::default(),
             proof: Proof::default(),
             concealed: 0,
@@ -205,6 +222,9 @@ impl<'a> Attempt<'a> {
                     | Cancelled
                     | StoreFailed
                     | BrowserFailed
+                    | BrowserNotFound
+                    | AppFailed
+                    | DesktopUnavailable
                     | ExecutorFailed
                     | OutcomeUnknown
                     | SignInRejected

@@ -239,6 +239,8 @@ impl Streak {
             | StoreFailed
             | VaultFailed
             | BrowserNotFound
+            | AppNotFound
+            | DesktopUnavailable
             | GuardrailNotEnforceable
             | KeyRequired
             | StepNotUnderstood

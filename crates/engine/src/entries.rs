@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use steadyhand_core::action::{Action, Entry};
-use steadyhand_core::page::{Node, Observation, Role, Target};
+use steadyhand_core::page::{DOCUMENT, Node, Observation, Role, Target};
 use steadyhand_core::surface::{ReadBack, Surface};
 use steadyhand_core::value::Value;
 use steadyhand_core::{Code, Problem, Result};
@@ -10,7 +10,7 @@ use steadyhand_core::{Code, Problem, Result};
 /// How a field is recognised after its page was drawn anew.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct FieldMark {
-    role: Role,
+    pub role: Role,
     label: String,
     field: String,
 }
@@ -51,8 +51,10 @@ impl Entries {
         let mark = FieldMark::of(node);
         let is_same_choice =
             |old: &FieldMark| old.role == Role::Radio && mark.role == Role::Radio && old.field == mark.field;
+        // An app's menus change its document on purpose.
+        let is_document = node.field == DOCUMENT;
         self.0.retain(|old| old.target != node.target && !is_same_choice(&old.mark));
-        if node.role.is_field() && node.kind != "search" {
+        if node.role.is_field() && node.kind != "search" && !is_document {
             self.0.push(Filled { target: node.target, entry, mark, since: Since::Nothing });
         }
     }
@@ -112,6 +114,20 @@ impl Entries {
             }
         }
         Ok(lost)
+    }
+
+    /// Fails if a field of the form that is being sent no longer holds its value.
+    pub async fn unchanged(&self, surface: &dyn Surface, page: &Observation) -> Result<()> {
+        let fields: Vec<_> = self.0.iter().map(|filled| (filled.target, filled.entry.clone())).collect();
+        for ((target, _), found) in fields.iter().zip(surface.read_back(&fields).await?) {
+            let field = page.node(*target);
+            if let ReadBack::Differs(shown) = found
+                && field.is_some_and(|field| field.value != shown || field.checked.is_some())
+            {
+                return Err(not_kept(field, &shown));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use steadyhand_core::Result;
 use steadyhand_core::action::ActionKind;
+use steadyhand_core::app;
 use steadyhand_core::decider::Decider;
 use steadyhand_core::evidence::Evidence;
 use steadyhand_core::gate::{Effect, Policy, Verdict};
@@ -97,7 +98,8 @@ impl Job {
     }
 
     pub fn scope_of(tool: &Tool) -> Scope {
-        let listed = || tool.websites().first().map(ToString::to_string).unwrap_or_default();
+        let app = || tool.start_app().map(|name| app::address(&app::key(&name)));
+        let listed = || tool.websites().first().map(ToString::to_string).or_else(app).unwrap_or_default();
         Scope {
             tool_id: tool.id().to_owned(),
             site: tool.start_address().map_or_else(listed, |url| site_of(&url)),

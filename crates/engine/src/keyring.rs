@@ -18,7 +18,8 @@ pub(crate) struct Keyring {
 }
 
 struct Handled {
-    site: HostPattern,
+    /// `None` for an app's.
+    site: Option<HostPattern>,
     password: SecretString,
     finder: Redactor,
 }
@@ -55,18 +56,15 @@ impl Keyring {
         if fitting.iter().any(|credential| credential.site == exact) {
             fitting.retain(|credential| credential.site == exact);
         }
-        if let [first, second, ..] = fitting[..] {
-            return Err(Problem::new(
-                Code::CredentialNoMatch,
-                format!(
-                    "Both \"{}\" and \"{}\" are stored for {}. Name one in the tool, as in: credentials: [\"{0}\"]",
-                    first.name,
-                    second.name,
-                    url.host_str().unwrap_or_default()
-                ),
-            ));
-        }
-        Ok(fitting.pop())
+        only_one(fitting, url.host_str().unwrap_or_default())
+    }
+
+    /// The one credential for the app that has these names.
+    pub fn find_for_app(&self, app: &[String], name: Option<&str>) -> Result<Option<&CredentialInfo>> {
+        let fits = |credential: &&CredentialInfo| {
+            credential.is_for_app(app) && name.is_none_or(|name| credential.name.eq_ignore_ascii_case(name))
+        };
+        only_one(self.credentials.iter().filter(fits).collect(), app.first().map_or("", String::as_str))
     }
 
     /// From here on, the password is hidden in all text and watched for in all requests.
@@ -74,9 +72,8 @@ impl Keyring {
         let sign_in = self.secrets.sign_in(&credential.name).await?;
         let password = sign_in.password.expose_secret();
         let mut handled = self.handled.write();
-        if let Some(site) = &credential.site
-            && !handled.iter().any(|known| known.site == *site && known.password.expose_secret() == password)
-        {
+        let site = &credential.site;
+        if !handled.iter().any(|known| known.site == *site && known.password.expose_secret() == password) {
             let finder = Redactor::new([password]);
             handled.push(Handled { site: site.clone(), password: sign_in.password.clone(), finder });
         }
@@ -115,6 +112,19 @@ impl Keyring {
         let texts: Vec<&str> = [request.url.as_str(), &request.body].into_iter().chain(headers).collect();
         let handled = self.handled.read();
         let carried = handled.iter().filter(|known| texts.iter().any(|text| known.finder.appears_in(text)));
-        carried.map(|known| known.site.clone()).collect()
+        carried.filter_map(|known| known.site.clone()).collect()
     }
+}
+
+fn only_one<'a>(mut fitting: Vec<&'a CredentialInfo>, place: &str) -> Result<Option<&'a CredentialInfo>> {
+    if let [first, second, ..] = fitting[..] {
+        return Err(Problem::new(
+            Code::CredentialNoMatch,
+            format!(
+                "Both \"{}\" and \"{}\" are stored for {place}. Name one in the tool, as in: credentials: [\"{0}\"]",
+                first.name, second.name,
+            ),
+        ));
+    }
+    Ok(fitting.pop())
 }

@@ -170,7 +170,7 @@ impl Lane {
         if let Some(watcher) = &job.settings.watcher {
             watcher(Controls { run: run.clone(), surface: surface.clone(), place });
         }
-        let mut attempt = Attempt::new(run, surface.as_ref(), &mut self.leftovers);
+        let mut attempt = Attempt::new(run, &self.warden, surface.as_ref(), &mut self.leftovers);
         let ending = tokio::select! {
             biased;
             () = run.abandoned() => Err(cancelled().into()),
@@ -187,6 +187,9 @@ impl Lane {
         }
         if run.trace.has_unrecorded() {
             run.trace.record(Vec::new(), if is_broken { None } else { attempt.screenshot() });
+        }
+        if attempt.has_launched {
+            surface.rest().await;
         }
         *outputs = attempt.outputs;
         if is_broken {

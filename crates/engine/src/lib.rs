@@ -16,6 +16,7 @@ mod keyring;
 mod lane;
 mod ledger;
 mod pace;
+mod pressing;
 mod proof;
 mod report;
 mod rows;

@@ -4,8 +4,9 @@ use crate::advice;
 use crate::entries::FieldMark;
 use crate::ledger::{Fate, Halt, Ledger};
 use crate::sight::Seen;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use steadyhand_core::action::Purpose;
-use steadyhand_core::page::{Node, Observation, Role, Target, Tone};
+use steadyhand_core::page::{Node, Observation, Role, SAVING, Target, Tone};
 use steadyhand_core::signs::{self, Form, Signs};
 use steadyhand_core::{Code, Problem};
 
@@ -20,6 +21,25 @@ pub(crate) struct Submission {
     pub fields: Vec<FieldMark>,
     pub before: Seen,
     pub had_password_field: bool,
+    pub looks: Looks,
+}
+
+/// An app seldom says that it has saved. Its title loses a star, or Save turns grey.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Looks {
+    title: String,
+    grey_buttons: usize,
+    content: u64,
+}
+
+impl Looks {
+    pub fn of(page: &Observation) -> Self {
+        let shown = || page.nodes.iter().filter(|node| !node.concealed);
+        let mut content = DefaultHasher::new();
+        shown().for_each(|node| (&node.name, &node.value, node.checked, node.disabled).hash(&mut content));
+        let grey_buttons = shown().filter(|node| node.role == Role::Button && node.disabled).count();
+        Self { title: page.title.clone(), grey_buttons, content: content.finish() }
+    }
 }
 
 pub(crate) enum Reaction {
@@ -36,6 +56,8 @@ pub(crate) struct Proof {
     filing: Option<Submission>,
     confirmed: bool,
     form_gone: bool,
+    /// The filing step before the last was proved.
+    had_filed: bool,
     /// Whether any output read since was new. `None` if none was read since.
     fresh_output: Option<bool>,
     trouble: Option<String>,
@@ -79,13 +101,25 @@ impl Proof {
         let fate = ledger.fate(open.cause);
         let is_filing = fate.is_some() || open.purpose == Purpose::Submit;
         if is_filing && self.filing.as_ref().is_none_or(|filing| filing.cause != open.cause) {
-            *self = Self { open: Some(open.clone()), filing: Some(open.clone()), ..Self::default() };
+            let had_filed = self.confirmed || self.form_gone;
+            *self =
+                Self { open: Some(open.clone()), filing: Some(open.clone()), had_filed, ..Self::default() };
         }
         let form_remains = open.form_remains(page);
         let signs = signs::read(page, open.form(page), &ledger.values.iter().collect::<Vec<_>>());
         let still_working = page.busy && !waited_out;
         let said = signs.refusal.as_ref().or(signs.trouble.as_ref());
         match fate {
+            Some(Fate::Taken) if page.is_app() && asks_back(page) => {
+                // It wants a name to save under, or leave to replace what is there.
+                if page.front_dialog().is_some_and(|dialog| dialog.kind == SAVING)
+                    || signs.refusal.as_ref().is_some_and(|words| words.contains("exists"))
+                {
+                    ledger.void(open.cause);
+                }
+                self.form_gone = false;
+                Ok(Reaction::GoOn)
+            }
             Some(Fate::Pending) if !waited_out => Ok(Reaction::Pending),
             Some(Fate::Pending) => Err(doubt(&open, "no answer came", said)),
             Some(Fate::Doubtful(why)) => Err(doubt(&open, &why, said)),
@@ -152,6 +186,7 @@ impl Proof {
                 Err(rejected(refusal, open, page))
             }
             _ if !open.had_password_field
+                && !page.is_app()
                 && page.nodes.iter().any(Node::is_password)
                 && signs.success.is_none() =>
             {
@@ -172,6 +207,7 @@ impl Proof {
         self.form_gone = open.is_gone(page)
             && !is_asking(page)
             && !(still_working && page.nodes.iter().all(|node| !node.fresh));
+        self.form_gone |= page.is_app() && !still_working && open.has_moved(page, self.had_filed);
         let has_spoken = self.confirmed || self.form_gone || self.trouble.is_some();
         if still_working && !has_spoken { Reaction::Pending } else { Reaction::GoOn }
     }
@@ -230,8 +266,23 @@ impl Submission {
         }
     }
 
+    /// Whether an app looks as it would after taking the press.
+    fn has_moved(&self, page: &Observation, had_filed: bool) -> bool {
+        let (before, now) = (&self.looks, Looks::of(page));
+        let is_menu_item = self.control.as_ref().is_some_and(|(_, mark)| mark.role == Role::MenuItem);
+        match self.form(page) {
+            Form::Blank if !self.fields.is_empty() => true,
+            _ if is_asking(page) => false,
+            _ if is_menu_item || now.title != before.title || now.grey_buttons > before.grey_buttons => true,
+            Form::StillFilled => self.purpose == Purpose::MaySubmit && now != *before,
+            _ => self.purpose == Purpose::MaySubmit || now != *before || had_filed,
+        }
+    }
+
     fn is_gone(&self, page: &Observation) -> bool {
         match &self.control {
+            // A shortcut has no control that could go.
+            None if self.fields.is_empty() && page.is_app() => false,
             Some((target, _)) if self.fields.is_empty() => page.node(*target).is_none(),
             _ => !self.form_remains(page),
         }
@@ -240,6 +291,15 @@ impl Submission {
 
 fn is_asking(page: &Observation) -> bool {
     page.prompt.is_some() || page.nodes.iter().any(|node| node.fresh && node.role == Role::Dialog)
+}
+
+/// A new dialog wants an answer, and does not just tell something.
+fn asks_back(page: &Observation) -> bool {
+    let asks = |node: &Node| {
+        !node.covered
+            && (node.role.is_field() && node.checked.is_none() || node.fresh && node.name.contains('?'))
+    };
+    page.front_dialog().is_some_and(|dialog| dialog.fresh) && page.nodes.iter().any(asks)
 }
 
 fn looks_bad(page: &Observation) -> bool {

@@ -4,6 +4,8 @@ use crate::admission::{Ready, describe, plain_action};
 use crate::attempt::{Attempt, Feedback};
 use crate::entries::{FieldMark, not_kept};
 use crate::ledger::{Cause, Halt};
+use crate::pressing::was_not_sent;
+use crate::proof::Looks;
 use crate::proof::Submission;
 use crate::sight::Seen;
 use crate::trace::{denied, step};
@@ -11,7 +13,7 @@ use secrecy::SecretString;
 use steadyhand_core::action::{Action, ActionKind, Entry, Proposal, Purpose, Source};
 use steadyhand_core::evidence::Step;
 use steadyhand_core::gate::Verdict;
-use steadyhand_core::page::{Node, Observation};
+use steadyhand_core::page::{NOTICE, Node, Observation};
 use steadyhand_core::surface::{Outcome, Screenshot};
 use steadyhand_core::value::Value;
 use steadyhand_core::{Code, Result};
@@ -113,11 +115,15 @@ impl Attempt<'_> {
         let screenshot = if leads_up { None } else { idle_picture.or_else(|| self.screenshot()) };
         if ready.first().is_some_and(|first| !is_passive(&first.action)) {
             self.open_cause(first, purpose, page);
+            if page.is_app() && purpose.submits() && !self.release_press(first, page).await? {
+                return Ok(Feedback::default());
+            }
         }
         self.act(ready, page, screenshot, &mut feedback).await;
         match (refusal, feedback.failure.take()) {
             (_, Some(failure))
-                if failure.code.is_lost_surface() || failure.code == Code::WebsiteNotSecure =>
+                if failure.code.is_lost_surface()
+                    || matches!(failure.code, Code::WebsiteNotSecure | Code::BrowserNotFound) =>
             {
                 feedback.failure = Some(self.survive(failure.into())?);
             }
@@ -170,9 +176,11 @@ impl Attempt<'_> {
                 fields: self.entries.marks_in(page),
                 had_password_field: page.nodes.iter().any(Node::is_password),
                 before,
+                looks: Looks::of(page),
             };
             self.proof.submitting(submission, page, &ledger);
-        } else {
+        } else if page.front_dialog().is_none_or(|dialog| dialog.kind != NOTICE) {
+            // What an app's notice was hiding may still show how the submitting step went.
             self.proof.moved_on();
         }
         ledger.cause = cause;
@@ -198,7 +206,7 @@ impl Attempt<'_> {
             None | Some(Action::Extract { .. } | Action::Screenshot) => {
                 vec![Ok(Outcome::default()); actions.len()]
             }
-            Some(_) => self.surface.act(&actions).await,
+            Some(_) => self.deliver(&actions).await,
         };
         if actions == [Action::Screenshot] {
             feedback.picture = self.surface.screenshot().await;
@@ -217,7 +225,7 @@ impl Attempt<'_> {
                     self.take_note(&mut ready, outcome, page);
                 }
                 Err(problem) => {
-                    if matches!(problem.code, Code::TargetStale | Code::TargetNotReady) {
+                    if was_not_sent(problem.code) {
                         self.proof.moved_on();
                     }
                     self.run.ledger.lock().not_offered = ready.not_offered(&problem);
@@ -237,6 +245,11 @@ impl Attempt<'_> {
         ready.step.point = outcome.point;
         ready.step.duration_ms = outcome.microseconds / 1000;
         ready.step.result = if outcome.no_effect { "no effect" } else { "done" }.to_owned();
+        if let (true, Some(Source::Input(_) | Source::Derived { .. } | Source::Literal(_)), Some(entry)) =
+            (page.is_app(), ready.source, ready.action.value())
+        {
+            self.note_unsent(ready.node, entry);
+        }
         match (&ready.action, ready.node) {
             _ if matches!(ready.source, Some(Source::Secret { .. })) => {}
             (Action::Set { value: entry, .. }, Some(node)) => {

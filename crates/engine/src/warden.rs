@@ -1,5 +1,6 @@
 //! Answers for everything that would leave a surface, by the gate, a person and the journal.
 
+use crate::admission::plain_action;
 use crate::job::Job;
 use crate::ledger::{Commit, Halt, Likeness};
 use crate::report::HeldWrite;
@@ -180,6 +181,19 @@ impl Warden {
         });
         self.sent.lock().insert(case.request.id, case.step);
         Release::Commit
+    }
+
+    /// Answers for a submitting press in an app, as for the request that it stands for.
+    pub async fn press(&self, run: &Run, request: &Request) -> Release {
+        let case = self.study(run, request);
+        if !case.class.is_write() {
+            return Release::Send;
+        }
+        let case = Case { class: Class::Commit, ..case };
+        match self.job.decide(&plain_action(ActionKind::Submit, 0)) {
+            Verdict::Deny(problem) => self.refuse(run, &case, problem),
+            verdict => self.pass_write(run, case, verdict).await,
+        }
     }
 
     fn may_commit(&self, run: &Run, case: &Case) -> Result<(), Problem> {

@@ -82,8 +82,15 @@ impl Provenance {
         let names = order.depends_on.iter().map(|name| name.trim_matches(['{', '}']).to_owned());
         proposal.depends_on = names.filter(|name| self.inputs.contains_key(name)).collect();
         let node = proposal.action.target().and_then(|target| page.node(target));
-        let text = order.text().ok();
+        let (text, is_led) = (order.text().ok(), !proposal.depends_on.is_empty());
         match &mut proposal.action {
+            Action::Navigate { url }
+                if crate::app::name_in(url).is_some() && (url.contains('{') || is_led) =>
+            {
+                return Err(unusable(
+                    "A row's value cannot choose an app. Name one of the job's apps.".into(),
+                ));
+            }
             Action::Navigate { url } => {
                 *url = self.fill(url, |value| utf8_percent_encode(value, ESCAPED).to_string())
             }

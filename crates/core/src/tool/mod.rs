@@ -3,6 +3,7 @@
 //! The fields' comments are what an editor shows, by way of the JSON Schema.
 
 mod address;
+mod apps;
 pub mod edit;
 mod fields;
 mod finding;
@@ -14,6 +15,7 @@ mod schema;
 pub mod yaml;
 
 pub use address::{find_addresses, fixed_url};
+pub use apps::{AppMention, find_apps};
 pub use finding::{Finding, Severity, nearest, render};
 pub use outline::{Outline, TextLines};
 pub use password::{CONCEALED, Concealer, find_passwords};
@@ -224,7 +226,7 @@ pub struct Access {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(schema_with = "schema::one_or_many::<String>")]
     pub websites: Option<Vec<HostPattern>>,
-    /// Product or process names, in any case.
+    /// Product or process names, in any case. By default, those that the steps name.
     #[schemars(schema_with = "schema::one_or_many::<String>")]
     pub apps: Vec<String>,
     pub enforce_https: bool,

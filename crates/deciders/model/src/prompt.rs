@@ -37,6 +37,10 @@ pub(crate) fn job(tool: &Tool) -> String {
     }
     let websites: Vec<String> = tool.websites().iter().map(ToString::to_string).collect();
     let _ = write!(text, "\nWebsites: {}", websites.join(", "));
+    let apps: Vec<String> = tool.apps().iter().map(|name| steadyhand_core::app::address(name)).collect();
+    if !apps.is_empty() {
+        let _ = write!(text, "\nDesktop apps: {}\n{}", apps.join(", "), include_str!("apps.txt"));
+    }
     Concealer::of([tool.instructions.as_str()]).conceal(&text)
 }
 

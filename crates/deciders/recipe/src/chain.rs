@@ -171,10 +171,11 @@ impl Chain {
         if opener.is_none() {
             let start = self.book.tool.start_address();
             let mut sites = turn.credentials.iter().filter_map(|credential| credential.site.as_ref());
-            *opener = self
-                .book
-                .language
-                .opener(sites.any(|site| start.as_ref().is_some_and(|url| site.covers(url))));
+            let signs_in = match self.book.tool.start_app() {
+                Some(app) => turn.credentials.iter().any(|own| own.is_for_app(std::slice::from_ref(&app))),
+                None => sites.any(|site| start.as_ref().is_some_and(|url| site.covers(url))),
+            };
+            *opener = self.book.language.opener(signs_in);
             opener.iter_mut().for_each(|opener| opener.begin(&self.run.inputs));
         }
         // A password is tried once, and a form that asks for more needs the job's words first.

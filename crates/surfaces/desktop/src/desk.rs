@@ -8,6 +8,11 @@ use std::time::Duration;
 use steadyhand_core::Result;
 use steadyhand_core::page::{Point, Rect};
 
+/// The `automation_id` that marks a file picker whose box for the name may be hidden or unlabelled.
+pub const FILE_PICKER: &str = "file picker";
+/// A desk need read no more of one grid.
+pub const MOST_CELLS: usize = 2000;
+
 /// A program that can be started.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Program {
@@ -192,8 +197,13 @@ pub trait Desk: Send + Sync {
     /// Starts it on this desktop, and gives its process.
     async fn launch(&self, program: &Program) -> Result<u32>;
 
-    /// Ends a process that `launch` started, at once. Any other is left alone.
+    /// Ends a process that `launch` started, within moments. Any other is left alone.
     async fn end(&self, process: u32);
+
+    /// Whether a process that `launch` started has ended well. `None` while it runs, and for any other.
+    async fn exit_of(&self, _process: u32) -> Option<bool> {
+        None
+    }
 
     /// What a running process is called, like [`Program::names`]. Never from a window's title.
     async fn names_of(&self, process: u32) -> Vec<String>;

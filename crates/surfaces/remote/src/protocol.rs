@@ -62,6 +62,8 @@ pub enum Command {
     Screenshot,
     Conceal { texts: Vec<String> },
     ExportSession,
+    NamesOfApp { name: String },
+    Rest,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -166,6 +166,15 @@ impl Surface for RemoteSurface {
         self.link.command::<String>(Command::ExportSession).await.map(SecretString::from)
     }
 
+    async fn names_of_app(&self, name: &str) -> Result<Vec<String>> {
+        self.link.command(Command::NamesOfApp { name: name.to_owned() }).await
+    }
+
+    async fn rest(&self) {
+        // A link that has failed shows at the next run.
+        let _: Result<()> = self.link.command(Command::Rest).await;
+    }
+
     async fn close(&self) {
         self.link.close().await;
     }

@@ -92,6 +92,11 @@ impl Hosted {
                 let texts: Vec<SecretString> = texts.into_iter().map(SecretString::from).collect();
                 json(surface.conceal(&texts).await?)
             }
+            Command::NamesOfApp { name } => json(surface.names_of_app(&name).await?),
+            Command::Rest => {
+                surface.rest().await;
+                json(())
+            }
             Command::ExportSession => json(surface.export_session().await?.expose_secret()),
         }
     }

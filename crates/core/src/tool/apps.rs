@@ -1,0 +1,274 @@
+//! Finds the desktop apps that prose names.
+//!
+//! "Open Claims" may as well be a link, so a name counts only where no website is in front.
+
+use super::{Tool, find_addresses};
+use crate::app::{is_called, key};
+use std::ops::Range;
+
+/// Longest first.
+const OPENING: &str = "switch back to|switch over to|go back to|sign in to|log in to|switch to|return to|attach to|\
+    sign into|log into|start up|fire up|bring up|open up|go to|launch|start|open|load|run|use";
+const STARTING: &str = "launch|start up|fire up|attach to";
+const WITHIN: &str = "back in|in|with|using";
+const LEADS: &str = "and|then|now|first|next|please|finally|to|you|just|by";
+/// What people call an app beside its name: "the Acme file manager".
+const SORTS: &str = "app|application|program|programme|software|editor|manager|organiser|organizer|calculator|\
+    client|viewer|archiver|notepad|tool|browser";
+const NO_APPS: &str = "portal|site|website|page|browser|chrome|edge|firefox|sheet|spreadsheet|link|address|url|it|\
+    this|that|by|at|a|an|new|your|my|each|every|with|from|up|form|tab";
+const PLACES: &str =
+    "file|edit|view|tools|help|preferences|settings|options|properties|home|documents|desktop|downloads";
+const MOST_WORDS: usize = 6;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct AppMention {
+    /// With the words that say what sort of app it is.
+    pub place: Range<usize>,
+    pub name: String,
+    /// Otherwise the words may also name something in the app that is open, which comes first.
+    pub is_sure: bool,
+}
+
+struct Word<'a> {
+    place: Range<usize>,
+    text: &'a str,
+    /// Punctuation or the end of a line follows it.
+    ends: bool,
+    is_quoted: bool,
+}
+
+impl Word<'_> {
+    fn is(&self, list: &str) -> bool {
+        list.split('|').any(|entry| entry.eq_ignore_ascii_case(self.text))
+    }
+
+    fn is_name(&self) -> bool {
+        self.text.contains(char::is_uppercase) && !self.text.contains(['{', '/', '\\'])
+    }
+
+    fn is_plain(&self) -> bool {
+        !self.text.is_empty()
+            && self.text.chars().all(|c| c.is_lowercase() || c.is_numeric() || "-_".contains(c))
+    }
+}
+
+fn words(text: &str) -> Vec<Word<'_>> {
+    const QUOTES: [char; 8] = ['"', '“', '”', '\'', '‘', '’', '*', '`'];
+    let word = |raw: &'_ str| {
+        let start = raw.as_ptr() as usize - text.as_ptr() as usize;
+        let place = start..start + raw.trim_end_matches(['.', ',', ';', ':', '!']).len();
+        let rest = text[place.end..].trim_start_matches([' ', '\t', '\r']);
+        let inner = text[place.clone()].trim_matches(['(', ')']);
+        let ends = rest.is_empty() || rest.starts_with(['.', ',', ';', ':', '!', '\n']) || raw.ends_with(')');
+        Word { text: inner.trim_matches(QUOTES), is_quoted: inner.ends_with(QUOTES), place, ends }
+    };
+    text.split_whitespace().map(word).collect()
+}
+
+/// The first phrase of the list that the words start with, and what follows it.
+fn after<'a, 'w>(words: &'w [Word<'a>], list: &'static str) -> Option<(&'static str, &'w [Word<'a>])> {
+    list.split('|').find_map(|phrase| {
+        let (own, rest) = words.split_at_checked(phrase.split(' ').count())?;
+        own.iter()
+            .zip(phrase.split(' '))
+            .all(|(word, part)| word.is(part) && !word.ends)
+            .then_some((phrase, rest))
+    })
+}
+
+fn joined(words: &[Word]) -> String {
+    words.iter().map(|word| word.text).collect::<Vec<_>>().join(" ")
+}
+
+/// How many words say what sort of app it is.
+fn sort_length(words: &[Word]) -> usize {
+    let plain = words.iter().take(3).take_while(|word| word.is_plain() && !word.is("and|then|to|in|the"));
+    let clause = words.iter().position(|word| word.ends).map_or(words.len(), |last| last + 1);
+    plain.take(clause).enumerate().filter(|(_, word)| word.is(SORTS)).last().map_or(0, |(at, _)| at + 1)
+}
+
+struct Named {
+    name: String,
+    place: Range<usize>,
+    is_known: bool,
+    says_desktop: bool,
+    is_capital: bool,
+}
+
+/// The name that the words start with, if its clause ends after it.
+fn named(all: &[Word], known: &[String]) -> Option<Named> {
+    let article = usize::from(all.first()?.is("the"));
+    let sort = sort_length(&all[article..]);
+    let is_named_after = sort > 0 && {
+        let (last, next) = (&all[article + sort - 1], all.get(article + sort));
+        next.is_some_and(|next| is_called(known, next.text) || next.is_name() && !last.ends)
+    };
+    let start = article + if is_named_after { sort } else { 0 };
+    let words = &all[start..];
+    let clause = words.iter().position(|word| word.ends).map_or(words.len(), |last| last + 1).min(MOST_WORDS);
+    let listed = (1..=clause).rev().find(|&length| is_called(known, &joined(&words[..length])));
+    let goes_on = |at: usize| {
+        words[at].is_name() || at > 0 && at + 1 < clause && words[at].is("for|of") && words[at + 1].is_name()
+    };
+    let capitals = (0..clause).take_while(|&at| goes_on(at)).count();
+    let first = words.first()?;
+    let length = match listed {
+        Some(length) if length >= capitals => length,
+        _ if capitals > 0 => capitals,
+        _ if first.is_plain() && (article == 0 || sort > 0) => 1,
+        _ => return None,
+    };
+    let sort = if words[length - 1].ends { 0 } else { sort_length(&words[length..]) };
+    let is_window = listed.is_some()
+        && !words[length - 1].ends
+        && words.get(length).is_some_and(|next| next.is("window"));
+    let end = length + sort.max(usize::from(is_window));
+    let last = &words[end - 1];
+    let is_over = last.ends
+        || listed == Some(length) && !words.get(end).is_some_and(|next| next.is("menu|tab|folder|dialog|>"))
+        || words.get(end).is_some_and(|next| next.is("and|then|again|if|to|with|first|now|from|on|-|–|—|&"));
+    let name = joined(&words[..length]);
+    let is_file = name.contains('.') && !name.to_lowercase().ends_with(".exe") && listed.is_none();
+    let is_other = listed.is_none()
+        && (first.is(NO_APPS) || words[length - 1].is(NO_APPS) && length < 3 && capitals < 2);
+    (is_over && !is_file && !is_other && !key(&name).is_empty()).then(|| Named {
+        place: all[0].place.start..last.place.end,
+        is_known: listed == Some(length),
+        says_desktop: all[..start + end].iter().any(|word| word.text == "desktop"),
+        is_capital: capitals > 0 && !words[length - 1].is("portal|site|website|page|chrome|edge|firefox")
+            || first.is_quoted,
+        name,
+    })
+}
+
+/// `listed` are names that are certainly apps.
+pub fn find_apps(text: &str, listed: &[String]) -> Vec<AppMention> {
+    let (words, addresses) = (words(text), find_addresses(text));
+    let (mut known, mut found) = (listed.to_vec(), Vec::<AppMention>::new());
+    let mut openings = 0;
+    let mut is_opening_clause = false;
+    for at in 0..words.len() {
+        let before = at.checked_sub(1).map(|before| &words[before]);
+        let starts = before.is_none_or(|word| word.ends || word.is(LEADS) || word.is("-|•|"));
+        let verb = after(&words[at..], OPENING).filter(|_| starts);
+        is_opening_clause = verb.is_some() || is_opening_clause && !starts;
+        openings += usize::from(verb.is_some());
+        let within = || after(&words[at..], WITHIN).filter(|_| starts || is_opening_clause);
+        let Some((lead, rest)) = verb.or_else(within) else { continue };
+        let Some(named) = named(rest, &known) else { continue };
+        let here = named.place.start;
+        let last_site =
+            addresses.iter().map(|(place, _)| place.start).rfind(|start| *start < named.place.end);
+        let in_app = found.last().is_some_and(|last| last_site < Some(last.place.start));
+        // Ahead of a website, an app is there to be read from. Otherwise the words only introduce the site.
+        let has_own_steps = addresses.first().is_none_or(|(site, _)| {
+            let mut between = words[at..].iter().take_while(|word| word.place.start < site.start);
+            named.is_capital && between.any(|word| word.is("read|copy|note|save"))
+        });
+        let is_first = found.is_empty()
+            && last_site.is_none()
+            && openings == usize::from(is_opening_clause)
+            && has_own_steps
+            && (named.is_capital || verb.is_some() && !matches!(lead, "use" | "go to"));
+        let has_inner_capital =
+            !named.name.contains(' ') && named.name.chars().skip(1).any(char::is_uppercase);
+        let is_switch = lead.starts_with("switch");
+        let is_next = !found.is_empty() && named.is_capital && verb.is_some() && !rest[0].is(PLACES);
+        let is_sure = named.is_known
+            || named.says_desktop
+            || is_first
+            || is_next && (STARTING.split('|').any(|verb| verb == lead) || is_switch && has_inner_capital);
+        let may_be = is_next && (is_switch || in_app && matches!(lead, "open" | "open up" | "start"));
+        if (is_sure || may_be) && found.last().is_none_or(|last| last.place.end <= here) {
+            known.extend(is_sure.then(|| named.name.clone()));
+            found.push(AppMention { place: named.place, name: named.name, is_sure });
+        }
+    }
+    found
+}
+
+impl Tool {
+    /// The apps that the instructions and `verify` name.
+    pub fn named_apps(&self) -> Vec<AppMention> {
+        let texts = [self.instructions.as_str(), self.verify.as_deref().unwrap_or_default()];
+        texts.into_iter().flat_map(|text| find_apps(text, &self.access.apps)).collect()
+    }
+
+    /// `access.apps`, or else the apps that are named.
+    pub fn apps(&self) -> Vec<String> {
+        let mut apps = self.access.apps.clone();
+        for named in self.named_apps().into_iter().filter(|_| self.access.apps.is_empty()) {
+            if !is_called(&apps, &named.name) {
+                apps.push(named.name);
+            }
+        }
+        apps
+    }
+
+    /// The app that the job begins in, if it begins in one.
+    pub fn start_app(&self) -> Option<String> {
+        let site = find_addresses(&self.instructions).first().map(|(place, _)| place.start);
+        let named = find_apps(&self.instructions, &self.access.apps).into_iter().next();
+        let has_no_site = site.is_none() && self.access.websites.as_ref().is_none_or(Vec::is_empty);
+        match named {
+            Some(named) => site.is_none_or(|site| named.place.start < site).then_some(named.name),
+            None => self.access.apps.first().filter(|_| has_no_site).cloned(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    fn names(text: &str) -> String {
+        let named = |app: AppMention| app.name + if app.is_sure { "" } else { "?" };
+        find_apps(text, &["till".to_owned()]).into_iter().map(named).collect::<Vec<_>>().join(", ")
+    }
+
+    #[test]
+    fn an_app_is_found_however_it_is_introduced() {
+        for (text, expected) in [
+            ("1. Open Ledger.\n2. Click Open Account.", "Ledger"),
+            ("Start the Ledger app and choose File > Open Recent.", "Ledger"),
+            ("open ledger, then type {a}", "ledger"),
+            ("Launch the text editor Quill. Switch to Till.", "Quill, Till"),
+            ("Open the file manager (Drawer) and open Invoices.", "Drawer, Invoices?"),
+            ("In Stock Book for Shops, open {file}.", "Stock Book for Shops"),
+            ("Open {file} in Quill.\nGo back to Quill", "Quill, Quill"),
+            ("Open Ledger. Read the total. Open https://a.test. Open Claims.", "Ledger"),
+            ("Open https://a.test. Open the Ledger desktop app.", "Ledger"),
+            ("Open Ledger. Do not open Mail. Open the File menu.", "Ledger"),
+        ] {
+            assert_eq!(names(text), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_websites_steps_name_no_app() {
+        for text in [
+            "Open https://a.test. Open Claims. Switch to Billing. Launch Campaign.",
+            "Open Chrome. Go to https://a.test and read the total.",
+            "Open Partner Hub. It is at https://a.test.",
+            "Open {url}. Open Claims.",
+            "Open the portal and sign in.",
+            "Open {program}.",
+        ] {
+            assert_eq!(names(text), "", "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_name_is_from_the_text_and_never_an_input(text in "((Open|in|the|app|till|Zoë|\\{A\\}|for|\\.|“|\\(|\\))[ \n]?){0,12}") {
+            for app in find_apps(&text, &["till".to_owned()]) {
+                prop_assert!(!app.name.contains('{') && text.get(app.place).is_some());
+            }
+        }
+    }
+}
