@@ -1,19 +1,39 @@
-//! The browser's settings, as the environment gives them.
+//! The browser's and the desktop's settings, as the environment gives them.
 
+use crate::computer::Computer;
 use std::env;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 use steadyhand_browser::{Browsers, Options, Proxy};
 use steadyhand_core::reach::Reach;
+use steadyhand_core::surface::Surfaces;
 use steadyhand_core::{Code, Problem, Result};
+use steadyhand_desktop::Desktops;
 
 pub(crate) fn browsers(headed: bool) -> Result<Browsers> {
     Ok(Browsers::new(options(headed)?))
 }
 
-/// A server's, which connect only where they have leave to.
-pub(crate) fn browsers_within(reach: Option<Reach>) -> Result<Browsers> {
-    Ok(Browsers::new(Options { reach, ..options(false)? }))
+/// This computer: these browsers, and its desktop.
+pub(crate) fn computer(browsers: Arc<dyn Surfaces>) -> Result<Computer> {
+    Ok(Computer { browsers, desktops: Some(desktops()?) })
+}
+
+/// A server's, which connect only where they have leave to, and have no desktop beside them.
+pub(crate) fn browsers_within(reach: Option<Reach>) -> Result<Computer> {
+    Ok(Computer { browsers: Arc::new(Browsers::new(Options { reach, ..options(false)? })), desktops: None })
+}
+
+fn desktops() -> Result<Desktops> {
+    let named = |variable| env::var(variable).ok().filter(|name| !name.is_empty());
+    let display = named("STEADYHAND_DISPLAY").or_else(|| named("DISPLAY")).filter(|name| name != "private");
+    Ok(Desktops { display, timeout: options(false)?.timeout })
+}
+
+/// With an app, it also opens that and types in it.
+pub async fn desktop_self_test(app: Option<&str>) -> Result<String> {
+    desktops()?.self_test(app).await
 }
 
 fn options(headed: bool) -> Result<Options> {

@@ -1,6 +1,6 @@
-//! An executor that serves this computer's browser.
+//! An executor that serves this computer's browser and desktop.
 
-use crate::browsers::browsers;
+use crate::browsers::{browsers, computer};
 use std::env;
 use std::sync::Arc;
 use steadyhand_core::surface::Abilities;
@@ -22,7 +22,7 @@ pub async fn browser_executor(headed: bool) -> Result<Arc<Executor>> {
     let browsers = browsers(headed)?;
     browsers.version().await?;
     let abilities = Abilities { holds_requests: true, gives_tree: true };
-    Ok(Executor::new(Arc::new(browsers), abilities, secret.into(), Limits::default()))
+    Ok(Executor::new(Arc::new(computer(Arc::new(browsers))?), abilities, secret.into(), Limits::default()))
 }
 
 /// A worker's, with a browser ready for its first run. Its connection is what proves the server, so no call is signed.

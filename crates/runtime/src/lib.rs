@@ -3,6 +3,7 @@
 mod browsers;
 mod by_hand;
 mod cast;
+mod computer;
 mod executor;
 mod home;
 mod runner;
@@ -13,7 +14,7 @@ mod tool_file;
 mod upkeep;
 pub mod worker;
 
-pub use browsers::browser_version;
+pub use browsers::{browser_version, desktop_self_test};
 pub use cast::Cast;
 pub use executor::browser_executor;
 pub use home::Home;

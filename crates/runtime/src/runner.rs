@@ -1,7 +1,7 @@
 //! Makes jobs out of tools, with the real browser and store.
 
 use crate::Home;
-use crate::browsers::browsers;
+use crate::browsers::{browsers, computer};
 use std::sync::Arc;
 use steadyhand_core::review::Reviews;
 use steadyhand_core::tool::Tool;
@@ -17,7 +17,7 @@ impl Runner {
     pub fn new(home: &Home, reviews: Arc<dyn Reviews>, headed: bool) -> Result<Self> {
         let store = Arc::new(home.store.clone());
         let parts = Parts {
-            surfaces: Arc::new(browsers(headed)?),
+            surfaces: Arc::new(computer(Arc::new(browsers(headed)?))?),
             journal: store.clone(),
             evidence: store,
             secrets: Arc::new(home.credentials.clone()),

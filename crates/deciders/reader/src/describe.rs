@@ -1,6 +1,8 @@
 //! Says in one plain line how each step was read.
 
-use crate::plan::{Command, Condition, Kind, Manner, Phrase, Scope, Step, Subject, Tab, Template, Test, Way};
+use crate::plan::{
+    Caret, Command, Condition, Kind, Manner, Phrase, Scope, Step, Subject, Tab, Template, Test, Way,
+};
 use std::fmt::{self, Display, Formatter};
 
 impl Display for Template {
@@ -109,7 +111,19 @@ impl Display for Command {
         let within =
             |field: &Option<Phrase>| field.as_ref().map(|field| format!(" in {field}")).unwrap_or_default();
         match self {
-            Self::Open(address) => write!(out, "open {address}"),
+            Self::Open(address) => match steadyhand_core::app::name_in(&address.to_string()) {
+                Some(name) => write!(out, "open the app {name}"),
+                None => write!(out, "open {address}"),
+            },
+            Self::File { path, saves } => {
+                write!(out, "{} {}", if *saves { "save as" } else { "open" }, quoted(path))
+            }
+            Self::Write { value, caret, new_line } => {
+                let line = if *new_line { " on a new line" } else { "" };
+                let place =
+                    if *caret == Caret::Here { String::new() } else { format!(" at the {}", lower(caret)) };
+                write!(out, "type {}{line}{place}", quoted(value))
+            }
             Self::SignIn(account) => match &account.name {
                 Some(name) => write!(out, "sign in as \"{name}\""),
                 None => out.write_str("sign in"),

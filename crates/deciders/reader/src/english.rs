@@ -38,7 +38,10 @@ impl Language for English {
 
     fn opener(&self, signs_in: bool) -> Option<Box<dyn Follower>> {
         let tool = Tool { outputs: Default::default(), ..Tool::clone(&self.0) };
-        let opening = format!("Open {}", tool.opened_address()?);
+        let opening = match tool.start_app() {
+            Some(app) => format!("Open the {app} desktop app"),
+            None => format!("Open {}", tool.opened_address()?),
+        };
         let mut steps = parse(&opening, &tool).steps;
         let own = parse(&tool.instructions, &tool).steps.into_iter();
         let mut sign_ins = own.filter(|step| matches!(step.command, Command::SignIn(_)));

@@ -23,7 +23,19 @@ pub struct Step {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Command {
+    /// A web address, or an app's.
     Open(Template),
+    /// In an app: opens a file, or saves under that name.
+    File {
+        path: Template,
+        saves: bool,
+    },
+    /// In an app: adds to the text that is there.
+    Write {
+        value: Template,
+        caret: Caret,
+        new_line: bool,
+    },
     SignIn(Account),
     Press {
         target: Phrase,
@@ -142,6 +154,13 @@ pub enum Manner {
     Double,
     Right,
     Hover,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Caret {
+    Here,
+    Start,
+    End,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -314,7 +333,7 @@ impl Step {
     /// It only leaves the site as it was found: back to the start, or signed out.
     pub(crate) fn is_tidying(&self) -> bool {
         const PLACES: &str =
-            "back|return|home|homepage|dashboard|close|sign out|log out|logout|log off|sign off";
+            "back|return|home|homepage|dashboard|close|quit|exit|sign out|log out|logout|log off|sign off";
         matches!(self.command, Command::Press { .. })
             && matches!(self.command.intent(), Some(Intent::Look | Intent::Unknown))
             && self.command.names().is_empty()
@@ -337,7 +356,9 @@ impl Command {
     pub fn enters_data(&self) -> bool {
         match self {
             Self::Set { field: Some(field), .. } => intent::of(&field.label()) != Intent::Look,
-            Self::Set { .. } | Self::Tick { .. } | Self::FillForm | Self::Ask { .. } => true,
+            Self::Set { .. } | Self::Tick { .. } | Self::FillForm | Self::Write { .. } | Self::Ask { .. } => {
+                true
+            }
             _ => false,
         }
     }
@@ -347,7 +368,7 @@ impl Command {
         match self {
             Self::Press { manner: Manner::Hover, .. } => None,
             Self::Press { target, .. } => Some(intent::of(&target.label())),
-            Self::Submit(_) => Some(Intent::Decide),
+            Self::Submit(_) | Self::File { saves: true, .. } => Some(Intent::Decide),
             Self::Key(keys) if keys.ends_with("Enter") || keys == "Control+s" => Some(Intent::Unknown),
             _ => None,
         }
@@ -356,7 +377,10 @@ impl Command {
     /// The `{names}` that it uses, not counting the steps inside it.
     pub fn names(&self) -> Vec<&str> {
         match self {
-            Self::Open(text) | Self::SwitchTab(Tab::Titled(text)) => text.names().collect(),
+            Self::File { path: text, .. }
+            | Self::Write { value: text, .. }
+            | Self::Open(text)
+            | Self::SwitchTab(Tab::Titled(text)) => text.names().collect(),
             Self::Set { value, field, .. } | Self::Search { value, field } => {
                 value.names().chain(field.iter().flat_map(Phrase::names)).collect()
             }

@@ -22,6 +22,7 @@ pub struct Args {
 struct Report {
     steps: Vec<Explained>,
     websites: Vec<String>,
+    apps: Vec<String>,
     findings: Vec<Finding>,
 }
 
@@ -31,14 +32,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Ok(tool) => Report {
             steps: reader::explain(&tool, &source),
             websites: tool.websites().into_iter().map(String::from).collect(),
+            apps: tool.apps(),
             findings: reader::check(&tool, &source),
         },
         Err(findings) => Report { findings, ..Report::default() },
     };
     let ok = !report.findings.iter().any(Finding::is_error);
     let text = if args.json {
-        let Report { steps, websites, findings } = report;
-        json_lines(&[json!({ "ok": ok, "steps": steps, "websites": websites, "findings": findings })])
+        let Report { steps, websites, apps, findings } = report;
+        json_lines(&[
+            json!({ "ok": ok, "steps": steps, "websites": websites, "apps": apps, "findings": findings }),
+        ])
     } else {
         report.describe(&args.tool.display().to_string(), &source) + "\n"
     };
@@ -53,6 +57,8 @@ impl Report {
             let websites =
                 if self.websites.is_empty() { "none".to_owned() } else { self.websites.join(", ") };
             paragraphs.push(format!("Websites allowed: {websites}"));
+            paragraphs
+                .extend((!self.apps.is_empty()).then(|| format!("Apps allowed: {}", self.apps.join(", "))));
         }
         if !self.findings.is_empty() {
             paragraphs.push(tool::render(&self.findings, file_name, source));

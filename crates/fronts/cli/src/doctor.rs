@@ -7,10 +7,27 @@ use steadyhand_core::secrets::Secrets;
 use steadyhand_runtime::meanings::{self, Presence};
 use steadyhand_runtime::providers::{Key, Listing};
 use steadyhand_runtime::store::Filter;
-use steadyhand_runtime::{Home, browser_version};
+use steadyhand_runtime::{Home, browser_version, desktop_self_test};
 
-pub async fn run() -> Result<ExitCode> {
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also open this desktop app, click in it, type and read back [default on Windows: Notepad]
+    #[arg(long, value_name = "NAME")]
+    app: Option<String>,
+}
+
+/// A computer that only works websites needs no desktop.
+async fn desktop(app: Option<&str>) -> Result<String> {
+    let is_optional = app.is_none() && !cfg!(windows);
+    desktop_self_test(app.or(cfg!(windows).then_some("Notepad"))).await.or_else(|problem| match is_optional {
+        true => Ok(format!("none, and needed only for desktop apps. {}", problem.message)),
+        false => Err(problem),
+    })
+}
+
+pub async fn run(args: Args) -> Result<ExitCode> {
     let mut findings = vec![("browser".to_owned(), browser_version().await)];
+    findings.push(("desktop".to_owned(), desktop(args.app.as_deref()).await));
     match Home::open().await {
         Err(problem) => findings.push(("home".to_owned(), Err(problem))),
         Ok(home) => {

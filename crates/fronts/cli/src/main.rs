@@ -73,7 +73,7 @@ enum Command {
     #[command(subcommand)]
     Admin(admin::Command),
     /// Check the browser, the stores and the models, and say what to fix
-    Doctor,
+    Doctor(doctor::Args),
 }
 
 async fn dispatch(command: Command) -> Result<ExitCode> {
@@ -93,7 +93,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Worker(args) => worker::run(args).await,
         Command::Serve(args) => serve::run(args).await,
         Command::Admin(command) => admin::run(command).await,
-        Command::Doctor => doctor::run().await,
+        Command::Doctor(args) => doctor::run(args).await,
     }
 }
 

@@ -17,7 +17,8 @@ use steadyhand_runtime::engine::Settings;
 use steadyhand_runtime::{Home, Runner, ToolFile, sheets};
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("offer").args(["tools", "allow"]).required(true).multiple(true))]
+#[command(group = clap::ArgGroup::new("offer").args(["tools", "allow", "allow_app"]).required(true).multiple(true))]
+#[command(group = clap::ArgGroup::new("driven").args(["allow", "allow_app"]).multiple(true))]
 pub struct Args {
     /// Tool files, each offered as one typed tool
     #[arg(value_name = "TOOL")]
@@ -25,14 +26,17 @@ pub struct Args {
     /// A host that the client may drive step by step
     #[arg(long, value_name = "HOST")]
     allow: Vec<HostPattern>,
+    /// A desktop app that the client may drive step by step
+    #[arg(long, value_name = "NAME")]
+    allow_app: Vec<String>,
     /// A kind of action that it may not take there; `submit` means any write
-    #[arg(long, value_name = "KIND", requires = "allow", value_parser = action_kind)]
+    #[arg(long, value_name = "KIND", requires = "driven", value_parser = action_kind)]
     block: Vec<ActionKind>,
     /// The shape of a posted request that only reads, such as "POST /search"
     #[arg(long, value_name = "SHAPE", requires = "allow")]
     read: Vec<Shape>,
     /// A file that it may upload there
-    #[arg(long, value_name = "NAME=PATH", requires = "allow", value_parser = crate::run::name_and_value)]
+    #[arg(long, value_name = "NAME=PATH", requires = "driven", value_parser = crate::run::name_and_value)]
     file: Vec<(String, String)>,
     /// Let those hosts' pages load nothing from elsewhere
     #[arg(long, requires = "allow")]
@@ -67,6 +71,7 @@ impl Args {
         let mut tool = Tool { name: "Step by step".to_owned(), ..Tool::default() };
         tool.instructions = "An MCP client chose each step.".to_owned();
         tool.access.websites = Some(self.allow.clone());
+        tool.access.apps.clone_from(&self.allow_app);
         (tool.access.strict, tool.access.enforce_https) = (self.strict, !self.allow_http);
         tool.guardrails.blocked_actions.clone_from(&self.block);
         tool.guardrails.reads.clone_from(&self.read);
@@ -94,7 +99,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         tools.push(TypedTool::new(file, cast, &runner, settings.clone()).await?);
     }
     let mut hosts = None;
-    if !args.allow.is_empty() {
+    if !args.allow.is_empty() || !args.allow_app.is_empty() {
         let tool = args.driving_tool();
         let files = sheets::single_inputs(&tool, &args.file, Path::new("."))?;
         hosts = Some(Hosts::new(tool, files, &runner, settings.clone()).await?);

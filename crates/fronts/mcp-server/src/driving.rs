@@ -96,6 +96,10 @@ impl Hosts {
             "Starts a run: opens an address in a browser, and returns the page as numbered lines. Allowed hosts: {}.",
             hosts.join(", ")
         );
+        let apps: Vec<String> = tool.apps().iter().map(|name| steadyhand_core::app::address(name)).collect();
+        if !apps.is_empty() {
+            begin_description += &format!(" Desktop apps, by their addresses: {}.", apps.join(", "));
+        }
         if !files.is_empty() {
             begin_description +=
                 &format!(" Files to upload: {}.", files.keys().cloned().collect::<Vec<_>>().join(", "));

@@ -2,6 +2,7 @@
 
 use super::{Subject, is_unparsed};
 use crate::plan::{Command, Step};
+use steadyhand_core::app;
 use steadyhand_core::host::{HostPattern, host_of, is_secure};
 use steadyhand_core::tool::{Finding, find_addresses, fixed_url};
 
@@ -12,8 +13,12 @@ pub(super) fn check(subject: &Subject<'_>) -> Vec<Finding> {
         for step in script.plan.all_steps() {
             for address in opened_by(step) {
                 let Some((message, hint)) = fault(subject, &allowed, &address) else { continue };
-                // A step that was not understood may only mention the address.
-                let finding = if is_unparsed(step) { Finding::warning } else { Finding::error };
+                // A step that was not understood may only mention the address, and an app has several names.
+                let finding = if is_unparsed(step) || app::name_in(&address).is_some() {
+                    Finding::warning
+                } else {
+                    Finding::error
+                };
                 findings.push(finding(script.line(step), message, hint));
             }
         }
@@ -45,12 +50,17 @@ fn no_address(subject: &Subject<'_>) -> Option<Finding> {
             steps.first().and_then(|step| script.line(step)),
             "The steps give no full address to start from.",
             "Begin with a step such as \"Open https://portal.example.com\", copying the address from your \
-             browser. For a desktop program, list its name under `apps` in `access`.",
+             browser. For a desktop app, begin with \"Open\" and its name.",
         )
     })
 }
 
 fn fault(subject: &Subject<'_>, allowed: &[HostPattern], address: &str) -> Option<(String, String)> {
+    if let Some(name) = app::name_in(address) {
+        let hint = format!("Add {name} to `apps` under `access`, unless the list has it by another name.");
+        let message = format!("{name} is not among the apps that this tool may use.");
+        return (!app::is_called(&subject.tool.apps(), name)).then_some((message, hint));
+    }
     let Some(url) = fixed_url(address) else { return unfixed_fault(allowed, address) };
     let host = host_of(&url)?;
     if !allowed.iter().any(|pattern| pattern.covers(&url)) {

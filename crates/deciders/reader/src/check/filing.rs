@@ -2,7 +2,7 @@
 
 use super::{Script, Subject};
 use crate::intent::Intent;
-use crate::plan::{Command, Way};
+use crate::plan::{Command, Template, Way};
 use steadyhand_core::action::ActionKind;
 use steadyhand_core::tool::Finding;
 
@@ -84,7 +84,8 @@ fn blocked(subject: &Subject<'_>) -> Option<Finding> {
     let any = |is_it: fn(&Command) -> bool| steps.iter().any(|step| is_it(&step.command));
     let needed = subject.tool.guardrails.blocked_actions.iter().find(|kind| match kind {
         ActionKind::Submit => plan.submits(),
-        ActionKind::Navigate => any(|command| matches!(command, Command::Open(_))),
+        ActionKind::Navigate => any(|command| matches!(command, Command::Open(own) if !is_app(own))),
+        ActionKind::Launch => any(|command| matches!(command, Command::Open(own) if is_app(own))),
         ActionKind::Click => any(|command| matches!(command, Command::Press { .. })),
         ActionKind::Type => any(|command| matches!(command, Command::FillForm | Command::Search { .. })),
         ActionKind::Key => any(|command| matches!(command, Command::Key(_))),
@@ -97,6 +98,10 @@ fn blocked(subject: &Subject<'_>) -> Option<Finding> {
         format!("The steps need `{needed}`, which is blocked, so a run will stop there."),
         "Take it out of `blocked_actions`, or move it to `require_confirmation` to be asked each time.",
     ))
+}
+
+fn is_app(address: &Template) -> bool {
+    steadyhand_core::app::name_in(&address.to_string()).is_some()
 }
 
 fn over_budget(subject: &Subject<'_>) -> Option<Finding> {

@@ -61,6 +61,7 @@ pub(crate) fn form(view: &View) -> Option<Form> {
             [password] => {
                 let is_plain = view[password].autocomplete == "current-password"
                     || is_about_it()
+                    || view.page.is_app() && open.len() <= 1
                     || open.len() == 1
                         && !is_signed_in(view)
                         && !mentions(&view.topic(), "new|create|add|register|sign up");
@@ -103,7 +104,7 @@ pub(crate) fn form(view: &View) -> Option<Form> {
 
 /// What sends the form that a field is in.
 pub(crate) fn button(view: &View, field: usize) -> Option<usize> {
-    const GOES_ON: &str = "next|continue|submit|verify|go|ok|enter|confirm";
+    const GOES_ON: &str = "next|continue|submit|verify|go|ok|enter|confirm|unlock";
     let is_other_way = |at: usize| {
         mentions(view[at].label(), "with|forgot|forgotten|sso|passkey|show|cancel|back|resend|trouble")
     };

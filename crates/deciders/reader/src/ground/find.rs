@@ -160,6 +160,8 @@ fn role_fit(view: &View, at: usize, wanted: &Wanted, usage: Use, words: f32) -> 
         }
         (Use::Press, _) if role.is_field() && words >= EXACT => 0.6,
         (Use::Press, Role::Image) => 0.7,
+        // In an app, a row is selected by a click on its words.
+        (Use::Press, Role::Cell | Role::ListItem) if view.page.is_app() && words >= EXACT => 0.955,
         // Text may react to the pointer with no sign of it.
         (Use::Press, _)
             if role.is_text() && (words >= EXACT || wanted.is_value || wanted.label.is_empty()) =>

@@ -67,6 +67,21 @@ pub(crate) fn sightings(view: &View, sought: &Sought) -> Vec<Sighting> {
                 None => note(shown, Some(at), 0.96 * sought.fit(node.label())),
             }
         }
+        if view.page.is_app() && node.kind == "multiline" {
+            pairs(&node.value)
+                .into_iter()
+                .for_each(|(label, value)| note(value, Some(at), sought.fit(label.trim())));
+            for (line, name) in node
+                .value
+                .lines()
+                .take(500)
+                .flat_map(|line| sought.names.iter().map(move |name| (line, name)))
+            {
+                for (token, tie) in prose::tokens(line, name, sought.kind, sought.echoes, false) {
+                    note(&token, Some(at), tie.min(0.9));
+                }
+            }
+        }
         if !node.role.is_text() || view.in_navigation(at) && node.role != Role::Message {
             continue;
         }

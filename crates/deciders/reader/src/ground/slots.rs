@@ -205,6 +205,7 @@ impl Slot {
                 || kind == InputType::Text && (*value == Value::Empty || as_kind(value, other).is_some())
         };
         match (self.shape, node.role) {
+            _ if node.kind == steadyhand_core::page::PATH => true,
             (_, role) if kind == InputType::File || role == Role::File => {
                 kind == InputType::File && role == Role::File
             }

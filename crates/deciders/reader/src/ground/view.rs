@@ -108,6 +108,12 @@ impl<'a> View<'a> {
     pub fn whereabouts(&self) -> String {
         let address = self.page.url.split(['?', '#']).next().unwrap_or_default();
         match self.page.title.as_str() {
+            title if let Some(app) = self.page.app.first() => {
+                format!(
+                    "the window \"{}\" of {app}",
+                    self.page.front_dialog().map_or(title, |dialog| &dialog.name)
+                )
+            }
             "" => format!("the page at {address}"),
             title => format!("the page \"{title}\" ({address})"),
         }

@@ -105,6 +105,9 @@ pub(super) fn press(target: Phrase, manner: Manner) -> Command {
 impl Names<'_> {
     /// Most clauses are one command, and "sign in at ADDRESS" is two.
     pub fn clause(&self, tokens: &[Token]) -> Option<Vec<Command>> {
+        if let Some(commands) = self.desktop_clause(tokens) {
+            return Some(commands);
+        }
         let tokens = trimmed(tokens);
         if let Some(commands) = self.addressed(tokens) {
             return Some(commands);
@@ -190,8 +193,11 @@ impl Names<'_> {
         let is_address = |token: &Token| {
             let template = self.template(&token.text);
             token.class == Class::Address
-                || token.text.starts_with('/') && token.text.len() > 1
-                || template.sole_name().is_some_and(|name| crate::words::mentions(name, "url|link|website"))
+                || !self.is_in_app
+                    && (token.text.starts_with('/') && token.text.len() > 1
+                        || template
+                            .sole_name()
+                            .is_some_and(|name| crate::words::mentions(name, "url|link|website")))
         };
         let at = tokens.iter().position(is_address)?;
         let (before, after) = (&tokens[..at], tokens[at + 1..].without_lead(")"));

@@ -10,6 +10,7 @@ mod contrary;
 mod controls;
 mod defaults;
 mod describing;
+mod desktop;
 mod doubt;
 mod ending;
 mod entry;
@@ -19,6 +20,7 @@ mod harmless;
 mod joining;
 mod layout;
 mod lexicon;
+mod menus;
 mod motion;
 mod names;
 mod opening;
@@ -51,8 +53,8 @@ const LONGEST_SENTENCE: usize = 600;
 const DEEPEST_NESTING: usize = 6;
 
 pub fn parse(instructions: &str, tool: &Tool) -> Plan {
-    let names = Names { tool, read: Vec::new() };
-    let tokens = tokens::tokenize(instructions, &names);
+    let names = Names { tool, read: Vec::new(), is_in_app: tool.start_app().is_some() };
+    let tokens = menus::with_apps(tokens::tokenize(instructions, &names), instructions, tool);
     let mut parser = Parser {
         source: instructions,
         names,
@@ -73,6 +75,12 @@ pub fn parse(instructions: &str, tool: &Tool) -> Plan {
     pointing::resolve(&mut steps, &parser.names);
     ending::resolve(&mut steps, &parser.names);
     tidy::pair_last_output(&mut steps, tool);
+    // Steps that begin in the one listed app need not open it.
+    let is_unopened = !steps.iter().any(|step| matches!(step.command, Command::Open(_)));
+    if let Some(app) = tool.start_app().filter(|_| is_unopened && !steps.is_empty()) {
+        let command = Command::Open(Template::text(steadyhand_core::app::address(&app)));
+        steps.insert(0, Step { text: format!("Open {app}"), line: 1, command });
+    }
     let mut plan = Plan { steps };
     filling::refuse_spare_paraphrases(&mut plan, tool, &parser.paraphrases);
     filling::complete_form(&mut plan, &parser.names);
@@ -127,6 +135,7 @@ impl Parser<'_> {
                         lists_objects = !verb.is_empty();
                         self.last_verb = verb.to_vec();
                     }
+                    None if self.desktop_sentence(sentence, steps) => self.last_verb.clear(),
                     None => {
                         let is_title = self.opens_later
                             && self.so_far.iter().take(9).all(|step| step.command == Command::Remark)
@@ -298,6 +307,9 @@ impl Parser<'_> {
                 *what = Phrase::labelled(Template::text(output.replace('_', " ")));
                 name.clone_from(output);
             }
+        }
+        if let Command::Open(address) = &command {
+            self.names.is_in_app = steadyhand_core::app::name_in(&address.to_string()).is_some();
         }
         self.mention =
             lexicon::mention(tokens).or(self.mention.take().filter(|_| command == Command::Remark));

@@ -9,6 +9,8 @@ pub(super) struct Names<'a> {
     pub tool: &'a Tool,
     /// What earlier steps have read, oldest first.
     pub read: Vec<String>,
+    /// The last thing that was opened is an app.
+    pub is_in_app: bool,
 }
 
 impl Names<'_> {

@@ -9,7 +9,7 @@ use crate::plan::{Command, Step};
 use crate::words::mentions;
 use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Proposal, Purpose};
-use steadyhand_core::page::Role;
+use steadyhand_core::page::{NOTICE, Role};
 
 impl Pass<'_> {
     pub fn answer(&mut self, step: &Step, accept: bool) -> Flow {
@@ -114,7 +114,14 @@ impl Pass<'_> {
 
     /// Puts away a notice that covers the page, unless the steps deal with it or it may be about the row.
     pub fn dismiss_notice(&mut self, step: &Step) -> Option<Flow> {
+        let is_app = self.view.page.is_app();
+        let only_tells = self.view.dialog().is_some_and(|dialog| self.view[dialog].kind == NOTICE);
+        // An app's menus and dialogs are there because a step opened them.
+        if is_app && (self.view.dialog().is_none() || self.pressed_here().is_some() && !only_tells) {
+            return None;
+        }
         let needs_the_page = step.command.enters_data()
+            || is_app && matches!(step.command, Command::File { .. } | Command::Key(_)) && !only_tells
             || step.command.intent().is_some()
             || matches!(step.command, Command::Search { .. } | Command::SignIn(_));
         if self.is_outdated
@@ -138,7 +145,9 @@ impl Pass<'_> {
         let may_be_an_answer =
             self.progress.has_entries || self.progress.has_submitted || self.pressed_here().is_some();
         if is_the_steps_own
-            || may_be_an_answer && !notice.is_news
+            || may_be_an_answer
+                && !notice.is_news
+                && !(only_tells && matches!(step.command, Command::Set { .. } | Command::Press { .. }))
             || self.progress.attempt.pressed.contains(&way_out.target)
         {
             return None;
@@ -150,11 +159,19 @@ impl Pass<'_> {
 
     /// A dialog that a submitting press opened in place of sending anything.
     pub fn unanswered_dialog(&mut self, step: &Step) -> Option<Flow> {
-        let press = self.pressed_here().filter(|press| press.purpose.submits() && !self.turn.committed)?;
+        let press = self.pressed_here().filter(|press| press.purpose.submits())?;
         let dialog = self.view.dialog().filter(|&dialog| !press.seen.contains(&self.view[dialog].target))?;
+        // In an app the press itself counts as sent, so only the dialog's words show that it asks.
+        let asks =
+            self.view[dialog].kind == steadyhand_core::page::SAVING || self.view.text(dialog).contains('?');
+        let is_unanswered = if self.view.page.is_app() { asks } else { !self.turn.committed };
+        if !is_unanswered {
+            return None;
+        }
         let question = steadyhand_core::value::quoted(&self.view.text(dialog));
+        let asker = if self.view.page.is_app() { "app" } else { "site" };
         let what = format!(
-            "the site asked {question}, and no step answers it. To say yes, add the step \"Accept the confirmation\"."
+            "the {asker} asked {question}, and no step answers it. To say yes, add the step \"Accept the confirmation\"."
         );
         Some(self.fail(step, Code::UnexpectedDialog, what))
     }

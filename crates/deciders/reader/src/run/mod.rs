@@ -4,8 +4,10 @@ mod address;
 mod agreeing;
 mod conditions;
 mod describing;
+mod desktop;
 mod dialogs;
 mod entering;
+mod files;
 mod forms;
 mod helped;
 mod loops;
@@ -68,6 +70,8 @@ struct Job {
     signposts: Vec<String>,
     /// The steps sign in with values of their own.
     spells_own_sign_in: bool,
+    /// Names in the steps that mean an app, unless the window in front has something of that name.
+    other_apps: Vec<String>,
 }
 
 impl Job {
@@ -103,6 +107,12 @@ impl Reader {
             avoided: avoided.collect(),
             signposts: crate::parse::signposts(&plan, &tool),
             spells_own_sign_in: sign_in::is_spelled_with_values(&plan),
+            other_apps: tool
+                .named_apps()
+                .into_iter()
+                .filter(|own| !own.is_sure)
+                .map(|own| own.name)
+                .collect(),
             steps: reading::with_unread_outputs(plan, &tool).into_iter().map(Arc::new).collect(),
             tool,
             verifying,

@@ -26,6 +26,14 @@ impl Pass<'_> {
             Some(name) => value_of(name),
             None => address.fill(|name| utf8_percent_encode(&value_of(name), ESCAPED).to_string()),
         };
+        if steadyhand_core::app::name_in(&written).is_some() {
+            if address.names().next().is_some() {
+                return self.fail(step, Code::AppNotAllowed, "a row's value cannot choose an app.".into());
+            }
+            self.progress.entrance = Default::default();
+            self.progress.filled.clear();
+            return self.leave(step, Action::Navigate { url: written });
+        }
         let here = Url::parse(&self.view.page.url).ok().filter(|_| written.starts_with('/'));
         let url = here.and_then(|here| here.join(&written).ok()).map_or(written, String::from);
         let url = self.opening(url, address.names().next().is_none());

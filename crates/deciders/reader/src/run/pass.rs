@@ -85,8 +85,13 @@ impl Pass<'_> {
         if let Some(flow) = in_the_way.or_else(|| self.sign_in_if_in_the_way(step)) {
             return flow;
         }
+        if let Some(flow) = self.in_app(step) {
+            return flow;
+        }
         match &step.command {
             Command::Open(address) => self.open(step, address),
+            Command::File { path, saves } => self.file(step, path, *saves),
+            Command::Write { value, caret, new_line } => self.write(step, value, *caret, *new_line),
             Command::SignIn(account) => self.sign_in_step(step, account),
             Command::Press { target, manner, longer } => self.press(step, target, *manner, longer),
             Command::Submit(verb) => self.submit(step, verb),

@@ -357,10 +357,13 @@ impl Pass<'_> {
                 .node(*target)
                 .is_some_and(|node| matches!(node.role, Role::Textbox | Role::Combobox))
         });
-        let (purpose, last_submit) = step
-            .command
-            .intent()
-            .map_or((Purpose::Browse, false), |intent| self.purpose(None, intent, false));
+        let intent = match keys {
+            "Control+s" if self.view.page.is_app() => Some(Intent::Decide),
+            "Delete" if self.view.page.is_app() => Some(Intent::Unknown),
+            _ => step.command.intent(),
+        };
+        let (purpose, last_submit) =
+            intent.map_or((Purpose::Browse, false), |intent| self.purpose(None, intent, false));
         if let Some(flow) = self.before_press(step, None, purpose, last_submit) {
             return flow;
         }

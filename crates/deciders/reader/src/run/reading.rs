@@ -74,8 +74,12 @@ impl Pass<'_> {
             return self.read_records(step, what, name);
         }
         let readings = self.wanted(what);
-        let whole =
-            self.whole_text(&readings, name).filter(|_| matches!(kind, OutputType::Text | OutputType::List));
+        let whole = readings.iter().find_map(|wanted| {
+            self.app_text(wanted).filter(|_| wanted.areas.is_empty() && wanted.kind.is_none())
+        });
+        let whole = whole
+            .or_else(|| self.whole_text(&readings, name))
+            .filter(|_| matches!(kind, OutputType::Text | OutputType::List));
         let sighting = match whole.map_or_else(|| self.best_sighting(what, Some(name), kind), Ok) {
             Ok(sighting) => sighting,
             Err(rivals) => return self.read_nothing(step, &readings, name, &rivals),

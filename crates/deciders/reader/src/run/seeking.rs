@@ -58,10 +58,15 @@ impl Pass<'_> {
         let says = steadyhand_core::signs::failure_message(self.view.page)
             .map(|words| format!(" The page says: {words}"))
             .unwrap_or_default();
-        let what = format!(
-            "could not find {missing} on {}.{says}{nearest} Use the words that the page shows.",
-            self.view.whereabouts()
-        );
+        let is_drawn = self.view.page.is_app() && self.view.with_role(Role::Canvas).next().is_some();
+        let advice = match is_drawn {
+            true => {
+                "Part of the window is drawn, with nothing to read. Use keys there, or name a model that can see."
+            }
+            false => "Use the words that the page shows.",
+        };
+        let what =
+            format!("could not find {missing} on {}.{says}{nearest} {advice}", self.view.whereabouts());
         self.fail(step, Code::TargetNotFound, what)
     }
 
@@ -103,7 +108,8 @@ impl Pass<'_> {
                 Found::One { at, score }
                     if score >= 0.8 * EXACT
                         && self.view[at].role.is_pressable()
-                        && intent::of(self.view[at].label()) != Intent::Decide =>
+                        && (intent::of(self.view[at].label()) != Intent::Decide
+                            || self.view.page.is_app() && self.view[at].expanded.is_some()) =>
                 {
                     Some((name.label.clone(), at))
                 }
@@ -152,7 +158,10 @@ impl Pass<'_> {
         if !view[at].concealed {
             return None;
         }
-        let is_harmless = |&at: &usize| intent::of(view[at].label()) != Intent::Decide;
+        let is_harmless = |&at: &usize| {
+            intent::of(view[at].label()) != Intent::Decide
+                || view.page.is_app() && view[at].role == Role::MenuItem
+        };
         if let Some(opener) = find::openers(view, at)
             .into_iter()
             .filter(is_harmless)

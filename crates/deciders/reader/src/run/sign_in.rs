@@ -207,10 +207,25 @@ impl Pass<'_> {
             return None;
         }
         entrance::form(self.view)?;
+        // An app has password fields for other ends, so it is signed in to unasked only if it has a credential.
+        let page = self.view.page;
+        let types_own = self
+            .progress
+            .queue
+            .iter()
+            .any(|own| own.command.enters_data() && mentions(&own.text, "password"));
+        if page.is_app()
+            && (types_own
+                || self.progress.has_entries
+                || !self.turn.credentials.iter().any(|own| own.is_for_app(&page.app)))
+        {
+            return None;
+        }
         // What this step needs is behind the sign-in, and not on its page.
         self.session.preparations.retain(|other| other != step);
         let was_signed_in = self.session.has_signed_in && !self.session.has_lapsed;
         if self.progress.has_acted
+            && !page.is_app()
             && (was_signed_in || !self.progress.filled.is_empty() || self.progress.has_submitted)
         {
             self.session.has_lapsed = true;
@@ -400,9 +415,11 @@ impl Pass<'_> {
     /// The credential for the site that holds a field.
     fn credential(&self, step: &Step, field: usize) -> Result<&CredentialInfo, Flow> {
         let url = Url::parse(self.view.page.frame_url(&self.view[field])).ok();
-        let host = url.as_ref().and_then(Url::host_str).unwrap_or("HOST");
+        let app = &self.view.page.app;
+        let host = app.first().map(String::as_str).or(url.as_ref().and_then(Url::host_str)).unwrap_or("HOST");
         let is_for_site = |credential: &&CredentialInfo| {
             credential.site.as_ref().zip(url.as_ref()).is_some_and(|(site, url)| site.covers(url))
+                || credential.is_for_app(app)
         };
         let mut fitting: Vec<&CredentialInfo> = self.turn.credentials.iter().filter(is_for_site).collect();
         let Account { name, hint } = &self.progress.entrance.account;
@@ -428,6 +445,7 @@ impl Pass<'_> {
         }
         let what = match fitting[..] {
             [only] => return Ok(only),
+            [] if !app.is_empty() => steadyhand_core::gate::no_credential_for_app(app).message,
             [] => {
                 let whose = name.as_ref().map(|name| format!(" as \"{name}\"")).unwrap_or_default();
                 format!(

@@ -74,6 +74,9 @@ fn single(beat: &Beat, row: &Row) -> Vec<String> {
         return Vec::new();
     }
     match &beat.action {
+        Action::Navigate { url } if let Some(app) = steadyhand_core::app::name_in(url) => {
+            vec![format!("Open the {} desktop app.", quoting::tame(app))]
+        }
         Action::Navigate { url } => {
             let has_password = url::Url::parse(url).is_ok_and(|url| url.password().is_some());
             let address = row.address(url, &beat.depends_on);

@@ -1,0 +1,256 @@
+//! What steps mean in a desktop app, where that differs from a website.
+
+use super::pass::{Flow, Pass};
+use crate::ground::bind;
+use crate::ground::find::{EXACT, Found, Use, find};
+use crate::ground::labelled::Sighting;
+use crate::ground::slots::{self, Shape, Slot};
+use crate::ground::wanted::Wanted;
+use crate::plan::{Caret, Command, Manner, Phrase, Step, Tab, Template, Way};
+use crate::words::{listed, mentions, plain};
+use steadyhand_core::action::{Action, Proposal, Source};
+use steadyhand_core::page::{DOCUMENT, Role};
+use steadyhand_core::value::Value;
+use steadyhand_core::{Code, app};
+
+/// Words for the main text area.
+const DOCUMENT_WORDS: &str = "the|a|of|in|its|main|new|empty|blank|big|large|whole|entire|open|all|document|editor|editing|text|area|\
+    pane|page|window|tab|file|note|node|body|box|content|contents|s";
+
+impl Pass<'_> {
+    /// `None` leaves the step to be done as on a website.
+    pub fn in_app(&mut self, step: &Step) -> Option<Flow> {
+        if let Command::Press { target, manner, .. } = &step.command
+            && let Some(flow) = self.switch_app(step, target, *manner)
+        {
+            return Some(flow);
+        }
+        if !self.view.page.is_app() {
+            return None;
+        }
+        if let Some(flow) = self.in_picker(step) {
+            return Some(flow);
+        }
+        match &step.command {
+            Command::Set { value, field, way: Way::Type } => self.type_in_app(step, value, field.as_ref()),
+            Command::Press { target, manner, .. } => self.press_in_app(step, target, *manner),
+            Command::Submit(verb) if verb == "save" => self.save(step),
+            Command::CloseTab if self.view.dialog().is_some() => Some(self.answer(step, false)),
+            Command::SwitchTab(Tab::Newest) if self.view.dialog().is_some() => Some(self.done()),
+            _ => None,
+        }
+    }
+
+    /// Does another command in the step's place.
+    pub fn instead(&mut self, step: &Step, command: Command) -> Flow {
+        self.progress.queue.pop_front();
+        self.progress.attempt = Default::default();
+        self.schedule(&[Step { command, ..step.clone() }]);
+        Flow::Next
+    }
+
+    pub fn exactly(&self, readings: &[Wanted]) -> Option<usize> {
+        match find(self.view, readings, Use::Press, &self.context()) {
+            Found::One { at, score } if score >= 0.8 * EXACT => Some(at),
+            Found::Several(nodes) => nodes.first().copied(),
+            _ => None,
+        }
+    }
+
+    /// "Switch to Ledger" means the app, unless something here is called that.
+    fn switch_app(&mut self, step: &Step, target: &Phrase, manner: Manner) -> Option<Flow> {
+        let written = target.written.trim_start_matches("Start ").trim_start_matches("start ");
+        let name = self.job.other_apps.iter().find(|name| written.contains(*name))?;
+        if manner != Manner::Visit && written == target.written {
+            return None;
+        }
+        if let Some(flow) = self.is_outdated.then_some(Flow::Observe).or_else(|| self.widen()) {
+            return Some(flow);
+        }
+        let is_here = self
+            .view
+            .all()
+            .any(|at| crate::words::same_text(self.view[at].label().trim_end_matches(['.', '…']), name));
+        (!is_here).then(|| self.instead(step, Command::Open(Template::text(app::address(name)))))
+    }
+
+    fn document(&self) -> Option<usize> {
+        let view = self.view;
+        let areas = view.shown().filter(|&at| view[at].field == DOCUMENT && !view[at].covered);
+        areas.max_by_key(|&at| view[at].rect.width * view[at].rect.height)
+    }
+
+    fn means_document(&self, words: &str) -> bool {
+        let is_own =
+            |word: &String| listed(DOCUMENT_WORDS, word) || app::is_called(&self.view.page.app, word);
+        let is_label = |at: usize| {
+            self.view[at].field != DOCUMENT
+                && crate::words::same_text(&self.view[at].name, words.trim_start_matches("the "))
+        };
+        plain(words).iter().all(is_own)
+            && !self.view.shown().any(|at| self.view[at].role.is_field() && is_label(at))
+    }
+
+    pub fn lone_slot(&self, at: usize) -> Slot {
+        Slot {
+            shape: Shape::Single,
+            nodes: vec![at],
+            label: self.view[at].label().to_owned(),
+            names: Vec::new(),
+        }
+    }
+
+    /// With no field named, text goes where the caret is.
+    fn type_in_app(&mut self, step: &Step, template: &Template, field: Option<&Phrase>) -> Option<Flow> {
+        let view = self.view;
+        if field.is_some_and(|field| !self.means_document(&field.written) && !field.label().is_empty()) {
+            return None;
+        }
+        if self.is_outdated {
+            return Some(Flow::Observe);
+        }
+        let slots = slots::all(view);
+        let own =
+            template.sole_name().and_then(|name| self.binding_of(name, &slots)).filter(|_| field.is_none());
+        let is_bound =
+            own.is_some_and(|own| own.score >= bind::SURE && view[slots[own.slot].first()].field != DOCUMENT);
+        let takes_keys = |&at: &usize| {
+            matches!(view[at].role, Role::Textbox | Role::Combobox) && !view[at].read_only
+                || view[at].role == Role::Cell
+        };
+        let focused = view.shown().filter(takes_keys).rfind(|&at| view[at].focused && !view[at].covered);
+        let focused = focused.filter(|&at| {
+            view[at].kind == "multiline" || self.pressed_here().is_some() && self.progress.entries.is_empty()
+        });
+        let at = match field {
+            Some(field) if self.means_document(&field.written) => self.document(),
+            Some(_) => return None,
+            None if is_bound && !mentions(&step.text, "rename") => return None,
+            None => focused.or_else(|| self.document()),
+        };
+        let Some(at) = at else {
+            view.with_role(Role::Canvas).rfind(|&at| !view[at].covered).filter(|_| field.is_none())?;
+            return Some(self.type_at_caret(step, None, template, ("", "")));
+        };
+        let replaces = mentions(&step.text, "replace|overwrite|set|change|clear|fill|erase|empty the");
+        let is_filled_whole = view[at].value.is_empty()
+            && (!mentions(&step.text, "type|write") || self.value(template).to_string().contains('\n'));
+        Some(match view[at].kind != "multiline" || replaces || is_filled_whole {
+            true => self.set_slot(step, &self.lone_slot(at), template),
+            false => self.type_at_caret(step, Some(at), template, ("", "")),
+        })
+    }
+
+    /// `breaks` come before and after the value.
+    fn type_at_caret(
+        &mut self,
+        step: &Step,
+        at: Option<usize>,
+        template: &Template,
+        breaks: (&str, &str),
+    ) -> Flow {
+        let whole = template.sole_name().filter(|name| self.inputs.contains_key(*name) && breaks == ("", ""));
+        let value = Value::Text(format!("{}{}{}", breaks.0, self.value(template), breaks.1));
+        let value = match (whole, template.names().find(|name| self.inputs.contains_key(*name))) {
+            (Some(input), _) => Source::Input(input.to_owned()),
+            (None, Some(input)) => Source::Derived { input: input.to_owned(), value },
+            (None, None) => Source::Literal(value),
+        };
+        self.progress.placed.extend(template.names().map(str::to_owned));
+        (self.progress.has_entries, self.progress.has_acted) = (true, true);
+        self.simply(step, Action::Type { target: at.map(|at| self.view[at].target), value })
+    }
+
+    pub fn write(&mut self, step: &Step, template: &Template, caret: Caret, new_line: bool) -> Flow {
+        let view = self.view;
+        let focused =
+            view.shown().rfind(|&at| view[at].focused && view[at].kind == "multiline" && !view[at].covered);
+        let Some(at) = focused.or_else(|| self.document()) else {
+            let what = format!("{} has no text area to write in. Name the field.", view.whereabouts());
+            return self.wait().unwrap_or_else(|| self.fail(step, Code::TargetNotFound, what));
+        };
+        let target = Some(view[at].target);
+        if caret != Caret::Here && self.progress.attempt.pressed.is_empty() {
+            self.progress.attempt.pressed.extend(target);
+            let keys = if caret == Caret::End { "Control+End" } else { "Control+Home" }.to_owned();
+            self.propose(Proposal::new(Action::Key { target, keys }, &step.text));
+            return Flow::Observe;
+        }
+        let text = &view[at].value;
+        let breaks = match caret {
+            _ if !new_line || text.is_empty() => ("", ""),
+            Caret::End if text.ends_with('\n') => ("", ""),
+            Caret::Start => ("", "\n"),
+            _ => ("\n", ""),
+        };
+        self.type_at_caret(step, Some(at), template, breaks)
+    }
+
+    fn press_in_app(&mut self, step: &Step, target: &Phrase, manner: Manner) -> Option<Flow> {
+        if self.is_outdated {
+            return None;
+        }
+        let found = find(self.view, &self.wanted(target), Use::Press, &self.context());
+        let is_described =
+            !target.written.starts_with(char::is_uppercase) && self.means_document(&target.written);
+        if let Some(at) = self.document().filter(|_| is_described && manner == Manner::Click) {
+            return Some(self.simply(step, Action::click(self.view[at].target)));
+        }
+        let Found::One { at, .. } = found else { return None };
+        let node = &self.view[at];
+        if !matches!(node.role, Role::Cell | Role::ListItem) {
+            return None;
+        }
+        if node.expanded.is_some() && mentions(&step.text, "expand|unfold|collapse") {
+            let value = Source::Literal(Value::Boolean(!mentions(&step.text, "collapse")));
+            return Some(self.simply(step, Action::Set { target: node.target, value }));
+        }
+        let opens = manner == Manner::Visit && (mentions(&step.text, "open|into") || self.picker().is_some());
+        opens.then(|| {
+            self.instead(
+                step,
+                Command::Press { target: target.clone(), manner: Manner::Double, longer: Vec::new() },
+            )
+        })
+    }
+
+    /// A window with no button for it is saved by its menu or its shortcut.
+    fn save(&mut self, step: &Step) -> Option<Flow> {
+        let view = self.view;
+        let saves = |at: usize| {
+            view[at].role == Role::Button
+                && !view[at].covered
+                && !view.in_navigation(at)
+                && mentions(view[at].label(), "save|ok|apply|submit|add")
+        };
+        let has_form =
+            view.shown().any(saves) && !self.progress.filled.is_empty() && self.progress.has_entries;
+        (!has_form && view.dialog().is_none()).then(|| self.instead(step, Command::Key("Control+s".into())))
+    }
+
+    /// The window's title, the document, or one of its lines.
+    pub fn app_text(&self, wanted: &Wanted) -> Option<Sighting> {
+        let words = plain(&wanted.label);
+        if self.view.page.is_app() && mentions(&wanted.label, "window title|title bar|title of the window") {
+            return Some(Sighting { text: self.view.page.title.clone(), at: None, score: 1.0 });
+        }
+        let at = self.document()?;
+        let text = &self.view[at].value;
+        let others: Vec<&str> =
+            words.iter().map(String::as_str).filter(|word| !listed(DOCUMENT_WORDS, word)).collect();
+        let line = |nth: i32| {
+            let lines: Vec<&str> = text.trim_end().lines().collect();
+            crate::ground::scope::nth(&(0..lines.len()).collect::<Vec<_>>(), nth).map(|at| lines[at])
+        };
+        let text = match (&others[..], wanted.ordinal) {
+            ([], None) if !words.is_empty() => text.trim_end(),
+            (["first", "line"], _) => line(1)?,
+            (["second", "line"], _) => line(2)?,
+            (["third", "line"], _) => line(3)?,
+            (["last", "line"], _) => line(-1)?,
+            (["line", number], _) => line(number.parse().ok()?)?,
+            _ => return None,
+        };
+        Some(Sighting { text: text.to_owned(), at: Some(at), score: 1.0 })
+    }
+}

@@ -1,0 +1,186 @@
+//! Opens and saves files in an app, through its file picker.
+
+use super::pass::{Flow, Pass};
+use crate::ground::wanted::Wanted;
+use crate::intent::Intent;
+use crate::plan::{Command, Kind, Manner, Phrase, Piece, Step, Template};
+use crate::words::{listed, mentions, plain};
+use steadyhand_core::Code;
+use steadyhand_core::action::{Action, Proposal, Purpose};
+use steadyhand_core::page::{OPENING, PATH, Role, SAVING};
+use steadyhand_core::value::Value;
+
+const ACCEPTING: &str = "ok|open|save|select|choose";
+
+/// It has a folder or an ending.
+fn looks_like_a_file(value: &Value) -> bool {
+    let text = value.to_string();
+    let has_ending = text
+        .rsplit_once('.')
+        .is_some_and(|(_, end)| (1..=7).contains(&end.len()) && end.contains(char::is_alphabetic));
+    matches!(value, Value::File(_)) || text.contains(['/', '\\']) || has_ending
+}
+
+impl Pass<'_> {
+    /// The picker in front, and its box for the file.
+    pub fn picker(&self) -> Option<(usize, usize)> {
+        let dialog =
+            self.view.dialog().filter(|&at| [OPENING, SAVING].contains(&self.view[at].kind.as_str()))?;
+        Some((dialog, self.view.subtree(dialog).find(|&at| self.view[at].kind == PATH)?))
+    }
+
+    pub fn in_picker(&mut self, step: &Step) -> Option<Flow> {
+        let (dialog, _) = self.picker()?;
+        match &step.command {
+            Command::Set { value, field, .. } => {
+                let words = field.as_ref().map_or("name", |field| &field.written);
+                let is_the_file = mentions(
+                    words,
+                    "name|filename|location|path|picker|chooser|dialog|file|folder|window|list",
+                ) && !mentions(words, "type|types|format|filter");
+                is_the_file.then(|| self.name_file(step, value))
+            }
+            Command::Press { target, .. } if listed(ACCEPTING, &target.label().to_lowercase()) => {
+                Some(self.accept(step, dialog))
+            }
+            Command::Press { target, manner: Manner::Click | Manner::Visit | Manner::Double, .. } => {
+                let mut labels = target.readings.iter().rev().map(|reading| &reading.label);
+                let file = labels.find(|label| {
+                    !self.value(label).to_string().starts_with("file ")
+                        && looks_like_a_file(&self.value(label))
+                })?;
+                Some(self.name_file(step, file))
+            }
+            Command::Answer { accept: true } | Command::Submit(_) => Some(self.accept(step, dialog)),
+            _ => None,
+        }
+    }
+
+    /// Puts the file in the picker's box, and accepts it unless a later step does.
+    fn name_file(&mut self, step: &Step, path: &Template) -> Flow {
+        let Some((dialog, name)) = self.picker().filter(|_| !self.is_outdated) else { return Flow::Observe };
+        let saves = self.view[dialog].kind == SAVING;
+        let accepts = |later: &&Step| match &later.command {
+            Command::Press { target, .. } => {
+                let is_its_button = |at: usize| {
+                    self.view[at].role == Role::Button
+                        && plain(self.view[at].label()) == plain(&target.label())
+                };
+                target.label().eq_ignore_ascii_case("ok") || self.view.subtree(dialog).any(is_its_button)
+            }
+            Command::Key(keys) => keys == "Enter",
+            Command::Submit(_) => saves,
+            Command::Answer { .. } => !matches!(step.command, Command::File { .. }),
+            _ => false,
+        };
+        let stays = |later: &&Step| match &later.command {
+            Command::Press { target, .. } => target.plainest().is_none_or(|own| own.kind != Some(Kind::Menu)),
+            command => !matches!(command, Command::Open(_) | Command::File { .. }),
+        };
+        let ahead = if saves && !matches!(step.command, Command::File { .. }) { 3 } else { 1 };
+        let deeds = self.later().filter(|later| later.command != Command::Remark);
+        if !deeds.take(ahead).take_while(stays).any(|later| accepts(&later)) {
+            let accepting = Step { command: Command::Answer { accept: true }, ..step.clone() };
+            self.progress.queue.insert(1, accepting.into());
+        }
+        let had_entries = self.progress.has_entries;
+        let flow = self.put(step, &self.lone_slot(name), path, Some(false));
+        // To name a file that is opened is to look for it.
+        self.progress.has_entries = had_entries || saves;
+        if let Some(last) = self.checkpoints.last_mut() {
+            last.has_entries = had_entries || saves;
+        }
+        flow.unwrap_or(Flow::Observe)
+    }
+
+    fn accept(&mut self, step: &Step, dialog: usize) -> Flow {
+        let view = self.view;
+        let buttons =
+            || view.subtree(dialog).filter(|&at| view[at].role == Role::Button && !view[at].concealed);
+        let button = buttons().find(|&at| listed(ACCEPTING, &view[at].label().to_lowercase()));
+        let button = button.or_else(|| buttons().find(|&at| view[at].kind == "submit"));
+        let (purpose, last_submit) = match view[dialog].kind == SAVING {
+            true => self.purpose(None, Intent::Decide, false),
+            false => (Purpose::Browse, false),
+        };
+        if let Some(flow) = self.before_press(step, button, purpose, last_submit) {
+            return flow;
+        }
+        self.done();
+        let enter = Action::Key { target: None, keys: "Enter".into() };
+        self.send(step, button.map_or(enter, |at| Action::click(view[at].target)), purpose, last_submit)
+    }
+
+    pub fn file(&mut self, step: &Step, path: &Template, saves: bool) -> Flow {
+        let value = self.value(path);
+        if self.picker().is_some() {
+            // No step has chosen a folder, so a bare name is first looked for in our own.
+            let is_bare = !saves && matches!(&value, Value::Text(text) if !text.contains(['/', '\\']));
+            let here = is_bare.then(|| Piece::Text("./".into()));
+            return self.name_file(step, &Template(here.into_iter().chain(path.0.clone()).collect()));
+        }
+        if self.progress.attempt.has_waited {
+            let what =
+                format!("{} showed no file picker. Add the steps that open it.", self.view.whereabouts());
+            return self.wait().unwrap_or_else(|| self.fail(step, Code::TargetNotFound, what));
+        }
+        if !saves && let Some(flow) = self.open_without_picker(step, path, &value) {
+            return flow;
+        }
+        self.progress.attempt.sees_everything = true;
+        if let Some(flow) = self.widen() {
+            return flow;
+        }
+        let view = self.view;
+        let asks_for_it = |&at: &usize| {
+            let words = plain(view[at].label());
+            let is_called = match (saves, words.first().map(String::as_str)) {
+                (true, Some("save")) => words.last().is_some_and(|last| last == "as"),
+                (false, Some("open")) => !mentions(view[at].label(), "recent|with|in|url|location"),
+                _ => false,
+            };
+            is_called && view[at].role.is_pressable() && view[at].expanded.is_none() && !view[at].covered
+        };
+        let control = view
+            .all()
+            .filter(asks_for_it)
+            .min_by_key(|&at| (view[at].disabled, plain(view[at].label()).len(), view[at].concealed));
+        if let Some(flow) = control.and_then(|at| self.reach(step, at)) {
+            return flow;
+        }
+        (self.progress.attempt.has_waited, self.progress.attempt.sees_everything) = (true, false);
+        let shortcut =
+            Action::Key { target: None, keys: if saves { "Control+Shift+s" } else { "Control+o" }.into() };
+        self.propose_press(Proposal::new(
+            control.map_or(shortcut, |at| Action::click(view[at].target)),
+            &step.text,
+        ))
+    }
+
+    /// What is listed is opened by a double click, and a file manager has a box for where it is.
+    fn open_without_picker(&mut self, step: &Step, path: &Template, value: &Value) -> Option<Flow> {
+        let view = self.view;
+        let wanted = Wanted { is_value: true, ..Wanted::labelled(&value.to_string()) };
+        let is_listed = self.exactly(&[wanted]).is_some_and(|at| {
+            matches!(view[at].role, Role::Cell | Role::ListItem)
+                && crate::words::same_text(&view[at].name, &value.to_string())
+        });
+        if is_listed || !looks_like_a_file(value) {
+            let target = Phrase::labelled(path.clone());
+            return Some(
+                self.instead(step, Command::Press { target, manner: Manner::Visit, longer: Vec::new() }),
+            );
+        }
+        let is_location = |&at: &usize| {
+            view[at].value.len() > 1 && view[at].value.starts_with('/') && view.in_navigation(at)
+        };
+        let location =
+            view.with_role(Role::Textbox).find(is_location).filter(|_| value.to_string().contains('/'))?;
+        self.progress.queue.insert(1, Step { command: Command::Key("Enter".into()), ..step.clone() }.into());
+        let flow = self.put(step, &self.lone_slot(location), path, Some(false));
+        self.progress.has_entries = false;
+        self.progress.searched = Some(value.clone());
+        self.checkpoints.last_mut().into_iter().for_each(|last| last.clone_from(self.progress));
+        Some(flow.unwrap_or(Flow::Next))
+    }
+}

@@ -1,0 +1,179 @@
+//! Does one action on the scene that was last observed.
+
+use crate::desk::{Key, Window};
+use crate::geometry::{contains, middle};
+use crate::hands::stale;
+use crate::keys::{chord, leaves_the_app};
+use crate::page::Place;
+use crate::scene::{Scene, front, main_windows};
+use crate::surface::Desktop;
+use crate::widgets::Widget;
+use std::time::Duration;
+use steadyhand_core::action::{Action, Aim, Entry, Press};
+use steadyhand_core::page::{Node, Point, Role, Target};
+use steadyhand_core::surface::Outcome;
+use steadyhand_core::{Code, Problem, Result, app};
+
+/// How long a control that promises a window gets to open it.
+const TIME_TO_OPEN: Duration = Duration::from_millis(600);
+
+impl Scene {
+    pub fn find(&self, target: Target) -> Result<(&Node, &Place)> {
+        self.page.node(target).zip(self.places.get(&target)).ok_or_else(stale)
+    }
+}
+
+fn ids(windows: &[Window]) -> Vec<u64> {
+    windows.iter().map(|window| window.id).collect()
+}
+
+fn keys_of(keys: &str) -> Result<Vec<Key>> {
+    let chord = chord(keys)?;
+    let message =
+        format!("{keys} is the desktop's own shortcut, and could reach any app. Use the app's menus.");
+    if leaves_the_app(&chord) { Err(Problem::new(Code::AppNotAllowed, message)) } else { Ok(chord) }
+}
+
+impl Desktop {
+    pub async fn perform(&self, action: &Action<Entry>) -> Result<Outcome> {
+        let scene = &*self.state.lock().scene.clone();
+        let mut outcome = Outcome::default();
+        match action {
+            Action::Navigate { url } => self.open_app(app::name_in(url).unwrap_or(url)).await?,
+            Action::Set { target, value: entry } => {
+                let (node, place) = scene.find(*target)?;
+                self.state.lock().secret_fields.extend(entry.concealed.then_some(*target));
+                outcome.shown = Some(Widget { desktop: self, node, place, entry }.set().await?);
+                outcome.point = Some(middle(node.rect));
+            }
+            Action::Type { target, value: entry } => self.type_in(scene, *target, entry).await?,
+            Action::Click { aim, press, modifiers } => {
+                outcome.point = Some(self.click_on(scene, *aim, *press, &keys_of(modifiers)?).await?);
+            }
+            Action::Key { target, keys } => self.press_in(scene, *target, &keys_of(keys)?).await?,
+            Action::CloseTab => self.press_in(scene, None, &[Key::Control, Key::Character('w')]).await?,
+            Action::Hover { aim } => {
+                let (window, point) = self.locate(scene, *aim).await?;
+                self.point_at(window, point).await?;
+                self.settle_for(TIME_TO_OPEN / 2).await?;
+            }
+            Action::Drag { from, via, to } => {
+                let ((window, start), (_, end)) =
+                    (self.locate(scene, *from).await?, self.locate(scene, *to).await?);
+                let via = via.iter().map(|point| self.on_screen(*point));
+                self.drag(window, &[start].into_iter().chain(via).chain([end]).collect::<Vec<_>>()).await?;
+                self.settle().await?;
+            }
+            Action::Scroll { target, way } => {
+                let window = self.unchanged_front(scene).await?;
+                let place = target.map(|target| scene.find(target)).transpose()?.map(|(node, place)| {
+                    let own = place
+                        .element
+                        .as_ref()
+                        .and_then(|element| element.rect)
+                        .filter(|_| node.rect.height > 60);
+                    (place.window, own.unwrap_or(place.pane))
+                });
+                let inner = steadyhand_core::page::Rect { width: window.rect.width * 3 / 4, ..window.rect };
+                let (window, pane) = place.unwrap_or((window.id, inner));
+                outcome.no_effect = !self.scroll(window, pane, *way).await?;
+            }
+            Action::SwitchTab { index } => {
+                self.bring_forward(main_windows(&scene.windows).get(*index).ok_or_else(stale)?).await?;
+                self.settle().await?;
+            }
+            Action::Wait { milliseconds } => tokio::time::sleep(Duration::from_millis(*milliseconds)).await,
+            Action::Screenshot | Action::Extract { .. } => {}
+            Action::Back | Action::Download { .. } => {
+                let message =
+                    "That step is for a website. In an app, name the button or the menu item to click.";
+                return Err(Problem::new(Code::StepNotUnderstood, message));
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn on_screen(&self, point: Point) -> Point {
+        Point { x: point.x.saturating_add(self.screen.x), y: point.y.saturating_add(self.screen.y) }
+    }
+
+    /// Input with no target is for the window that was seen in front, and for no dialog that has come since.
+    async fn unchanged_front(&self, scene: &Scene) -> Result<Window> {
+        let now = self.windows_of(self.app()?.process).await?;
+        front(&now)
+            .filter(|now| front(&scene.windows).is_some_and(|seen| seen.id == now.id))
+            .cloned()
+            .ok_or_else(stale)
+    }
+
+    async fn locate(&self, scene: &Scene, aim: Aim) -> Result<(u64, Point)> {
+        let (target, offset) = match aim {
+            Aim::Element(target) => (target, None),
+            Aim::Within(target, offset) => (target, Some(offset)),
+            Aim::At(point) => {
+                let (point, front) = (self.on_screen(point), self.unchanged_front(scene).await?);
+                let seen = scene.windows.iter().find(|window| contains(window.rect, point)).unwrap_or(&front);
+                // A point means nothing once its window has moved.
+                let is_in_place = self.window(seen.id).await?.rect == seen.rect;
+                return if is_in_place { Ok((seen.id, point)) } else { Err(stale()) };
+            }
+        };
+        let (_, place) = scene.find(target)?;
+        Ok((place.window, self.reach(place, offset).await?))
+    }
+
+    async fn click_on(&self, scene: &Scene, aim: Aim, press: Press, held: &[Key]) -> Result<Point> {
+        let (window, point) = self.locate(scene, aim).await?;
+        let node = aim.target().and_then(|target| scene.page.node(target));
+        let label = node.map(|node| node.label().to_lowercase()).unwrap_or_default();
+        self.state.lock().is_quitting = ["quit", "exit", "close"].iter().any(|word| label.starts_with(word));
+        let before = self.windows_of(self.app()?.process).await?;
+        self.click(window, point, press, held).await?;
+        self.settle().await?;
+        let is_in_menu = node.is_some_and(|node| node.role == Role::MenuItem);
+        if press == Press::Right
+            || is_in_menu && node.is_some_and(|node| node.expanded == Some(false))
+            || label.ends_with(['…', '.'])
+        {
+            let known = ids(&before);
+            let was_open = !self
+                .await_windows(Duration::ZERO, |now| ids(now).iter().all(|id| known.contains(id)))
+                .await?;
+            if !was_open
+                && self
+                    .await_windows(TIME_TO_OPEN, |now| ids(now).iter().any(|id| !known.contains(id)))
+                    .await?
+            {
+                self.settle().await?;
+            }
+        }
+        Ok(Point { x: point.x - self.screen.x, y: point.y - self.screen.y })
+    }
+
+    async fn press_in(&self, scene: &Scene, target: Option<Target>, keys: &[Key]) -> Result<()> {
+        let front = self.unchanged_front(scene).await?;
+        let place = target.map(|target| scene.find(target)).transpose()?.map(|(_, place)| place);
+        if let Some((place, element)) = place.and_then(|place| Some((place, place.element.as_ref()?))) {
+            self.focus_on(place, element).await?;
+        }
+        let quits = matches!(keys, [Key::Control, Key::Character('q' | 'w')] | [Key::Alt, Key::Function(4)]);
+        self.state.lock().is_quitting = quits;
+        self.press(place.map_or(front.id, |place| place.window), keys).await?;
+        self.settle().await
+    }
+
+    async fn type_in(&self, scene: &Scene, target: Option<Target>, entry: &Entry) -> Result<()> {
+        let front = self.unchanged_front(scene).await?;
+        let focused =
+            scene.page.nodes.iter().rfind(|node| node.focused && node.role.is_field() && !node.covered);
+        let blind = (
+            Node { role: Role::Canvas, ..Node::default() },
+            Place { window: front.id, element: None, pane: front.rect },
+        );
+        let found =
+            target.or(focused.map(|node| node.target)).map(|target| scene.find(target)).transpose()?;
+        let (node, place) = found.unwrap_or((&blind.0, &blind.1));
+        Widget { desktop: self, node, place, entry }.insert().await?;
+        self.settle().await
+    }
+}

@@ -1,0 +1,208 @@
+//! Looks at the app that is being worked.
+
+use crate::desk::{Element, Kind, MOST_CELLS, Window, WindowKind};
+use crate::geometry::{overlap, within};
+use crate::page::{Builder, Place};
+use crate::surface::{App, Desktop};
+use futures_util::future::try_join_all;
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::time::Duration;
+use steadyhand_core::page::{DOCUMENT, Look, Observation, Rect, Role, Tab, Target};
+use steadyhand_core::{Code, Problem, Result, app};
+use tokio::time::Instant;
+
+/// How long a new window gets to show what is in it.
+const TIME_TO_FILL: Duration = Duration::from_millis(800);
+
+#[derive(Default)]
+pub struct Scene {
+    pub page: Observation,
+    pub places: HashMap<Target, Place>,
+    /// All of the app's, the topmost first.
+    pub windows: Vec<Window>,
+    /// The desk's count of changes when it was read.
+    pub changes: u64,
+    pub has_tree: bool,
+}
+
+/// The window that keys are for.
+pub fn front(windows: &[Window]) -> Option<&Window> {
+    let real = || windows.iter().filter(|window| window.kind != WindowKind::Popup);
+    real().find(|window| window.modal).or_else(|| real().next())
+}
+
+pub fn has_popup(windows: &[Window]) -> bool {
+    windows.iter().any(|window| window.kind == WindowKind::Popup)
+}
+
+/// The main window in front and what lies over it, from the bottom up.
+fn in_view(windows: &[Window]) -> Vec<&Window> {
+    let main = windows.iter().find(|window| window.kind == WindowKind::Main);
+    let mut shown: Vec<&Window> =
+        windows.iter().rev().filter(|window| window.kind != WindowKind::Main && !window.minimised).collect();
+    shown.sort_by_key(|window| (window.kind == WindowKind::Popup, Some(*window) == front(windows)));
+    main.into_iter().chain(shown).collect()
+}
+
+/// In the order in which they were opened.
+pub fn main_windows(windows: &[Window]) -> Vec<&Window> {
+    let mut mains: Vec<&Window> = windows.iter().filter(|window| window.kind == WindowKind::Main).collect();
+    mains.sort_by_key(|window| window.id);
+    mains
+}
+
+fn is_bare(elements: &[Element]) -> bool {
+    elements.iter().all(|element| element.kind == Kind::Pane)
+}
+
+impl Scene {
+    /// What tells an app that is as it started from one that has moved on. Counts and lists' rows do not.
+    pub fn outline(&self) -> Vec<String> {
+        let shown = self.page.nodes.iter().filter(|node| !node.concealed);
+        let parts = shown.filter_map(|node| match node.role {
+            _ if node.field == DOCUMENT => Some(node.value.clone()),
+            Role::Dialog | Role::Textbox | Role::Tab => Some(node.label().to_owned()),
+            _ => None,
+        });
+        parts.chain([self.page.title.replace(char::is_numeric, "")]).collect()
+    }
+
+    fn shows(&self, word: &str) -> bool {
+        let word = word.to_lowercase();
+        self.page.nodes.iter().any(|node| node.label().to_lowercase().contains(&word))
+    }
+}
+
+impl Desktop {
+    pub async fn windows_of(&self, process: u32) -> Result<Vec<Window>> {
+        let mut windows = self.timed(self.desk.windows()).await?;
+        windows.retain(|window| window.process == process);
+        Ok(windows)
+    }
+
+    /// Closed menus and rows out of sight take long to read, so they are read only when words are missing.
+    pub async fn look(&self, look: &Look) -> Result<Arc<Scene>> {
+        let app = self.app()?;
+        let mut scene = self.read(&app, look.everything).await?;
+        if !look.everything && !look.words.iter().all(|word| scene.shows(word)) {
+            scene = self.read(&app, true).await?;
+        }
+        let scene = Arc::new(scene);
+        self.state.lock().scene = scene.clone();
+        Ok(scene)
+    }
+
+    pub async fn read(&self, app: &App, hidden: bool) -> Result<Scene> {
+        let deadline = Instant::now() + TIME_TO_FILL;
+        loop {
+            let windows = self.windows_of(app.process).await?;
+            self.give_focus_back(&windows).await?;
+            let changes = self.desk.changes();
+            let shown = in_view(&windows);
+            let trees =
+                self.timed(try_join_all(shown.iter().map(|window| self.desk.tree(window, hidden)))).await?;
+            let lacks_tree = |(window, tree): (&&Window, &Vec<Element>)| {
+                window.kind != WindowKind::Popup && tree.is_empty()
+            };
+            let is_unready = shown.is_empty() || app.has_tree && shown.iter().zip(&trees).any(lacks_tree);
+            let has_ended = shown.is_empty() && self.desk.exit_of(app.process).await.is_some();
+            if is_unready && !has_ended && Instant::now() < deadline {
+                self.desk.wait_for_change(changes, TIME_TO_FILL / 16).await;
+                continue;
+            }
+            if shown.is_empty()
+                && !self.state.lock().is_quitting
+                && self.desk.exit_of(app.process).await != Some(true)
+            {
+                let message =
+                    format!("{} has closed or crashed. Check what it saved, and run it again.", app.name);
+                return Err(Problem::new(Code::AppFailed, message));
+            }
+            let scene = self.compose(app, &windows, &trees, hidden).await?;
+            return Ok(Scene { windows, changes, ..scene });
+        }
+    }
+
+    /// With no window manager, nothing else gives a new dialog the keys.
+    async fn give_focus_back(&self, windows: &[Window]) -> Result<()> {
+        let Some(front) = front(windows).filter(|_| !has_popup(windows)) else { return Ok(()) };
+        let focus = self.timed(self.desk.focus()).await?;
+        if focus.is_none_or(|focus| focus != front.id && windows.iter().any(|own| own.id == focus))
+            && self.timed(self.desk.check_input(Some(front))).await.is_ok()
+        {
+            self.timed(self.desk.activate(front)).await?;
+            self.timed(self.desk.catch_up(front)).await?;
+        }
+        Ok(())
+    }
+
+    async fn compose(
+        &self,
+        app: &App,
+        windows: &[Window],
+        trees: &[Vec<Element>],
+        hidden: bool,
+    ) -> Result<Scene> {
+        let shown = in_view(windows);
+        let mut looks = Vec::new();
+        for (window, tree) in shown.iter().zip(trees) {
+            let is_drawn = is_bare(tree) && (window.kind != WindowKind::Popup || !app.has_tree);
+            looks.push(if is_drawn { Some(self.digest(window.rect).await?) } else { None });
+        }
+        let is_menu = |element: &Element| {
+            !element.hidden
+                && (element.kind == Kind::Menu
+                    || element.kind == Kind::MenuItem && element.expanded == Some(true))
+        };
+        let has_menu = has_popup(windows) && trees.iter().flatten().any(is_menu);
+        let front = front(windows);
+        let state = &mut *self.state.lock();
+        let mut builder = Builder::new(&mut state.targets, self.screen);
+        for ((window, tree), look) in shown.iter().zip(trees).zip(looks) {
+            let is_behind = front.is_some_and(|front| front.modal && front.id != window.id);
+            builder.add_window(
+                window,
+                tree,
+                window.kind != WindowKind::Popup && (is_behind || has_menu),
+                look,
+            );
+        }
+        let Builder { nodes, places, .. } = builder;
+        let is_cut = trees
+            .iter()
+            .any(|tree| tree.iter().filter(|own| own.kind == Kind::Cell).count() * 10 > MOST_CELLS * 9);
+        let url = app::address(&app.name);
+        let tab = |window: &Window| Tab {
+            url: url.clone(),
+            title: window.title.clone(),
+            active: shown.first() == Some(&window),
+        };
+        let page = Observation {
+            tabs: main_windows(windows).into_iter().map(tab).collect(),
+            title: shown.first().map(|window| window.title.clone()).unwrap_or_default(),
+            document: u64::from(app.process) << 16,
+            viewport: within(self.screen, self.screen),
+            omitted: usize::from(!hidden || is_cut),
+            app: app.names.clone(),
+            language: crate::language(),
+            nodes,
+            url,
+            ..Observation::default()
+        };
+        Ok(Scene { page, places, has_tree: !trees.iter().all(|tree| is_bare(tree)), ..Scene::default() })
+    }
+
+    /// Of how a part of the screen looks.
+    async fn digest(&self, rect: Rect) -> Result<String> {
+        let picture = self.timed(self.desk.picture()).await?;
+        let mut hasher = DefaultHasher::new();
+        for line in
+            overlap(rect, picture.rect).into_iter().flat_map(|part| crate::picture::lines(part, picture.rect))
+        {
+            picture.pixels.get(line).hash(&mut hasher);
+        }
+        Ok(format!("drawn, with nothing to read ({:04x})", hasher.finish() & 0xffff))
+    }
+}

@@ -1,0 +1,435 @@
+//! Makes any widget hold a value, and reads it back.
+
+use crate::desk::{Ask, Element, Key, Kind, WindowKind};
+use crate::hands::{PATIENCE, not_ready, stale};
+use crate::page::{Place, tidy};
+use crate::scene::front;
+use crate::surface::Desktop;
+use std::path::Path;
+use steadyhand_core::action::{Entry, Press};
+use steadyhand_core::page::{Node, PATH, Role};
+use steadyhand_core::value::{FieldHints, Value, pick_option, quoted, shows, spell};
+use steadyhand_core::{Code, Problem, Result};
+
+const SELECT_ALL: [Key; 2] = [Key::Control, Key::Character('a')];
+const MOST_CHOICES: usize = 1000;
+
+pub struct Widget<'a> {
+    pub desktop: &'a Desktop,
+    pub node: &'a Node,
+    pub place: &'a Place,
+    pub entry: &'a Entry,
+}
+
+/// The ways to put text in a box, in the order in which they are tried.
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    /// The last character is a real key, for apps that listen only to those.
+    AllButLast,
+    Whole,
+    Keys,
+    SlowKeys,
+}
+
+/// With `~` spelled out, and from our own folder if it names a folder that is there.
+fn full_path(written: &str) -> String {
+    let at_home = written.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let folder = Path::new(written).parent().filter(|folder| folder.is_dir());
+    let is_here = folder.is_some_and(|folder| folder != Path::new(".") || Path::new(written).exists());
+    let here = || std::path::absolute(written).ok().filter(|_| is_here);
+    at_home
+        .or_else(here)
+        .map_or_else(|| written.trim_start_matches("./").to_owned(), |path| path.display().to_string())
+}
+
+fn squeezed(text: &str) -> String {
+    text.replace(char::is_whitespace, "")
+}
+
+impl Widget<'_> {
+    fn hints(&self) -> FieldHints {
+        let Node { kind, help, value, .. } = self.node.clone();
+        FieldHints {
+            kind,
+            label: self.node.label().to_owned(),
+            help,
+            current: value,
+            language: crate::language(),
+        }
+    }
+
+    fn text(&self) -> Result<String> {
+        let text = spell(&self.entry.value, &self.hints())?;
+        Ok(match self.node.kind.as_str() {
+            PATH => full_path(&text),
+            "multiline" => text.replace("\r\n", "\n"),
+            _ => text.replace("\r\n", " ").replace(char::is_control, " "),
+        })
+    }
+
+    pub fn shown(&self, element: &Element) -> String {
+        let state = if self.node.role.is_text() { element.expanded } else { element.checked };
+        match (state, &self.entry.value) {
+            (Some(on), Value::Boolean(_)) => if on { "yes" } else { "no" }.to_owned(),
+            _ if self.node.role.is_text() && !element.name.is_empty() => tidy(&element.name),
+            _ => element.value.clone(),
+        }
+    }
+
+    pub fn holds(&self, shown: &str) -> bool {
+        let text = self.text().unwrap_or_default();
+        match (self.node.role, self.node.kind.as_str()) {
+            (_, "password") => shown.chars().count() == text.chars().count(),
+            (_, PATH) => shown == text,
+            (Role::Select, _) => {
+                let chosen = pick_option(&self.entry.value, &self.node.options).ok();
+                chosen.map_or_else(
+                    || pick_option(&self.entry.value, &[tidy(shown)]).is_ok(),
+                    |at| self.node.options[at] == tidy(shown),
+                )
+            }
+            _ => shows(&self.entry.value, shown, &self.hints()),
+        }
+    }
+
+    fn refusal(&self, why: &str) -> Problem {
+        let message = format!(
+            "{} {why}. Check that the row's value is one that the field takes.",
+            self.node.describe()
+        );
+        Problem::new(Code::ValueNotAccepted, message)
+    }
+
+    fn confirm(&self, shown: String) -> Result<String> {
+        match self.holds(&shown) {
+            true => Ok(shown),
+            false if self.entry.concealed || self.node.is_password() => {
+                Err(self.refusal("did not take the value"))
+            }
+            false => {
+                let entered = quoted(&self.entry.value.to_string());
+                Err(self.refusal(&format!("shows {} after {entered} was entered", quoted(&shown))))
+            }
+        }
+    }
+
+    async fn read(&self, id: u64) -> Result<String> {
+        Ok(self.shown(&self.desktop.current(id).await?))
+    }
+
+    async fn press(&self, keys: &[Key]) -> Result<()> {
+        self.desktop.press(self.place.window, keys).await
+    }
+
+    async fn click(&self, press: Press) -> Result<()> {
+        let point = self.desktop.reach(self.place, None).await?;
+        self.desktop.click(self.place.window, point, press, &[]).await?;
+        self.desktop.settle().await
+    }
+
+    /// Returns what it then shows.
+    pub async fn set(&self) -> Result<String> {
+        let desktop = self.desktop;
+        let Some(seen) = &self.place.element else { return self.set_location().await };
+        desktop.bring_forward(&desktop.window(self.place.window).await?).await?;
+        let element = desktop.ready(seen).await?;
+        match (self.node.role, &self.entry.value) {
+            (Role::Cell | Role::ListItem, Value::Boolean(open)) if element.expanded.is_some() => {
+                self.unfold(&element, *open).await
+            }
+            (Role::Cell | Role::ListItem, _) => self.edit_cell(&element).await,
+            (_, Value::Boolean(_)) if element.checked.is_some() => self.tick(&element).await,
+            (Role::Select, _) => self.choose(&element).await,
+            (Role::Slider, _) => self.slide(&element).await,
+            (Role::Textbox | Role::Combobox, _) if self.node.read_only => Err(self.refusal("is read-only")),
+            (Role::Textbox | Role::Combobox, _) => self.write(&element).await,
+            (role, Value::File(_)) if role.is_pressable() => self.attach().await,
+            _ => Err(self.refusal("takes no such value")),
+        }
+    }
+
+    async fn tick(&self, element: &Element) -> Result<String> {
+        if !self.holds(&self.shown(element)) {
+            self.click(Press::Single).await?;
+        }
+        if element.kind == Kind::MenuItem {
+            self.desktop.close_popups(self.place.window).await.or_else(unless_stale)?;
+        }
+        // A menu may be thrown away as it closes.
+        match self.read(element.id).await {
+            Err(problem) if problem.code == Code::TargetStale => Ok(self.entry.value.to_string()),
+            shown => self.confirm(shown?),
+        }
+    }
+
+    async fn unfold(&self, element: &Element, open: bool) -> Result<String> {
+        let keys = if open { [Key::Right, Key::Character('+')] } else { [Key::Left, Key::Character('-')] };
+        for key in keys {
+            if !self.holds(&self.read(element.id).await?) {
+                self.click(Press::Single).await?;
+                self.press(&[key]).await?;
+                self.desktop.settle().await?;
+            }
+        }
+        self.read(element.id)
+            .await
+            .or_else(|problem| unless_stale(problem).map(|()| self.entry.value.to_string()))
+    }
+
+    async fn slide(&self, element: &Element) -> Result<String> {
+        let number = self.entry.value.to_string().parse().map_err(|_| self.refusal("takes a number"))?;
+        self.desktop.ask(element.id, Ask::SetNumber(number)).await?;
+        self.confirm(self.read(element.id).await?)
+    }
+
+    /// Asks the list to choose. If it will not, its choices are gone through with the arrow keys.
+    async fn choose(&self, element: &Element) -> Result<String> {
+        let desktop = self.desktop;
+        let options: Vec<String> = element.options.iter().map(|option| tidy(option)).collect();
+        let known = if options.is_empty() { None } else { Some(pick_option(&self.entry.value, &options)?) };
+        let is_chosen =
+            |shown: &String| known.map_or_else(|| self.holds(shown), |at| options[at] == tidy(shown));
+        desktop.close_popups(self.place.window).await?;
+        if let Some(at) = known.filter(|_| !is_chosen(&element.value)) {
+            desktop.ask(element.id, Ask::SetText(element.options[at].clone())).await?;
+        }
+        let mut passed = vec![self.read(element.id).await?];
+        if !is_chosen(&passed[0]) {
+            desktop.ask(element.id, Ask::Focus).await?;
+            if !desktop.current(element.id).await?.focused {
+                self.click(Press::Single).await?;
+                desktop.close_popups(self.place.window).await?;
+            }
+            passed.clear();
+        }
+        while !passed.last().is_some_and(is_chosen) {
+            self.press(&[if passed.is_empty() { Key::Home } else { Key::Down }]).await?;
+            desktop.catch_up().await?;
+            passed.push(self.read(element.id).await?);
+            if passed.len() > MOST_CHOICES
+                || matches!(&passed[..], [.., one, two, three] if one == two && two == three)
+            {
+                passed.dedup();
+                return Err(pick_option(&self.entry.value, &passed)
+                    .err()
+                    .unwrap_or_else(|| self.refusal("did not take the choice")));
+            }
+        }
+        desktop.settle().await?;
+        self.read(element.id).await
+    }
+
+    async fn write(&self, element: &Element) -> Result<String> {
+        let desktop = self.desktop;
+        let text = self.text()?;
+        if element.value == text && !element.password {
+            return Ok(text);
+        }
+        let ways: &[Way] = match element.kind {
+            _ if self.node.kind == PATH => &[Way::Whole, Way::Keys],
+            Kind::Spinner => &[Way::Keys, Way::AllButLast, Way::Whole],
+            _ => &[Way::AllButLast, Way::Whole, Way::Keys, Way::SlowKeys],
+        };
+        let mut shown = element.value.clone();
+        for &way in ways {
+            desktop.focus_on(self.place, element).await?;
+            if !self.write_by(way, element, &text).await? {
+                continue;
+            }
+            // It takes its text in only when it is left.
+            if element.kind == Kind::Spinner {
+                self.press(&[Key::Tab]).await?;
+            }
+            desktop.settle().await?;
+            shown = self.read(element.id).await?;
+            if self.holds(&shown) {
+                break;
+            }
+        }
+        desktop.close_popups(self.place.window).await?;
+        self.confirm(shown)
+    }
+
+    /// Says whether the box can be written in that way.
+    async fn write_by(&self, way: Way, element: &Element, text: &str) -> Result<bool> {
+        let (desktop, window) = (self.desktop, self.place.window);
+        let last = text.trim_end().char_indices().last().map_or(0, |(at, _)| at);
+        let (given, typed) = match way {
+            Way::AllButLast if !text.is_empty() => text.split_at(last),
+            Way::Whole => (text, ""),
+            _ => ("", text),
+        };
+        if way == Way::Whole || !given.is_empty() {
+            if !desktop.ask(element.id, Ask::SetText(given.to_owned())).await? {
+                return Ok(false);
+            }
+            if !typed.is_empty() {
+                self.press(if element.multiline { &[Key::Control, Key::End] } else { &[Key::End] }).await?;
+            }
+        } else if !desktop.current(element.id).await?.value.is_empty() {
+            self.press(&SELECT_ALL).await?;
+            if typed.is_empty() {
+                self.press(&[Key::Backspace]).await?;
+            }
+        }
+        desktop.type_text(window, Some(element.id), typed, way == Way::SlowKeys).await?;
+        Ok(true)
+    }
+
+    /// The text box that has the focus in this window, once there is one.
+    async fn editor(&self, is_it: impl Fn(&Element) -> bool) -> Result<Option<Element>> {
+        let desktop = self.desktop;
+        desktop.settle().await?;
+        let window = desktop.window(self.place.window).await?;
+        let elements = desktop.timed(desktop.desk.tree(&window, false)).await?;
+        let takes_text =
+            |element: &Element| matches!(element.kind, Kind::Edit | Kind::Spinner) && element.focused;
+        Ok(elements.into_iter().find(|element| takes_text(element) && is_it(element)))
+    }
+
+    /// GTK's picker shows a box for the file only when asked.
+    async fn set_location(&self) -> Result<String> {
+        if self.node.kind != PATH {
+            return Err(self.refusal("takes no value"));
+        }
+        for _ in 0..3 {
+            if let Some(editor) = self.editor(|_| true).await? {
+                return self.write(&editor).await;
+            }
+            self.press(&[Key::Control, Key::Character('l')]).await?;
+        }
+        Err(not_ready("The file picker shows no box for the file's name"))
+    }
+
+    async fn edit_cell(&self, cell: &Element) -> Result<String> {
+        let desktop = self.desktop;
+        let is_over_it = |editor: &Element| {
+            let now = cell.rect.zip(editor.rect);
+            now.is_none_or(|(cell, editor)| crate::geometry::overlap(cell, editor).is_some())
+        };
+        self.click(Press::Single).await?;
+        let mut editor = self.editor(is_over_it).await?;
+        if editor.is_none() {
+            self.press(&[Key::Function(2)]).await?;
+            editor = self.editor(is_over_it).await?;
+        }
+        // GTK edits at a second click, in a box that it does not list.
+        if editor.is_none() && !cell.editable {
+            return Err(self.refusal("cannot be edited in place"));
+        }
+        if editor.is_none() && !cell.selected {
+            self.click(Press::Single).await?;
+        }
+        self.press(&SELECT_ALL).await?;
+        self.press(&[Key::Backspace]).await?;
+        desktop.type_text(self.place.window, editor.map(|editor| editor.id), &self.text()?, false).await?;
+        desktop.close_popups(self.place.window).await?;
+        self.press(&[Key::Enter]).await?;
+        desktop.settle().await?;
+        match self.read(cell.id).await {
+            Ok(shown) => self.confirm(shown),
+            // The grid was drawn anew.
+            Err(_) => {
+                let scene = desktop.read(&desktop.app()?, false).await?;
+                let is_it = |node: &&Node| {
+                    node.role == self.node.role && node.column == self.node.column && self.holds(&node.name)
+                };
+                self.confirm(
+                    scene.page.nodes.iter().find(is_it).map(|node| node.name.clone()).unwrap_or_default(),
+                )
+            }
+        }
+    }
+
+    /// Presses a button that asks for a file, and gives the picker that file.
+    async fn attach(&self) -> Result<String> {
+        let desktop = self.desktop;
+        self.click(Press::Single).await?;
+        let has_picker = |windows: &[crate::desk::Window]| {
+            front(windows)
+                .is_some_and(|front| front.kind == WindowKind::Dialog && front.id != self.place.window)
+        };
+        desktop.await_windows(PATIENCE, has_picker).await?;
+        let scene = desktop.read(&desktop.app()?, false).await?;
+        let node = scene
+            .page
+            .nodes
+            .iter()
+            .rfind(|node| node.kind == PATH)
+            .ok_or_else(|| self.refusal("asked for no file"))?;
+        let picker = Widget { node, place: scene.places.get(&node.target).ok_or_else(stale)?, ..*self };
+        let shown = Box::pin(picker.set()).await?;
+        picker.press(&[Key::Enter]).await?;
+        let has_closed = desktop.await_windows(PATIENCE, |windows| !has_picker(windows)).await?;
+        if has_closed { Ok(shown) } else { Err(self.refusal("did not take the file")) }
+    }
+
+    /// Types at the caret, and sees that all of it arrived.
+    pub async fn insert(&self) -> Result<()> {
+        let (desktop, window) = (self.desktop, self.place.window);
+        let text = spell(&self.entry.value, &self.hints())?.replace("\r\n", "\n");
+        let Some(seen) = self.place.element.as_ref().filter(|_| self.node.role.is_field()) else {
+            if text.contains(char::is_control) {
+                return Err(self.refusal("would take a line break or a tab for a command"));
+            }
+            return desktop.type_text(window, None, &text, false).await;
+        };
+        let text = if seen.multiline { text } else { text.replace(char::is_control, " ") };
+        desktop.focus_on(self.place, seen).await?;
+        let before = desktop.current(seen.id).await?.value;
+        let count = |all: &str| squeezed(all).matches(&squeezed(&text)).count();
+        for slowly in [false, true] {
+            desktop.type_text(window, Some(seen.id), &text, slowly).await?;
+            desktop.settle().await?;
+            // The last character of a code may send it.
+            let Some(after) = desktop.timed(desktop.desk.element(seen.id)).await? else { return Ok(()) };
+            let added = after.value.chars().count().saturating_sub(before.chars().count());
+            let has_replaced =
+                added < text.chars().count() && after.value.contains(&text) && !after.value.contains(&before);
+            if seen.password
+                || text.trim().is_empty()
+                || count(&after.value) > count(&before)
+                || has_replaced
+                || squeezed(&after.value) == squeezed(&text)
+            {
+                return Ok(());
+            }
+            for _ in 0..added * usize::from(!slowly) {
+                self.press(&[Key::Backspace]).await?;
+                desktop.settle_for(PATIENCE / 50).await?;
+            }
+            if desktop.current(seen.id).await?.value != before {
+                break;
+            }
+        }
+        Err(self.refusal("did not take all that was typed"))
+    }
+}
+
+fn unless_stale(problem: Problem) -> Result<()> {
+    if problem.code == Code::TargetStale { Ok(()) } else { Err(problem) }
+}
+
+impl Desktop {
+    /// A control that has the focus keeps its caret and selection.
+    pub async fn focus_on(&self, place: &Place, element: &Element) -> Result<()> {
+        self.bring_forward(&self.window(place.window).await?).await?;
+        self.close_popups(place.window).await?;
+        if self.ready(element).await?.focused {
+            return Ok(());
+        }
+        if self.ask(element.id, Ask::Focus).await? {
+            self.catch_up().await?;
+        }
+        if !self.current(element.id).await?.focused {
+            let point = self.reach(&Place { element: Some(element.clone()), ..place.clone() }, None).await?;
+            self.click(place.window, point, Press::Single, &[]).await?;
+            self.settle().await?;
+        }
+        if self.current(element.id).await?.focused {
+            Ok(())
+        } else {
+            Err(not_ready("The control does not take the focus"))
+        }
+    }
+}
