@@ -1,7 +1,7 @@
 # `scripts/with NEED… -- COMMAND` installs what is missing, then runs the command.
 
 STEADYHAND := $(or $(CARGO_TARGET_DIR),target)/release/steadyhand
-TEST_NEEDS := browser screen rust packages python
+TEST_NEEDS := browser screen rust packages python desktop
 
 .PHONY: demo test test-full bench release lint format windows
 

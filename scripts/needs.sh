@@ -118,6 +118,14 @@ need_screen() {
 }
 
 # The GTK 3 and Qt 5 apps that the jobs in tests/desktop are done in, and a desktop for them.
+# A desktop, one GTK app and one Qt app, and what the tests' own form is written with.
+need_desktop() {
+    [[ $OSTYPE == linux* ]] || return 0
+    local packages=(xvfb x11-xkb-utils jwm dbus at-spi2-core fonts-dejavu-core mousepad featherpad python3-gi gir1.2-gtk-3.0)
+    [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] ||
+        apt_install "a desktop and two small apps" "${packages[@]}"
+}
+
 need_desktop_apps() {
     local packages=(
         xvfb jwm dbus at-spi2-core fonts-dejavu-core adwaita-icon-theme librsvg2-common
