@@ -5,7 +5,7 @@ use std::env;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
-use steadyhand_browser::{Browsers, Options, Proxy};
+use steadyhand_browser::{Browsers, Options, Proxy, Sandbox};
 use steadyhand_core::reach::Reach;
 use steadyhand_core::surface::Surfaces;
 use steadyhand_core::{Code, Problem, Result};
@@ -53,6 +53,12 @@ fn options(headed: bool) -> Result<Options> {
         options.resolve.extend([parsed
             .ok_or_else(|| wrong("STEADYHAND_RESOLVE", "pairs such as portal.example.com=192.0.2.7"))?]);
     }
+    options.sandbox = match env::var("STEADYHAND_BROWSER_SANDBOX").unwrap_or_default().as_str() {
+        "" => Sandbox::WhereAllowed,
+        "required" => Sandbox::Required,
+        "off" => Sandbox::Off,
+        _ => return Err(wrong("STEADYHAND_BROWSER_SANDBOX", "`required` or `off`")),
+    };
     if let Ok(seconds) = env::var("STEADYHAND_TIMEOUT") {
         let seconds: u16 = seconds
             .parse()

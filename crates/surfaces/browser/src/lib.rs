@@ -25,7 +25,7 @@ mod surface;
 mod widgets;
 
 pub use net::Proxy;
-pub use options::Options;
+pub use options::{Options, Sandbox};
 pub use process::find_browser;
 pub use record::{Recorded, Recording};
 pub use surface::{Browser, Browsers};

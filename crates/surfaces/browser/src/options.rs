@@ -7,12 +7,22 @@ use std::path::PathBuf;
 use std::time::Duration;
 use steadyhand_core::reach::Reach;
 
+/// The browser's own sandbox, which keeps a page that has broken into it from the rest of the computer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sandbox {
+    /// Not for root, or in a container that forbids user namespaces.
+    WhereAllowed,
+    Required,
+    Off,
+}
+
 #[derive(Debug, Clone)]
 pub struct Options {
     /// By default, whatever [`crate::find_browser`] finds.
     pub executable: Option<PathBuf>,
     /// Shows the window.
     pub headed: bool,
+    pub sandbox: Sandbox,
     pub proxy: Proxy,
     /// A PEM file of certificate authorities to trust besides the system's.
     pub extra_ca: Option<PathBuf>,
@@ -35,6 +45,7 @@ impl Default for Options {
         Self {
             executable: None,
             headed: false,
+            sandbox: Sandbox::WhereAllowed,
             proxy: Proxy::default(),
             extra_ca: None,
             resolve: HashMap::new(),

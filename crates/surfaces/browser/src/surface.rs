@@ -2,13 +2,14 @@
 
 use crate::driver::{Driver, Operator, unless_stale};
 use crate::hands::{Approach, Intent};
+use crate::process::{Process, platform};
 use crate::settle::Settle;
-use crate::{Options, Recording};
+use crate::{Options, Recording, Sandbox};
 use async_trait::async_trait;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::json;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 use steadyhand_core::action::{Action, Entry};
 use steadyhand_core::page::{Look, Observation, Target};
@@ -49,7 +50,8 @@ impl Browsers {
     pub async fn version(&self) -> Result<String> {
         let browser = self.launch(Arc::new(RefuseAll), None).await?;
         browser.close().await;
-        Ok(browser.version.clone())
+        let is_exposed = browser.driver.options.sandbox == Sandbox::Off;
+        Ok(format!("{}{}", browser.version, if is_exposed { ", without its sandbox" } else { "" }))
     }
 
     /// Shows a window at `url` for a person to work, and returns the session once she has closed it.
@@ -120,9 +122,7 @@ impl Browser {
         session: Option<SecretString>,
         operator: Operator,
     ) -> Result<Self> {
-        let mut browser =
-            Self { driver: Driver::launch(options, overseer, operator).await?, version: String::new() };
-        browser.version = browser.driver.start().await?;
+        let browser = Self::start_in_sandbox(options, overseer, operator).await?;
         let options = &browser.driver.options;
         if browser.version.starts_with("HeadlessChrome") && (options.extra_ca.is_some() || options.headed) {
             let message = "The headless shell can neither show a window nor trust a private certificate authority. \
@@ -139,9 +139,46 @@ impl Browser {
         Ok(browser)
     }
 
+    /// Only the browser can tell whether the system allows it one.
+    async fn start_in_sandbox(
+        mut options: Options,
+        overseer: Arc<dyn Overseer>,
+        operator: Operator,
+    ) -> Result<Self> {
+        static WARNED: Once = Once::new();
+        let mut is_denied = platform::is_root();
+        loop {
+            if is_denied && options.sandbox == Sandbox::Required {
+                let message = "The browser's sandbox is required, and it can have none here. Run as an account \
+                               other than root, and allow user namespaces or install chromium-sandbox.";
+                return Err(Problem::new(Code::BrowserFailed, message));
+            }
+            options.sandbox = if is_denied { Sandbox::Off } else { options.sandbox };
+            let driver = Driver::launch(options.clone(), overseer.clone(), operator).await?;
+            let mut browser = Self { driver, version: String::new() };
+            let started = browser.driver.start().await;
+            is_denied = started.is_err()
+                && options.sandbox != Sandbox::Off
+                && browser.driver.process.lock().as_ref().is_some_and(Process::was_denied_a_sandbox);
+            if !is_denied {
+                browser.version = started?;
+                return Ok(browser);
+            }
+            if options.sandbox == Sandbox::WhereAllowed {
+                // An error, since nothing less is shown by default.
+                WARNED.call_once(|| {
+                    tracing::error!(
+                        "This system allows the browser no sandbox, so it runs without one. Allow user namespaces \
+                         or install chromium-sandbox. STEADYHAND_BROWSER_SANDBOX=required refuses instead."
+                    );
+                });
+            }
+        }
+    }
+
     /// `None` once closed.
     pub fn process_id(&self) -> Option<u32> {
-        self.driver.process.lock().as_ref().map(crate::process::Process::id)
+        self.driver.process.lock().as_ref().map(Process::id)
     }
 }
 

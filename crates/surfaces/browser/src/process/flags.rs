@@ -1,8 +1,7 @@
 //! The browser's command line.
 
-use super::platform;
-use crate::Options;
 use crate::net::Ports;
+use crate::{Options, Sandbox};
 
 pub const VIEWPORT: (u32, u32) = (1280, 800);
 
@@ -100,7 +99,7 @@ pub fn flags(options: &Options, ports: Ports) -> Vec<String> {
     if let Some(language) = &options.language {
         flags.extend([format!("--lang={language}"), format!("--accept-lang={language}")]);
     }
-    if platform::is_root() {
+    if options.sandbox == Sandbox::Off {
         flags.push("--no-sandbox".into());
     }
     flags.push("about:blank".into());

@@ -17,6 +17,13 @@ use std::process::{Child, Command, Stdio};
 use steadyhand_core::{Code, Problem, Result};
 
 const LOG: &str = "browser.log";
+/// How the browser, or its helper, says that the system allows it no sandbox.
+const NO_SANDBOX: [&str; 4] = [
+    "No usable sandbox",
+    "The SUID sandbox helper binary",
+    "The setuid sandbox is not running as root",
+    "Failed to move to new namespace",
+];
 
 /// The installed Chromium, Chrome or Edge.
 pub fn find_browser() -> Result<PathBuf> {
@@ -94,9 +101,18 @@ impl Process {
         self.profile.path()
     }
 
+    pub fn was_denied_a_sandbox(&self) -> bool {
+        let log = self.log();
+        NO_SANDBOX.iter().any(|words| log.contains(words))
+    }
+
+    fn log(&self) -> String {
+        fs::read_to_string(self.folder().join(LOG)).unwrap_or_default()
+    }
+
     /// The end of what it wrote to standard error, which says why it did not start.
     pub fn last_words(&self) -> String {
-        let log = fs::read_to_string(self.folder().join(LOG)).unwrap_or_default();
+        let log = self.log();
         let lines: Vec<&str> = log.lines().collect();
         lines[lines.len().saturating_sub(3)..].join(" ")
     }
