@@ -87,14 +87,19 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         Home::restore(file, &Home::place()?, &ask_text("Passphrase")?).await?;
     }
     let home = Home::open().await?;
+    let service = service_of(&home).await?;
+    let text = carry_out(command, &service, &home).await;
+    service.close().await?;
+    print(&text?).map(|()| ExitCode::SUCCESS)
+}
+
+/// Its links lead to where the home was last served.
+pub async fn service_of(home: &Home) -> Result<Arc<Service>> {
     let address = home
         .last_address()
         .await?
         .map_or_else(|| serve::address(&format!("http://{}", serve::USUAL_ADDRESS), true), Ok)?;
-    let service = Service::open(home.clone(), crate::models::unasking_meanings(), address).await?;
-    let text = carry_out(command, &service, &home).await;
-    service.close().await?;
-    print(&text?).map(|()| ExitCode::SUCCESS)
+    Service::open(home.clone(), crate::models::unasking_meanings(), address).await
 }
 
 async fn carry_out(command: Command, service: &Arc<Service>, home: &Home) -> Outcome<String> {

@@ -6,9 +6,11 @@ mod credentials;
 mod demo;
 mod doctor;
 mod login;
+mod manual;
 mod mcp;
 mod models;
 mod new;
+mod open;
 mod output;
 mod recipes;
 mod run;
@@ -20,7 +22,7 @@ mod teach;
 mod terminal;
 mod worker;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 use steadyhand_core::{Code, Result};
 use tokio::runtime::Builder;
@@ -74,6 +76,10 @@ enum Command {
     Admin(admin::Command),
     /// Check the browser, the stores and the models, and say what to fix
     Doctor(doctor::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(manual::CompletionArgs),
+    /// Write the manual pages
+    Man(manual::ManArgs),
 }
 
 async fn dispatch(command: Command) -> Result<ExitCode> {
@@ -94,11 +100,14 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Serve(args) => serve::run(args).await,
         Command::Admin(command) => admin::run(command).await,
         Command::Doctor(args) => doctor::run(args).await,
+        Command::Completions(args) => manual::completions(&args, Cli::command()),
+        Command::Man(args) => manual::man(&args, Cli::command()),
     }
 }
 
 fn main() -> std::io::Result<ExitCode> {
-    let cli = Cli::parse();
+    let is_double_click = open::is_double_click();
+    let cli = if is_double_click { Cli::parse_from(["steadyhand", "serve", "--open"]) } else { Cli::parse() };
     let is_server = matches!(cli.command, Command::Serve(_));
     tracing_subscriber::fmt()
         // The MCP library logs whole addresses and messages, which may hold a key.
@@ -119,6 +128,9 @@ fn main() -> std::io::Result<ExitCode> {
         let is_rendered = problem.code == Code::InvalidTool && message.len() > 1;
         let heading = if is_rendered { String::new() } else { format!("error: {}: ", problem.code) };
         terminal::tell(&(heading + &message.join("\n")));
+        if is_double_click {
+            open::keep_window();
+        }
         ExitCode::from(WRONG_USE)
     }))
 }

@@ -1,8 +1,8 @@
 //! `steadyhand serve`: the API and the console.
 
 use crate::output::print;
-use crate::signals;
 use crate::terminal::tell;
+use crate::{open, signals};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -19,6 +19,9 @@ pub struct Args {
     /// The address and port to listen on
     #[arg(long, value_name = "ADDR", default_value = USUAL_ADDRESS)]
     listen: SocketAddr,
+    /// Open the console in your browser, signed in. If this home's server is running, do only that
+    #[arg(long)]
+    open: bool,
     #[command(flatten)]
     tls: TlsArgs,
 }
@@ -54,6 +57,16 @@ pub fn address(url: &str, is_loopback: bool) -> Result<Address> {
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
+    if !args.open {
+        return serve(args).await;
+    }
+    match serve(Args { listen: open::free_address(args.listen), ..args }).await {
+        Err(problem) if problem.code == Code::Conflict => open::running_console().await,
+        ended => ended,
+    }
+}
+
+async fn serve(args: Args) -> Result<ExitCode> {
     let mut stops = signals::listen()?;
     let listener = args.tls.listen(args.listen).await?;
     let address = address(&listener.url(), args.listen.ip().is_loopback())?;
@@ -70,6 +83,9 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let link = service.sign_in_link(&administrator, &administrator.person.id).await?;
     print(&format!("Listening on {}\nSign in, once, with: {link}\n", listener.url()))?;
     tell("`steadyhand admin link` makes another. Ctrl-C stops the server.");
+    if args.open {
+        open::console(link);
+    }
     // It listens to the last, since other replicas may be using its workers.
     let closing = async {
         stops.next().await;

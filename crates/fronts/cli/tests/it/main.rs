@@ -19,6 +19,7 @@ mod django_site;
 mod evidence;
 mod harness;
 mod homes;
+mod installed;
 mod layout;
 mod mcp;
 mod mcp_client;

@@ -12,6 +12,8 @@ const WANTED = "steadyhand-wanted";
 /** It is shown at the address that she asked for, so that she lands there. @param {(me: Person) => void} enter */
 export async function signInPage(enter) {
   const link = match("/sign-in") && location.hash.slice(1);
+  // `serve --open` asks for this. Elsewhere a click keeps mail scanners and other sites from using a link.
+  const isAtOnce = link && location.search === "?open" && location.hostname === "127.0.0.1";
   if (match("/sign-in")) rename("/sign-in");
   else localStorage.setItem(WANTED, location.pathname + location.search);
   const wanted = localStorage.getItem(WANTED)?.replace(/^\/+/, "/") ?? "/";
@@ -33,6 +35,8 @@ export async function signInPage(enter) {
         field.secret("password", "Password", { required: true, autocomplete: "current-password" }),
       ];
   const { single_sign_on } = await get("/sign-in");
+  const signIn = form(body, { submit: "Sign in", work });
+  if (isAtOnce) setTimeout(() => signIn.requestSubmit());
   return h(
     "div",
     "door",
@@ -41,7 +45,7 @@ export async function signInPage(enter) {
       "div",
       "card",
       h("h1", "", link ? "Welcome" : "Sign in"),
-      form(body, { submit: "Sign in", work }),
+      signIn,
       single_sign_on &&
         linkButton("Use your organisation's sign-in", `${API}/sign-in/openid${search({ next: wanted })}`),
     ),
