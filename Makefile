@@ -1,9 +1,11 @@
 # `scripts/with NEED… -- COMMAND` installs what is missing, then runs the command.
 
-STEADYHAND := $(or $(CARGO_TARGET_DIR),target)/release/steadyhand
+BUILT := $(or $(CARGO_TARGET_DIR),target)
+STEADYHAND := $(BUILT)/release/steadyhand
+WINDOWS := x86_64-pc-windows-gnu
 TEST_NEEDS := browser screen rust packages python desktop
 
-.PHONY: demo test test-full bench release lint format windows
+.PHONY: demo test test-full bench release packages test-packages lint format windows
 
 # Files forty claims in the bundled portal.
 demo: release
@@ -16,7 +18,8 @@ test: lint
 test-full: lint
 	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --features full -- -D warnings
 	@scripts/with $(TEST_NEEDS) postgres seaweedfs vault mailpit temporal node22 llama php_apps embedding -- scripts/test --features full
-	@scripts/with browser python namespaces -- tests/api/fuzz "$(or $(CARGO_TARGET_DIR),target)/debug/steadyhand"
+	@scripts/with browser python namespaces -- tests/api/fuzz "$(BUILT)/debug/steadyhand"
+	@scripts/with packaging_linters -- tests/packaging/lint
 	@$(MAKE) --no-print-directory windows
 
 # Times Steadyhand beside its peers, and writes docs/speed-table.md and docs/speed.svg.
@@ -26,6 +29,20 @@ bench: release
 # The browser comes first, so that any question for a password is asked before the long build.
 release:
 	@scripts/with browser rust -- cargo build --locked --release -p steadyhand
+
+# A .deb, a tarball and a Windows zip, in target/packages. NATIVE_BIN and WINDOWS_BIN name programs that are built already.
+packages: $(if $(NATIVE_BIN),,release)
+ifndef WINDOWS_BIN
+	@scripts/with windows -- cargo build --locked --release -p steadyhand --target $(WINDOWS)
+endif
+	@rm -rf "$(BUILT)/packages"
+	@scripts/with packaging -- packaging/build "$(BUILT)/packages" host "$(or $(NATIVE_BIN),$(STEADYHAND))"
+	@scripts/with packaging -- packaging/build "$(BUILT)/packages" $(WINDOWS) \
+		"$(or $(WINDOWS_BIN),$(BUILT)/$(WINDOWS)/release/steadyhand.exe)" "$(or $(NATIVE_BIN),$(STEADYHAND))"
+
+# Installs each package, and by `cargo install --git` unless INSTALLED_BIN names that program, and runs the demo.
+test-packages: packages
+	@scripts/with installing -- tests/packaging/install "$(BUILT)/packages" "$(INSTALLED_BIN)"
 
 lint:
 	@scripts/with browser linters packages -- cargo fmt --all --check
@@ -37,5 +54,5 @@ format:
 	@scripts/with packages -- npm run --silent format
 
 windows:
-	@scripts/with linters windows -- cargo clippy --locked --workspace --all-targets --target x86_64-pc-windows-gnu -- -D warnings
-	@scripts/with windows -- cargo build --locked -p steadyhand --target x86_64-pc-windows-gnu
+	@scripts/with linters windows -- cargo clippy --locked --workspace --all-targets --target $(WINDOWS) -- -D warnings
+	@scripts/with windows -- cargo build --locked -p steadyhand --target $(WINDOWS)

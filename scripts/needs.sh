@@ -176,6 +176,39 @@ need_node22() {
     have "$NODE22_BIN" || conda_install "$TOOLS/node22" nodejs=22.22.3
 }
 
+need_packaging() {
+    need_rust
+    need_python
+    have dpkg-shlibdeps || apt_install "Debian's tools for packages" dpkg-dev
+}
+
+# What tests/packaging/install runs.
+need_installing() {
+    need_browser
+    need_packaging
+    { have systemd-analyze && have pgrep; } || apt_install "systemd's tools and pgrep" systemd procps
+}
+
+# What tests/packaging/lint runs.
+need_packaging_linters() {
+    need_rust
+    need_python
+    need_node
+    npm_install "$ROOT/tests/packaging"
+    have openssl || apt_install OpenSSL openssl
+    have systemd-analyze || apt_install systemd-analyze systemd
+    have desktop-file-validate || apt_install desktop-file-validate desktop-file-utils
+    local folder=$TOOLS/packaging-linters
+    [[ -x $folder/bin/cargo-deny ]] ||
+        conda_install "$folder" actionlint=1.7.12 cargo-deny=0.19.0 docker-compose=5.5.1 shellcheck=0.11.0
+    if [[ ! -x $folder/bin/kubernetes-validate ]]; then
+        python3 -m venv "$folder/venv"
+        "$folder/venv/bin/pip" install --quiet --disable-pip-version-check kubernetes-validate==1.37.0
+        ln -s ../venv/bin/kubernetes-validate "$folder/bin"
+    fi
+    PATH=$folder/bin:$PATH
+}
+
 need_llama() {
     export LLAMA_SERVER=${LLAMA_SERVER:-$TOOLS/llama/bin/llama-server}
     export LLAMA_MODEL=${LLAMA_MODEL:-$TOOLS/SmolLM2-135M-Instruct.gguf}
