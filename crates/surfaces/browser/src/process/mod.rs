@@ -24,6 +24,8 @@ const NO_SANDBOX: [&str; 4] = [
     "The setuid sandbox is not running as root",
     "Failed to move to new namespace",
 ];
+/// These parts complain at every start, and after the line that matters.
+const NOISE: [&str; 2] = [":dbus/", "/crashpad/"];
 
 /// The installed Chromium, Chrome or Edge.
 pub fn find_browser() -> Result<PathBuf> {
@@ -113,7 +115,8 @@ impl Process {
     /// The end of what it wrote to standard error, which says why it did not start.
     pub fn last_words(&self) -> String {
         let log = self.log();
-        let lines: Vec<&str> = log.lines().collect();
+        let lines: Vec<&str> =
+            log.lines().filter(|line| !NOISE.iter().any(|part| line.contains(part))).collect();
         lines[lines.len().saturating_sub(3)..].join(" ")
     }
 }
