@@ -46,3 +46,23 @@ fn opening_the_console_signs_her_in_whether_or_not_the_server_runs() {
     let visited = visited.unwrap();
     assert!(visited.status.success(), "{}", String::from_utf8_lossy(&visited.stderr));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_browser_that_does_not_start_is_quoted_and_was_given_no_secret() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let mut desk = Desk::new().with_env("TZ", "Europe/Oslo");
+    for name in ["STEADYHAND_ADMIN_TOKEN", "AWS_ACCESS_KEY_ID", "OPENAI_API_KEY", "PGPASSWORD"] {
+        desk.set_env(name, "hunter2");
+    }
+    let noise = "echo '[1:ERROR:dbus/bus.cc] No bus' >&2\n".repeat(3);
+    desk.write("browser", format!("#!/bin/sh\nenv > given\necho 'Policy forbids it.' >&2\n{noise}"));
+    std::fs::set_permissions(desk.path("browser"), PermissionsExt::from_mode(0o700)).unwrap();
+    desk.set_env("STEADYHAND_BROWSER", &desk.path("browser").display().to_string());
+
+    let ran = desk.steadyhand(&["doctor"]);
+    assert!(ran.stdout.contains("It said: Policy forbids it.\n"), "{ran:#?}");
+    let given = desk.read("given");
+    assert!(given.contains("TZ=Europe/Oslo") && !given.contains("hunter2"));
+}

@@ -81,13 +81,12 @@ impl Process {
         command
             .arg(profile_flag)
             .args(flags::flags(options, ports))
+            .env_clear()
+            .envs(std::env::vars_os().filter(|(name, _)| !may_be_secret(&name.to_string_lossy())))
             // Its lock socket and crash reports go with the profile too.
             .env("TMPDIR", profile.path())
             .env("BREAKPAD_DUMP_LOCATION", profile.path())
             .envs(options.language.iter().map(|language| ("LANGUAGE", language.replace('-', "_"))))
-            .env_remove("STEADYHAND_ADMIN_TOKEN")
-            .env_remove("STEADYHAND_SANDBOX_SECRET")
-            .env_remove("STEADYHAND_WORKER_TOKEN")
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(profile.path().join(LOG))?);
@@ -127,6 +126,13 @@ impl Drop for Process {
         let _ = platform::kill(&mut self.child);
         let _ = self.child.wait();
     }
+}
+
+/// Whether a variable is to be kept from the browser, which a page might break into.
+fn may_be_secret(name: &str) -> bool {
+    let name = name.to_uppercase();
+    ["STEADYHAND_", "AWS_"].iter().any(|start| name.starts_with(start))
+        || ["KEY", "TOKEN", "SECRET", "PASSWORD"].iter().any(|end| name.ends_with(end))
 }
 
 /// Each certificate of a PEM file, in base64.
