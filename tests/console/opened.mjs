@@ -4,7 +4,7 @@ import { visit } from "./visitor.mjs";
 
 await visit(async (open) => {
   const stale = await open(process.argv[3]);
-  await stale.isRefused("link");
+  await stale.isRefused("used or expired");
   const fresh = await open(process.argv[2]);
   await fresh.sees("Make your own tool");
 });
