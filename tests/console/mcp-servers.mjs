@@ -24,7 +24,9 @@ await visit(async (open) => {
   await press("Sign in");
   await reaches("Give Steadyhand the typing");
   const agent = `/agents/${(await post("/agents", { name: "Claims desk" })).data.id}`;
-  await page.goto(at(`${agent}/mcp-servers`));
+  await page.reload();
+  await inspect("mcp-agents");
+  await follow("MCP servers");
   await press("Add a server");
   await fill({ Name: "Orders", "What it is for": "Our customers' orders.", Address: orders.url });
   await field("Authentication").selectOption("oauth");

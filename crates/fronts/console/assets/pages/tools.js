@@ -60,6 +60,7 @@ function shelf(me, agent, own) {
       "div",
       "row",
       h("div", "grow", h("h2", "", agent.name), h("small", "", agent.description)),
+      linkButton("MCP servers", `/agents/${agent.id}/mcp-servers`, { look: "quiet" }),
       linkButton("Activity", `/agents/${agent.id}/activity`, { look: "quiet" }),
       isHers && button("Edit", () => editAgent(agent), { look: "quiet", name: `Edit ${agent.name}` }),
       isHers && !own.length && removeButton("Delete", agent.name, "This agent has no tools.", remove),
