@@ -5,11 +5,15 @@ STEADYHAND := $(BUILT)/release/steadyhand
 WINDOWS := x86_64-pc-windows-gnu
 TEST_NEEDS := browser screen rust packages python desktop
 
-.PHONY: demo test test-full bench release packages test-packages lint format windows
+.PHONY: demo fleet test test-full bench release packages test-packages lint format windows
 
 # Files forty claims in the bundled portal.
 demo: release
 	@scripts/with browser -- "$(STEADYHAND)" demo
+
+# Starts a whole fleet on this computer, for a trial.
+fleet: release
+	@scripts/with browser postgres seaweedfs temporal -- "$(STEADYHAND)" fleet
 
 test: lint
 	@scripts/with $(TEST_NEEDS) -- scripts/test --no-default-features

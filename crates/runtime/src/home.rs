@@ -29,7 +29,7 @@ impl Home {
 
     /// It is made on first use.
     pub async fn open() -> Result<Self> {
-        Self::open_at(Self::place()?, &environment).await
+        Self::open_at(Self::place()?, &crate::variable).await
     }
 
     pub async fn open_at(path: PathBuf, settings: Settings<'_>) -> Result<Self> {
@@ -45,10 +45,6 @@ impl Home {
         store.fetch_setting("models.yaml").await?;
         Ok(Self { path, store, credentials })
     }
-}
-
-pub(crate) fn environment(name: &str) -> Option<String> {
-    std::env::var(name).ok()
 }
 
 struct InDatabase(Texts);

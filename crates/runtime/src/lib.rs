@@ -28,6 +28,7 @@ pub use steadyhand_providers as providers;
 pub use steadyhand_reader as reader;
 pub use steadyhand_remote as remote;
 pub use steadyhand_secrets as secrets;
+pub use steadyhand_servers as servers;
 pub use steadyhand_sheets as sheets;
 pub use steadyhand_store as store;
 

@@ -42,7 +42,7 @@ impl Home {
     /// Makes a home of a backup, whole or not at all. `into` must be empty or absent, unless the environment
     /// names a shared home: its database must then be empty.
     pub async fn restore(from: &Path, into: &Path, passphrase: &SecretString) -> Result<()> {
-        Self::restore_at(from, into, passphrase, &crate::home::environment).await
+        Self::restore_at(from, into, passphrase, &crate::variable).await
     }
 
     pub async fn restore_at(

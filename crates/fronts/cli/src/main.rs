@@ -5,6 +5,7 @@ mod check;
 mod credentials;
 mod demo;
 mod doctor;
+mod fleet;
 mod login;
 mod manual;
 mod mcp;
@@ -69,6 +70,8 @@ enum Command {
     Sandbox(sandbox::Args),
     /// Make this computer a machine for a server's runs
     Worker(worker::Args),
+    /// Try a whole fleet on this computer: PostgreSQL, S3, Temporal, two replicas and workers
+    Fleet(fleet::Args),
     /// Run the API and the console
     Serve(serve::Args),
     /// Administer the service: people, settings, the audit log, keys and backups
@@ -96,6 +99,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Models(command) => models::run(command).await,
         Command::Mcp(args) => mcp::run(args).await,
         Command::Sandbox(args) => sandbox::run(args).await,
+        Command::Fleet(args) => fleet::run(args).await,
         Command::Worker(args) => worker::run(args).await,
         Command::Serve(args) => serve::run(args).await,
         Command::Admin(command) => admin::run(command).await,

@@ -79,7 +79,7 @@ impl Postgres {
         let mut builder = fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.create(&self.folder)?;
+        builder.recursive(true).create(&self.folder)?;
         let password = self.folder.join("password");
         fs::write(&password, &self.password)?;
         #[cfg(unix)]

@@ -48,7 +48,9 @@ impl Seaweed {
             .wait_until(|| ask(s3_port, "GET /status").is_ok_and(|reply| reply.starts_with("HTTP")))?;
         // A bucket is a folder to the filer, which needs no signature.
         let make_bucket = format!("POST /buckets/{NAME}/");
-        seaweed.server.wait_until(|| ask(filer, &make_bucket).is_ok_and(|reply| reply.contains(" 201 ")))?;
+        seaweed.server.wait_until(|| {
+            ask(filer, &make_bucket).is_ok_and(|reply| reply.contains(" 201 ") || reply.contains(" 409 "))
+        })?;
         Ok(seaweed)
     }
 
@@ -81,7 +83,9 @@ impl Drop for Seaweed {
 
 fn ask(port: u16, request: &str) -> io::Result<String> {
     let (mut stream, mut reply) = (TcpStream::connect((Ipv4Addr::LOCALHOST, port))?, String::new());
-    stream.set_read_timeout(Some(Duration::from_secs(30)))?;
-    write!(stream, "{request} HTTP/1.0\r\nHost: 127.0.0.1\r\nContent-Length: 0\r\n\r\n")?;
+    stream.set_read_timeout(Some(Duration::from_secs(5)))?;
+    stream.write_all(
+        format!("{request} HTTP/1.0\r\nHost: 127.0.0.1\r\nContent-Length: 0\r\n\r\n").as_bytes(),
+    )?;
     stream.read_to_string(&mut reply).map(|_| reply)
 }

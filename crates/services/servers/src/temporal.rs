@@ -22,6 +22,12 @@ pub struct Temporal {
     server: Option<Program>,
 }
 
+impl Drop for Temporal {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
 impl Temporal {
     pub(crate) fn find() -> io::Result<PathBuf> {
         program::find("TEMPORAL_BIN", "temporal", "temporalio-cli")

@@ -27,7 +27,7 @@ fn output(ran: Ran) -> String {
     ran.stdout
 }
 
-/// `desk` gets the tool file and the sheet of `first`, and a backup of the home of `from`.
+/// `desk` gets a backup of the home of `from`, and the tool file and sheet of `first`.
 fn restore(desk: &Desk, from: &Desk, first: &Desk) -> Ran {
     desk.write("tool.yaml", first.read("tool.yaml")).write("rows.csv", first.read("rows.csv"));
     output(from.steadyhand_with_input(&["admin", "backup", "backup.zip"], PASSPHRASE));

@@ -122,6 +122,15 @@ pub fn claim_tool(claims: &Claims, more: Value) -> Value {
 }
 
 impl Client {
+    #[cfg(all(unix, feature = "full", feature = "temporal"))]
+    pub fn at(url: &str) -> Self {
+        Self {
+            url: url.to_owned(),
+            http: reqwest::Client::builder().no_proxy().build().unwrap(),
+            headers: Vec::new(),
+        }
+    }
+
     pub fn with(mut self, name: &str, value: &str) -> Self {
         self.headers.retain(|(own, _)| own != name);
         self.headers.push((name.to_owned(), value.to_owned()));

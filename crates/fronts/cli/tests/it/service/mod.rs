@@ -19,4 +19,5 @@ mod reviews;
 mod runs;
 mod settings;
 mod tools;
+mod trial;
 mod workers;
