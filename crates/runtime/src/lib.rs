@@ -23,6 +23,7 @@ pub use templates::TEMPLATES;
 pub use tool_file::{ToolFile, lacks_key, what_changed};
 
 pub use steadyhand_engine as engine;
+pub use steadyhand_exposure as exposure;
 pub use steadyhand_meanings as meanings;
 pub use steadyhand_providers as providers;
 pub use steadyhand_reader as reader;

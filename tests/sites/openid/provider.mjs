@@ -27,6 +27,13 @@ const provider = new Provider(issuer, {
   // A login is NAME+ROLE+ROLE, and the subject is only the name, so that a person's roles can change.
   subjectTypes: ["pairwise"],
   pairwiseIdentifier: (_, login) => login.split("+")[0],
+  // An access token for a resource is a JWT, with that resource as its audience.
+  features: {
+    resourceIndicators: {
+      getResourceServerInfo: () => ({ scope: "agent.call agent.look", accessTokenFormat: "jwt" }),
+    },
+  },
+  extraTokenClaims: (_, { accountId }) => ({ email: `${accountId}@example.com`, email_verified: true }),
   findAccount(_, login) {
     const [name, ...roles] = login.split("+");
     const claims = { sub: login, name, email: `${name}@example.com`, email_verified: true, roles };

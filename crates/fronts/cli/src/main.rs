@@ -14,6 +14,7 @@ mod new;
 mod open;
 mod output;
 mod recipes;
+mod review;
 mod run;
 mod runs;
 mod sandbox;
@@ -66,6 +67,8 @@ enum Command {
     Models(models::Command),
     /// Offer tools, and step-by-step driving, to an MCP client on standard input and output
     Mcp(mcp::Args),
+    /// Check what an agent exposes: its MCP servers and its computer-use tools
+    Review(review::Args),
     /// Be a remote executor: lend this computer's browser to a server
     Sandbox(sandbox::Args),
     /// Make this computer a machine for a server's runs
@@ -98,6 +101,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Recipes(args) => recipes::run(args).await,
         Command::Models(command) => models::run(command).await,
         Command::Mcp(args) => mcp::run(args).await,
+        Command::Review(args) => Ok(review::run(args).await),
         Command::Sandbox(args) => sandbox::run(args).await,
         Command::Fleet(args) => fleet::run(args).await,
         Command::Worker(args) => worker::run(args).await,

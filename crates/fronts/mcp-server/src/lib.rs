@@ -1,13 +1,16 @@
-//! Offers tool files, and step-by-step driving of allowed hosts, to an MCP client.
+//! Offers tool files, and step-by-step driving of allowed hosts, to an MCP client. `published` offers a
+//! service's agent over HTTP.
 //!
 //! Both go through the engine's one loop: a client that drives is a decider fed by a channel.
 
 mod driving;
 mod pilot;
+mod published;
 mod typed;
 
 use driving::Driving;
 pub use driving::Hosts;
+pub use published::answer_guest;
 pub use typed::TypedTool;
 
 use rmcp::model::{

@@ -13,7 +13,8 @@ use steadyhand_runtime::engine::{Deciders, Job, Lane, Row, Settings};
 use steadyhand_runtime::{Cast, Runner, ToolFile, sheets};
 use tokio::sync::Mutex;
 
-const LONGEST_NAME: usize = 64;
+pub(crate) const LONGEST_NAME: usize = 64;
+const FILE_HINT: &str = "The name of a file in the tool's folder";
 
 pub struct TypedTool {
     pub(crate) listing: rmcp::model::Tool,
@@ -43,9 +44,10 @@ impl TypedTool {
             .ok()
             .and_then(|path| path.parent().map(Path::to_owned))
             .unwrap_or_default();
-        let listing = rmcp::model::Tool::new(name_of(&tool), tool.description.clone(), input_schema(&tool))
-            .with_title(&tool.name)
-            .with_raw_output_schema(Arc::new(output_schema(&tool)));
+        let listing =
+            rmcp::model::Tool::new(name_of(&tool), tool.description.clone(), input_schema(&tool, FILE_HINT))
+                .with_title(&tool.name)
+                .with_raw_output_schema(Arc::new(output_schema(&tool)));
         let desk = Desk { lane: Lane::new(job.clone()), deciders: cast.deciders(), rejected_sign_in: None };
         Ok(Self { listing, tool, job, cast, folder, desk: Mutex::new(desk) })
     }
@@ -105,7 +107,7 @@ impl TypedTool {
 }
 
 /// A letter first, then letters, digits and underscores, as every client accepts.
-fn name_of(tool: &Tool) -> String {
+pub(crate) fn name_of(tool: &Tool) -> String {
     let lower = tool.name.to_lowercase();
     let words: Vec<&str> =
         lower.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -114,14 +116,14 @@ fn name_of(tool: &Tool) -> String {
     format!("{prefix}{}", words.join("_")).chars().take(LONGEST_NAME).collect()
 }
 
-fn input_schema(tool: &Tool) -> JsonObject {
+pub(crate) fn input_schema(tool: &Tool, file_hint: &str) -> JsonObject {
     let property = |(name, input): (&String, &steadyhand_core::tool::Input)| {
         let (mut schema, hint) = match input.kind {
             InputType::Text => (json!({"type": "string"}), None),
             InputType::Number => (json!({"type": "number"}), None),
             InputType::Boolean => (json!({"type": "boolean"}), None),
             InputType::Date => (json!({"type": "string", "format": "date"}), Some("YYYY-MM-DD")),
-            InputType::File => (json!({"type": "string"}), Some("The name of a file in the tool's folder")),
+            InputType::File => (json!({"type": "string"}), Some(file_hint)),
         };
         if let Some(description) = input.description.as_deref().or(hint) {
             schema["description"] = description.into();
@@ -136,13 +138,16 @@ fn input_schema(tool: &Tool) -> JsonObject {
     )
 }
 
-fn output_schema(tool: &Tool) -> JsonObject {
-    let json_type = |kind| match kind {
+pub(crate) fn json_type(kind: OutputType) -> &'static str {
+    match kind {
         OutputType::Text | OutputType::Date | OutputType::File => "string",
         OutputType::Number => "number",
         OutputType::Boolean => "boolean",
         OutputType::List | OutputType::Table => "array",
-    };
+    }
+}
+
+fn output_schema(tool: &Tool) -> JsonObject {
     let outputs: JsonObject = tool
         .outputs
         .iter()

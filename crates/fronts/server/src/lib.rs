@@ -6,6 +6,7 @@
 mod call;
 mod door;
 mod guard;
+mod published;
 mod replies;
 mod routes;
 mod table;
@@ -32,6 +33,7 @@ pub fn router(
     more: impl FnOnce(&mut Api),
     pages: Router,
 ) -> Router {
+    let published = published::routes(service.clone());
     let mut api = Api::new(Arc::new(Server { service, admin_token_digest: admin_token.map(digest) }));
     door::add(&mut api);
     routes::add(&mut api);
@@ -41,6 +43,7 @@ pub fn router(
     api.route("/api/v1/openapi.json", get(async move || ([("content-type", "application/json")], document)))
         .route("/api/{*rest}", axum::routing::any(replies::no_such_route))
         .method_not_allowed_fallback(replies::no_such_method)
+        .merge(published)
         .fallback_service(pages)
         .layer(axum::middleware::from_fn(guard::guard))
 }

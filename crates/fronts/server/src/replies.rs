@@ -83,10 +83,13 @@ fn failure_with(
     status: StatusCode,
     Failure { problem: Problem { code, message }, details }: Failure,
 ) -> Response {
+    let challenge = details["challenge"].as_str();
     let hint = match code {
-        Code::Unauthenticated => Some((WWW_AUTHENTICATE, "Bearer")),
-        Code::TooManyRequests => Some((RETRY_AFTER, "900")),
-        _ => None,
+        Code::Unauthenticated => Some((WWW_AUTHENTICATE, challenge.unwrap_or("Bearer").to_owned())),
+        Code::TooManyRequests => {
+            Some((RETRY_AFTER, details["retry_after"].as_u64().unwrap_or(900).to_string()))
+        }
+        _ => challenge.map(|challenge| (WWW_AUTHENTICATE, challenge.to_owned())),
     };
     if status.is_server_error() {
         tracing::error!(%code, message);

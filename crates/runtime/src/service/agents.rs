@@ -1,8 +1,10 @@
 //! Agents, each of which holds tools.
 
 use super::callers::Caller;
+use super::publishing::{AgentKey, Publication};
 use super::reply::{Outcome, Page, Paging, Time, not_found, refuse, short_text};
 use super::tools::ToolRecord;
+use super::triggers::Trigger;
 use super::{Service, new_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -62,6 +64,19 @@ impl Service {
         self.found(id, |agent: &Agent| agent.is_seen_by(caller, &tools)).await
     }
 
+    /// By its id, or by its name in any letter case.
+    pub async fn agent_called(&self, caller: &Caller, name: &str) -> Outcome<Agent> {
+        let mut agents: Vec<Agent> = self.team.list(Query::default()).await?;
+        agents.retain(|agent| agent.id == name || agent.name.to_lowercase() == name.trim().to_lowercase());
+        match &agents[..] {
+            [only] => self.agent(caller, &only.id).await,
+            [] => {
+                refuse(Code::NotFound, format!("No agent is called {name}. Check its name in the console."))
+            }
+            _ => refuse(Code::Conflict, format!("Several agents are called {name}. Give its id.")),
+        }
+    }
+
     pub(super) async fn own_agent(&self, caller: &Caller, id: &str) -> Outcome<Agent> {
         Some(self.agent(caller, id).await?)
             .filter(|agent| caller.is_or_administers(&agent.owner))
@@ -100,7 +115,11 @@ impl Service {
         if !self.mcp_servers_of(id).await?.is_empty() {
             return refuse(Code::Conflict, "This agent still has MCP servers. Remove them first.");
         }
-        let deed = self.deed().remove::<Agent>(id);
+        if !self.team.list::<Trigger>(Trigger::of_agent(id)).await?.is_empty() {
+            return refuse(Code::Conflict, "This agent still has triggers. Delete them first.");
+        }
+        let keys: Vec<AgentKey> = self.team.list(Query::tagged(format!("agent:{id}"))).await?;
+        let deed = self.deed().remove::<Agent>(id).remove::<Publication>(id).remove_all(&keys);
         deed.audit(caller.email(), "agent.removed", id, json!({"name": agent.name})).commit().await?;
         Ok(agent)
     }

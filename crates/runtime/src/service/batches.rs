@@ -67,7 +67,7 @@ impl Kept for Batch {
 #[derive(Serialize, JsonSchema)]
 pub struct ShownBatch {
     #[serde(flatten)]
-    batch: Batch,
+    pub(super) batch: Batch,
     /// The rows that have ended, by status.
     counts: BTreeMap<String, u64>,
     /// Where it stands, while it waits for a machine.

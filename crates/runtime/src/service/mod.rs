@@ -22,7 +22,9 @@ mod orders;
 mod outbox;
 mod people;
 mod probe;
+mod publishing;
 mod queue;
+mod rates;
 mod recorder;
 mod recovery;
 mod reply;
@@ -38,6 +40,7 @@ mod strangers;
 mod teaching;
 mod throttle;
 mod tools;
+mod triggers;
 mod unknowns;
 mod uploads;
 mod versions;
@@ -63,6 +66,10 @@ pub use mcp::{
     McpServerChange, Offer, Offers, Pin, PinChange, ShownMcpServer, ShownMcpTool, TrialCall, mcp_tools_at,
 };
 pub use people::{NewPassword, NewPerson, Person, PersonChange};
+pub use publishing::{
+    AgentKey, Exposure, Guest, MadeKey, NewKey, Progress, PublicationSettings, PublishedTool,
+    ShownPublication, served_tool,
+};
 pub use reply::{Download, Failure, Outcome, Page, Paging, Time};
 pub use reviews::{Reply, Review, ReviewFilter};
 pub use sessions::{NewSession, Session, SessionDetail, SessionFilter, ShownSession};
@@ -71,6 +78,7 @@ pub use sheet_check::{SheetCheck, SheetChoice};
 pub use sign_in::{SignInOptions, SignInRequest};
 pub use teaching::{Learned, NewLesson};
 pub use tools::{Sharing, ShownTool, ToolBody};
+pub use triggers::{Firing, MOST_HOOK_BYTES, ShownTrigger, TriggerChange, TriggerSettings};
 pub use unknowns::Resolution;
 pub use uploads::{MOST_UPLOAD_BYTES, NewUpload, Upload};
 pub use versions::{Version, VersionChoice};
@@ -112,6 +120,8 @@ pub struct Service {
     throttle: throttle::Throttle,
     mcp: mcp::Links,
     own: Weak<Self>,
+    rates: rates::Rates,
+    access_tokens: steadyhand_identity::AccessTokens,
     deliveries_due: Notify,
     closing: CancellationToken,
     tasks: TaskTracker,
@@ -151,6 +161,8 @@ impl Service {
             throttle: Default::default(),
             mcp: Default::default(),
             own: own.clone(),
+            rates: Default::default(),
+            access_tokens: Default::default(),
             deliveries_due: Notify::new(),
             closing: CancellationToken::new(),
             tasks: TaskTracker::new(),
@@ -175,6 +187,7 @@ impl Service {
         self.take_turns_for_ever();
         self.keep_up(10 * SECOND, Self::apply_retention);
         self.deliver_for_ever();
+        self.watch_triggers();
         Ok(lock)
     }
 

@@ -54,6 +54,8 @@ pub struct Settings {
     /// The private ranges that browsers, executors and webhooks may reach, such as 10.1.0.0/16.
     #[schemars(with = "Vec<String>")]
     pub private_addresses: Vec<IpNet>,
+    /// The folders on the server, with those inside them, that triggers may watch.
+    pub watched_folders: Vec<std::path::PathBuf>,
     /// Where people reach the server, for links. By default, where it listens.
     pub public_url: Option<Url>,
     /// How many browsers may be open at once.
@@ -77,6 +79,7 @@ impl Default for Settings {
             verbosity: Verbosity::All,
             retention_minutes: 7 * 24 * 60,
             private_addresses: Vec::new(),
+            watched_folders: Vec::new(),
             public_url: None,
             browsers: 8,
             browsers_per_person: 4,
@@ -167,6 +170,9 @@ impl Settings {
             }
             Self { oldest_worker: Some(version), .. } if super::fleet::version_numbers(version).is_none() => {
                 "`oldest_worker` is a version, such as 0.2.0."
+            }
+            _ if !self.watched_folders.iter().all(|folder| folder.is_absolute()) => {
+                "`watched_folders` are whole paths, such as /srv/sheets."
             }
             Self { public_url: Some(url), .. } if !is_origin(url) || !url.scheme().starts_with("http") => {
                 "`public_url` is an address with no path, such as https://steadyhand.example.com."

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
 use steadyhand_core::tool::{InputType, Tool, plain_name};
-use steadyhand_core::value::{self, Inputs};
+use steadyhand_core::value::{self, DecimalMark, Inputs};
 use steadyhand_core::{Code, Result};
 use steadyhand_store::Kept;
 
@@ -33,9 +33,9 @@ impl Kept for Upload {
 #[derive(Deserialize, JsonSchema)]
 pub struct NewUpload {
     /// The file's name, with its extension.
-    name: String,
+    pub(super) name: String,
     /// The id of a sheet whose cells name this file.
-    beside: Option<String>,
+    pub(super) beside: Option<String>,
 }
 
 /// It names a file, and nothing else, on any system.
@@ -129,6 +129,10 @@ impl Service {
             let text = match value {
                 Value::Null => continue,
                 Value::String(text) => text.clone(),
+                // JSON has a decimal point, whatever the tool's sheets have.
+                Value::Number(number) if input.decimal_mark == Some(DecimalMark::Comma) => {
+                    number.to_string().replace('.', ",")
+                }
                 Value::Bool(_) | Value::Number(_) => value.to_string(),
                 _ => {
                     return refuse(

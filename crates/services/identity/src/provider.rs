@@ -1,6 +1,6 @@
 //! Talking to an OpenID Connect provider.
 //!
-//! Nothing is cached: sign-ins are rare, and a rotated key then works at once.
+//! Nothing is cached here: sign-ins are rare, and a rotated key then works at once.
 
 use std::error::Error;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};

@@ -1,4 +1,4 @@
-//! Checking an ID token, and reading who it is about.
+//! Checking a provider's token, and reading who it is about.
 
 use jsonwebtoken::errors::{Error, ErrorKind};
 use jsonwebtoken::jwk::{Jwk, PublicKeyUse};
@@ -26,7 +26,9 @@ pub(crate) struct Expected<'a> {
 
 impl Expected<'_> {
     pub(crate) fn verify(&self, token: &str, keys: &[Jwk]) -> Result<Claims, String> {
-        let claims = self.signed_claims(token, keys).and_then(|claims| self.read(&claims));
+        let signer = Signer { issuer: self.issuer, keys };
+        let claims = signer.signed_claims(token, self.client_id);
+        let claims = claims.and_then(|claims| self.check(&claims).and_then(|()| signer.read(&claims)));
         claims.map_err(|fault| {
             format!(
                 "the provider's token {fault}. Sign in again, or ask an administrator to check the set-up."
@@ -34,7 +36,26 @@ impl Expected<'_> {
         })
     }
 
-    fn signed_claims(&self, token: &str, keys: &[Jwk]) -> Result<Value, String> {
+    fn check(&self, claims: &Value) -> Result<(), String> {
+        let text = |name: &str| claims[name].as_str();
+        let has_other_audiences = claims["aud"].as_array().is_some_and(|audiences| audiences.len() > 1);
+        if (has_other_audiences || !claims["azp"].is_null()) && text("azp") != Some(self.client_id) {
+            return Err("was given to another application".into());
+        }
+        if text("nonce") != Some(self.nonce) {
+            return Err("belongs to another sign-in".into());
+        }
+        Ok(())
+    }
+}
+
+pub(crate) struct Signer<'a> {
+    pub(crate) issuer: &'a str,
+    pub(crate) keys: &'a [Jwk],
+}
+
+impl Signer<'_> {
+    pub(crate) fn signed_claims(&self, token: &str, audience: &str) -> Result<Value, String> {
         let header = decode_header(token).map_err(|_| "is unsigned or cannot be read")?;
         let family = header.alg.family();
         if !matches!(family, AlgorithmFamily::Rsa | AlgorithmFamily::Ec | AlgorithmFamily::Ed) {
@@ -43,9 +64,10 @@ impl Expected<'_> {
         let mut validation = Validation::new(header.alg);
         validation.set_required_spec_claims(&["iss", "aud", "exp", "sub"]);
         validation.set_issuer(&[self.issuer]);
-        validation.set_audience(&[self.client_id]);
+        validation.set_audience(&[audience]);
         validation.validate_nbf = true;
-        keys.iter()
+        self.keys
+            .iter()
             .filter(|key| header.kid.is_none() || key.common.key_id == header.kid)
             .filter(|key| matches!(key.common.public_key_use, None | Some(PublicKeyUse::Signature)))
             .filter_map(|key| DecodingKey::from_jwk(key).ok())
@@ -59,15 +81,8 @@ impl Expected<'_> {
             .map_err(fault)
     }
 
-    fn read(&self, claims: &Value) -> Result<Claims, String> {
+    pub(crate) fn read(&self, claims: &Value) -> Result<Claims, String> {
         let text = |name: &str| claims[name].as_str().filter(|text| !text.is_empty());
-        let has_other_audiences = claims["aud"].as_array().is_some_and(|audiences| audiences.len() > 1);
-        if (has_other_audiences || !claims["azp"].is_null()) && text("azp") != Some(self.client_id) {
-            return Err("was given to another application".into());
-        }
-        if text("nonce") != Some(self.nonce) {
-            return Err("belongs to another sign-in".into());
-        }
         let sub = text("sub").ok_or("lacks `sub`")?;
         // Entra's `sub` differs from one application to the next.
         let subject = match text("tid").and_then(|tid| self.tenant(tid)).zip(text("oid")) {

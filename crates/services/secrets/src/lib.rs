@@ -166,6 +166,11 @@ impl Credentials {
         })
     }
 
+    /// Whether a credential's password is read from a vault, and not stored here.
+    pub fn is_in_a_vault(&self, name: &str) -> bool {
+        self.unseal(name).is_ok_and(|(_, hidden)| matches!(hidden.password, Secret::Vault(_)))
+    }
+
     pub fn remove(&self, name: &str) -> Result<CredentialInfo> {
         self.change(|all| Ok(all.remove(position(all, name)?).info))
     }

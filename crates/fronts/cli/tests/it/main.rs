@@ -32,6 +32,7 @@ mod reading;
 mod reading_django;
 mod reading_portal;
 mod recipes;
+mod review;
 mod sandbox;
 mod scripted_model;
 mod service;

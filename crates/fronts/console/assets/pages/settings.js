@@ -97,6 +97,10 @@ export const settingsPage = () =>
         placeholder: location.origin,
         hint: "For the links in mails.",
       }),
+      field.list("watched_folders", "Folders that triggers may watch", {
+        placeholder: "None",
+        hint: "Whole paths on the server, one on each line. Every maker can have their sheets run.",
+      }),
     ),
     card(
       "Records",

@@ -4,6 +4,7 @@ mod account;
 mod administration;
 mod machines;
 mod mcp_servers;
+mod publishing;
 mod runs;
 mod tools;
 
@@ -12,6 +13,7 @@ pub fn add(api: &mut crate::Api) {
     mcp_servers::add(api);
     runs::add(api);
     machines::add(api);
+    publishing::add(api);
     account::add(api);
     administration::add(api);
 }

@@ -41,6 +41,12 @@ pub struct Made {
     pub batches: String,
 }
 
+impl Made {
+    pub fn agent(&self) -> &str {
+        self.runs.trim_end_matches("/computer-use/sessions")
+    }
+}
+
 impl Server {
     pub fn start(desk: &Desk) -> Self {
         Self::with(desk, &[], reqwest::Client::builder())
@@ -135,6 +141,11 @@ impl Client {
         self.headers.retain(|(own, _)| own != name);
         self.headers.push((name.to_owned(), value.to_owned()));
         self
+    }
+
+    /// For another server on loopback.
+    pub fn at(self, url: &str) -> Self {
+        Self { url: url.to_owned(), ..self }
     }
 
     pub fn bearing(self, token: &str) -> Self {

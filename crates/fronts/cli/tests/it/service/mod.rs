@@ -14,10 +14,12 @@ mod notices;
 mod people;
 #[cfg(feature = "full")]
 mod pools;
+mod publishing;
 mod restarts;
 mod reviews;
 mod runs;
 mod settings;
 mod tools;
 mod trial;
+mod triggers;
 mod workers;

@@ -7,7 +7,8 @@ use std::io::{Read, Write};
 use steadyhand_testkit::OpenIdProvider;
 
 const ROLES: [&str; 4] = ["user", "reviewer", "maker", "administrator"];
-const OPEN: [&str; 6] = ["/worker", "/replica", "/sign-in", "/healthz", "/readyz", "/openapi.json"];
+const OPEN: [&str; 7] =
+    ["/hooks/", "/worker", "/replica", "/sign-in", "/healthz", "/readyz", "/openapi.json"];
 
 /// The least role and the scope, written apart from the server's own table.
 fn needs(method: &str, path: &str) -> (&'static str, &'static str) {
@@ -19,8 +20,9 @@ fn needs(method: &str, path: &str) -> (&'static str, &'static str) {
         _ if has(&["/mcp-servers/{id}/connection", "/mcp/callback"]) => ("user", "account"),
         _ if has(&["/mcp-calls"]) => ("maker", "run"),
         "GET" if has(&["/mcp-servers/{id}/tools"]) => ("maker", "read"),
-        _ if has(&["/tokens"]) => ("user", "account"),
+        _ if has(&["/tokens", "/keys"]) => ("user", "account"),
         "GET" if has(&["/versions", "/yaml", "/models", "/offers", "/templates"]) => ("maker", "read"),
+        "GET" if has(&["/publication", "/exposure", "/triggers"]) => ("maker", "read"),
         "GET" => ("user", "read"),
         _ if has(&["/sign-out"]) => ("user", "read"),
         _ if has(&["/me/", "/credentials", "/saved-sign-ins", "/connection"]) => ("user", "account"),

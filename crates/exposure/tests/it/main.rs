@@ -1,0 +1,5 @@
+#![allow(clippy::unwrap_used)]
+
+mod folder;
+mod rules;
+mod sample;
