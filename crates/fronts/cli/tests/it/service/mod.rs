@@ -4,6 +4,8 @@ mod batches;
 #[cfg(feature = "full")]
 mod cable;
 pub mod client;
+#[cfg(all(feature = "full", feature = "temporal"))]
+mod fleet;
 mod gate;
 mod machines;
 mod mcp_oauth;
