@@ -20,7 +20,45 @@ interface Write { method: string; url: string; fields: Field[] }
 interface Usage { calls: number; input_tokens: number; output_tokens: number; money: number | null; credits: number }
 
 interface Person { id: string; email: string; name: string; role: Role; disabled: boolean; subject: string | null }
-interface Agent { id: string; name: string; description: string; owner: string }
+interface Agent {
+  id: string;
+  name: string;
+  description: string;
+  owner: string;
+  instructions: string | null;
+  model: string | null;
+  recipients: string[] | null;
+}
+interface Conversation {
+  id: string;
+  agent_id: string;
+  agent_name: string;
+  requester: string;
+  title: string;
+  status: string;
+  is_working: boolean;
+  error: Problem | null;
+  channel: string;
+  test: boolean;
+  call_count: number;
+  revision: number;
+  created_at: string;
+}
+/** Its `kind` says which of the other fields it has. */
+interface Line {
+  kind: "user" | "reasoning" | "call" | "agent";
+  text: string;
+  data?: Model;
+  passed_over?: { tool: string; why: string }[];
+  tool: string;
+  tool_kind: string;
+  inputs: Model;
+  outputs: Model | null;
+  status: string;
+  session_id?: string;
+}
+interface MapNode { line: number; kind: string; label: string; status?: string; session_id?: string; fed_by: number[] }
+interface ConversationDetail extends Conversation { transcript: Line[]; map: { nodes: MapNode[] }; reviews: Review[] }
 interface McpServer {
   id: string;
   agent_id: string;

@@ -22,6 +22,7 @@ pub use runner::Runner;
 pub use templates::TEMPLATES;
 pub use tool_file::{ToolFile, lacks_key, what_changed};
 
+pub use steadyhand_agent as agent;
 pub use steadyhand_engine as engine;
 pub use steadyhand_exposure as exposure;
 pub use steadyhand_meanings as meanings;

@@ -1,6 +1,7 @@
 //! The `steadyhand` command: parses flags, dispatches, and picks an exit code.
 
 mod admin;
+mod chat;
 mod check;
 mod credentials;
 mod demo;
@@ -52,6 +53,8 @@ enum Command {
     Check(check::Args),
     /// Do a job once, or once for each row of a sheet
     Run(run::Args),
+    /// Talk to an agent, which picks tools and joins them
+    Chat(chat::Args),
     /// Store, list and remove sign-ins
     #[command(subcommand)]
     Credentials(credentials::Command),
@@ -95,6 +98,7 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Teach(args) => teach::run(args).await,
         Command::Check(args) => check::run(args),
         Command::Run(args) => run::run(args).await,
+        Command::Chat(args) => chat::run(args).await,
         Command::Credentials(command) => credentials::run(command).await,
         Command::Login(args) => login::run(args).await,
         Command::Runs(command) => runs::run(command).await,

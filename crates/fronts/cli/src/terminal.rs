@@ -38,6 +38,14 @@ pub async fn ask(question: &str) -> Option<String> {
     Some(lines.recv().await.unwrap_or_default().trim().to_owned())
 }
 
+/// The next line, typed or piped, or `None` at the end. Only a terminal is prompted.
+pub async fn next_line(prompt: &str) -> Option<String> {
+    if is_attended() {
+        let _ = write!(io::stderr(), "{prompt} ");
+    }
+    LINES.lock().await.recv().await
+}
+
 pub fn is_yes(answer: &str) -> bool {
     matches!(answer.to_lowercase().as_str(), "y" | "yes")
 }

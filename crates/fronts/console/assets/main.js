@@ -6,9 +6,12 @@ import { listen } from "./lib/live.js";
 import { match, startRouting } from "./lib/router.js";
 import { accountPage } from "./pages/account.js";
 import { activityPage } from "./pages/activity.js";
+import { agentPage } from "./pages/agent.js";
 import { auditPage } from "./pages/audit.js";
 import { batchPage } from "./pages/batch.js";
 import { batchesPage } from "./pages/batches.js";
+import { chatPage } from "./pages/chat.js";
+import { conversationPage } from "./pages/conversation.js";
 import { credentialsPage } from "./pages/credentials.js";
 import { machinePage } from "./pages/machine.js";
 import { machinesPage } from "./pages/machines.js";
@@ -34,6 +37,8 @@ const ROUTES = [
   ["/", toolsPage],
   ["/start", startPage, "/"],
   ["/tools/new", newToolPage, "/"],
+  ["/agents/:agent", agentPage, "/"],
+  ["/chat/:agent", chatPage, "/"],
   ["/agents/:agent/tools/:id", toolStepsPage, "/"],
   ["/agents/:agent/tools/:id/sheet", toolSheetPage, "/"],
   ["/agents/:agent/tools/:id/settings", toolSettingsPage, "/"],
@@ -45,6 +50,7 @@ const ROUTES = [
   ["/reviews", reviewsPage],
   ["/activity", activityPage],
   ["/agents/:agent/activity", activityPage, "/activity"],
+  ["/agents/:agent/conversations/:id", conversationPage, "/activity"],
   ["/agents/:agent/runs/:id", runPage, "/activity"],
   ["/machines", machinesPage],
   ["/machines/:id", machinePage, "/machines"],

@@ -1,22 +1,35 @@
-//! Agents, each of which holds tools.
+//! Agents, each of which holds instructions and tools.
 
 use super::callers::Caller;
 use super::publishing::{AgentKey, Publication};
-use super::reply::{Outcome, Page, Paging, Time, not_found, refuse, short_text};
+use super::reply::{Failure, Outcome, Page, Paging, Time, not_found, refuse, short_text};
 use super::tools::ToolRecord;
 use super::triggers::Trigger;
 use super::{Service, new_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
+use steadyhand_agent::Recipient;
 use steadyhand_core::Code;
+use steadyhand_core::tool::{Tool, find_passwords, plain_name};
 use steadyhand_store::{Kept, Query};
+
+const MOST_RECIPIENTS: usize = 200;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Agent {
     pub id: String,
     pub name: String,
     pub description: String,
+    /// How it should work. With no model, only steps that are plainly listed are followed.
+    #[serde(default)]
+    pub instructions: String,
+    /// PROVIDER/MODEL, which plans. With none, requests are routed with no key.
+    #[serde(default)]
+    pub model: Option<String>,
+    /// Whom it may mail: addresses, or `*@example.com`. With none, it has no mail tool.
+    #[serde(default)]
+    pub recipients: Vec<String>,
     pub owner: String,
     pub created_at: Time,
 }
@@ -29,21 +42,48 @@ impl Kept for Agent {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AgentChange {
     /// A new agent needs one.
-    name: Option<String>,
-    description: Option<String>,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub instructions: Option<String>,
+    /// `builtin` for none.
+    pub model: Option<String>,
+    pub recipients: Option<Vec<String>>,
 }
 
 impl Agent {
-    fn changed(self, AgentChange { name, description }: AgentChange) -> Outcome<Self> {
-        let description = match description.unwrap_or(self.description) {
-            blank if blank.trim().is_empty() => String::new(),
-            text => short_text("description", &text, 2000)?,
+    fn changed(self, change: AgentChange) -> Outcome<Self> {
+        let prose = |what, text: String, most| match text.trim() {
+            "" => Ok(String::new()),
+            text => short_text(what, text, most),
         };
-        Ok(Self { name: short_text("name", &name.unwrap_or(self.name), 200)?, description, ..self })
+        let model = prose("model", change.model.or(self.model).unwrap_or_default(), 200)?;
+        let recipients = change.recipients.unwrap_or(self.recipients);
+        if recipients.len() > MOST_RECIPIENTS {
+            return refuse(
+                Code::InvalidInput,
+                "An agent has 200 recipients at most. Use *@example.com for many.",
+            );
+        }
+        let recipients = recipients.iter().map(|text| text.parse::<Recipient>().map(String::from));
+        Ok(Self {
+            name: short_text("name", &change.name.unwrap_or(self.name), 200)?,
+            description: prose("description", change.description.unwrap_or(self.description), 2000)?,
+            instructions: prose("instructions", change.instructions.unwrap_or(self.instructions), 20_000)?,
+            model: Some(model).filter(|model| !model.is_empty() && plain_name(model) != "builtin"),
+            recipients: recipients
+                .collect::<Result<_, _>>()
+                .map_err(|why| Failure::new(Code::InvalidInput, format!("`recipients`: {why}.")))?,
+            ..self
+        })
+    }
+
+    /// What a change leaves in the audit log.
+    fn details(&self) -> Value {
+        json!({"name": self.name, "model": self.model, "recipients": self.recipients})
     }
 
     /// It is hers, or one of its tools is shared with her.
@@ -83,13 +123,36 @@ impl Service {
             .ok_or_else(|| not_found("agent of yours"))
     }
 
+    async fn vetted(&self, agent: Agent, change: AgentChange) -> Outcome<Agent> {
+        let is_new_model = change.model.is_some();
+        let agent = agent.changed(change)?;
+        if !find_passwords(&agent.instructions).is_empty() {
+            let message =
+                "The instructions hold a password, so nothing was saved. Store it under Credentials.";
+            return refuse(Code::InvalidInput, message);
+        }
+        if let Some(model) = agent.model.as_ref().filter(|_| is_new_model) {
+            self.settings().await?.permit_model(&Tool { model: Some(model.clone()), ..Tool::default() })?;
+            self.home.models()?.permit(model)?;
+        }
+        Ok(agent)
+    }
+
     pub async fn add_agent(&self, caller: &Caller, change: AgentChange) -> Outcome<Agent> {
-        let (name, description, owner) = (String::new(), String::new(), caller.email().to_owned());
-        let agent =
-            Agent { id: new_id(), name, description, owner, created_at: Time::now() }.changed(change)?;
+        let blank = Agent {
+            id: new_id(),
+            name: String::new(),
+            description: String::new(),
+            instructions: String::new(),
+            model: None,
+            recipients: Vec::new(),
+            owner: caller.email().to_owned(),
+            created_at: Time::now(),
+        };
+        let agent = self.vetted(blank, change).await?;
         self.deed()
             .put(&agent)
-            .audit(caller.email(), "agent.added", &agent.id, json!({"name": agent.name}))
+            .audit(caller.email(), "agent.added", &agent.id, agent.details())
             .commit()
             .await?;
         Ok(agent)
@@ -97,12 +160,8 @@ impl Service {
 
     pub async fn change_agent(&self, caller: &Caller, id: &str, change: AgentChange) -> Outcome<Agent> {
         let _changing = self.changing().await?;
-        let agent = self.own_agent(caller, id).await?.changed(change)?;
-        self.deed()
-            .put(&agent)
-            .audit(caller.email(), "agent.changed", id, json!({"name": agent.name}))
-            .commit()
-            .await?;
+        let agent = self.vetted(self.own_agent(caller, id).await?, change).await?;
+        self.deed().put(&agent).audit(caller.email(), "agent.changed", id, agent.details()).commit().await?;
         Ok(agent)
     }
 

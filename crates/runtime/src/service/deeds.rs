@@ -30,6 +30,9 @@ pub enum Topic {
     BatchEnded,
     #[serde(rename = "batch.approval_requested")]
     ApprovalRequested,
+    /// Only on the live stream.
+    #[serde(rename = "conversation.changed")]
+    ConversationChanged,
     #[serde(rename = "review.requested")]
     ReviewRequested,
     #[serde(rename = "review.closed")]

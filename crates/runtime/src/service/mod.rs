@@ -11,6 +11,7 @@ mod asking;
 mod batches;
 mod bookkeeper;
 mod callers;
+mod conversations;
 mod credentials;
 mod deeds;
 mod dry_run;
@@ -51,6 +52,7 @@ mod work;
 pub use agents::{Agent, AgentChange};
 pub use batches::{Batch, BatchRow, NewBatch, RowFilter, ShownBatch};
 pub use callers::{Caller, Issued, NewToken, Pass, Role, Scope};
+pub use conversations::{Conversation, ConversationDetail, Line, LoadedAgent, NewMessage, TERMINAL};
 pub use credentials::NewSignIn;
 pub use deeds::{AuditEntry, Event};
 pub use dry_run::{DryRun, DryRunResult};
@@ -186,6 +188,7 @@ impl Service {
         self.start_fleet().await?;
         self.take_turns_for_ever();
         self.keep_up(10 * SECOND, Self::apply_retention);
+        self.keep_up(2 * SECOND, Self::resume_turns);
         self.deliver_for_ever();
         self.watch_triggers();
         Ok(lock)

@@ -25,6 +25,7 @@ impl Service {
         for work in &line {
             self.cancel(caller, &work.subject).await?;
         }
+        self.halt_all_turns().await?;
         Ok(line.len())
     }
 

@@ -1,10 +1,11 @@
-//! Removes runs, batches and uploads once they have been kept long enough.
+//! Removes runs, batches, conversations and uploads once they have been kept long enough.
 //!
 //! Invariant: the journal, the audit log and whatever is `unknown` stay.
 
 use super::Service;
 use super::batches::{Batch, BatchRow};
 use super::callers::Pass;
+use super::conversations::Conversation;
 use super::orders::Repeat;
 use super::queue::Work;
 use super::reply::Time;
@@ -56,6 +57,13 @@ impl Service {
         {
             old.retain(|review| is_over(review.answered_at.unwrap_or(review.created_at)));
             self.deed().remove_all(&old).commit().await?;
+        }
+        let mut after = None;
+        while let Some(old) = self.next_old::<Conversation>(&mut after, |own| is_over(own.created_at)).await?
+        {
+            for conversation in old.iter().filter(|own| is_over(own.updated_at)) {
+                self.remove_conversation(conversation).await?;
+            }
         }
         for upload in self.team.list::<Upload>(Query { limit: Some(AT_ONCE), ..Query::default() }).await? {
             // A queued run may have it as an input.

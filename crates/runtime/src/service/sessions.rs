@@ -275,6 +275,17 @@ impl Service {
         filter: SessionFilter,
         paging: &Paging,
     ) -> Outcome<Page<ShownSession>> {
+        let (query, settings) = (self.activity_query(caller, agent, filter).await?, self.settings().await?);
+        Ok(self.page(query, paging).await?.map(|session| ShownSession::new(session, &settings)))
+    }
+
+    /// For runs and conversations alike.
+    pub(super) async fn activity_query(
+        &self,
+        caller: &Caller,
+        agent: Option<&str>,
+        filter: SessionFilter,
+    ) -> Outcome<Query> {
         if let Some(agent) = agent {
             self.found(agent, |_: &super::Agent| true).await?;
         }
@@ -287,14 +298,12 @@ impl Service {
             .chain(named);
         let search =
             filter.search.filter(|text| !text.trim().is_empty()).map(|text| short_text("search", &text, 100));
-        let query = Query {
+        Ok(Query {
             tags: tags.collect(),
             search: search.transpose()?,
             newest_first: true,
             ..Query::default()
-        };
-        let settings = self.settings().await?;
-        Ok(self.page(query, paging).await?.map(|session| ShownSession::new(session, &settings)))
+        })
     }
 
     pub async fn session(&self, caller: &Caller, agent: &str, id: &str) -> Outcome<SessionDetail> {

@@ -1,7 +1,7 @@
 //! A notice as a mail message.
 
 use lettre::message::header::{HeaderName, HeaderValue};
-use lettre::message::{Mailbox, MultiPart};
+use lettre::message::{Mailbox, MessageBuilder, MultiPart};
 use lettre::{Address, Message};
 use maud::{DOCTYPE, html};
 use sha2::{Digest, Sha256};
@@ -11,18 +11,22 @@ use crate::notice::{LINK_TEXT, Notice, clipped, one_line};
 const SUBJECT_BYTES: usize = 250;
 
 pub(crate) fn letter(from: Mailbox, to: Address, notice: &Notice) -> Result<Message, lettre::error::Error> {
+    heading(from, &format!("{to}\n{}", notice.id), &notice.title)
+        .to(to.into())
+        .multipart(MultiPart::alternative_plain_html(text(notice), page(notice)))
+}
+
+pub(crate) fn heading(from: Mailbox, id: &str, subject: &str) -> MessageBuilder {
     // A retry may deliver twice, and mail programs show one message for each id.
-    let digest = Sha256::digest(format!("{to}\n{}", notice.id));
+    let digest = Sha256::digest(id);
     let id = format!("<{}@{}>", hex::encode(&digest[..16]), from.email.domain());
     let automatic =
         HeaderValue::new(HeaderName::new_from_ascii_str("Auto-Submitted"), "auto-generated".into());
     Message::builder()
         .message_id(Some(id))
         .from(from)
-        .to(to.into())
-        .subject(clipped(&notice.title, SUBJECT_BYTES))
+        .subject(clipped(subject, SUBJECT_BYTES))
         .raw_header(automatic)
-        .multipart(MultiPart::alternative_plain_html(text(notice), page(notice)))
 }
 
 fn text(notice: &Notice) -> String {

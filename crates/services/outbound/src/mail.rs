@@ -1,9 +1,9 @@
-//! Sending a notice by SMTP.
+//! Sending a notice or a text by SMTP.
 
 use std::net::Ipv6Addr;
 use std::time::Duration;
 
-use lettre::message::Mailbox;
+use lettre::message::{Mailbox, SinglePart};
 use lettre::transport::smtp::authentication::Credentials;
 use lettre::transport::smtp::client::{Certificate, Tls, TlsParameters};
 use lettre::transport::smtp::{self, SMTP_PORT, SUBMISSION_PORT, SUBMISSIONS_PORT};
@@ -16,7 +16,7 @@ use steadyhand_core::{Code, Problem, Result};
 use url::{Host, Url};
 
 use crate::authorities::{advice, authorities};
-use crate::letter::letter;
+use crate::letter::{heading, letter};
 use crate::notice::{Notice, clipped};
 
 const SENDING: Duration = Duration::from_secs(30);
@@ -93,6 +93,52 @@ impl MailServer {
             is_permanent: false,
         })?;
         sent.map(drop).map_err(|error| self.explain(&error, password))
+    }
+
+    /// One try. `Code::OutcomeUnknown` says that the server fell silent, and may have taken it.
+    pub async fn send_text(
+        &self,
+        password: Option<&SecretString>,
+        id: &str,
+        to: &[String],
+        subject: &str,
+        body: &str,
+    ) -> Result<()> {
+        let failed = |why: String| Problem::new(Code::MailFailed, why);
+        let mut letter = heading(self.checked_sender().map_err(|why| failed(why.into()))?, id, subject);
+        for to in to {
+            let to: Address =
+                to.parse().map_err(|_| failed(format!("{to:?} is not a mail address. Correct it.")))?;
+            letter = letter.to(to.into());
+        }
+        let letter = letter.singlepart(SinglePart::plain(body.to_owned())).map_err(|error| {
+            failed(format!("The mail could not be written ({error}). Check the addresses."))
+        })?;
+        let transport = self.transport(password).map_err(failed)?;
+        // What fails before there is a letter on the line is certain.
+        match tokio::time::timeout(SENDING, transport.test_connection()).await {
+            Ok(Ok(_)) => {}
+            Ok(Err(error)) => return Err(failed(self.explain(&error, password).reason)),
+            Err(_) => {
+                return Err(failed(format!(
+                    "{} did not answer. Check its `port` and `security`.",
+                    self.host
+                )));
+            }
+        }
+        match tokio::time::timeout(SENDING, transport.send(letter)).await {
+            Ok(Ok(_)) => Ok(()),
+            Ok(Err(error)) if error.status().is_some() || error.is_client() => {
+                Err(failed(self.explain(&error, password).reason))
+            }
+            _ => Err(Problem::new(
+                Code::OutcomeUnknown,
+                format!(
+                    "{} fell silent, and may have taken the mail. Ask its recipient before you send it again.",
+                    self.host
+                ),
+            )),
+        }
     }
 
     fn checked_sender(&self) -> Result<Mailbox, &'static str> {

@@ -4,6 +4,8 @@ mod prepare;
 mod progress;
 mod reviewer;
 
+pub use reviewer::wording;
+
 pub use prepare::register;
 
 use crate::signals::{self, Stops};

@@ -79,7 +79,7 @@ impl Reviewer {
     }
 }
 
-fn wording(subject: &Subject, question: &Question) -> String {
+pub fn wording(subject: &Subject, question: &Question) -> String {
     let who = subject.row.map_or_else(|| "This run".to_owned(), |row| format!("Row {row}"));
     match question {
         Question::Action { description } => {

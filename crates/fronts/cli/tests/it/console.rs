@@ -48,6 +48,17 @@ fn an_mcp_server_is_added_connected_and_reviewed() {
     play("mcp-servers.mjs", &[]);
 }
 
+#[cfg(feature = "full")]
+#[test]
+fn an_agent_is_instructed_tested_and_followed_in_activity() {
+    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let portal = runtime.block_on(Portal::start(0)).unwrap();
+    let (tool, order) =
+        (steadyhand_demo::tool_file(&portal.named_url()), json!(accepted_claims(1)[0]).to_string());
+    play("agent.mjs", &[&tool, steadyhand_demo::HOST, USERNAME, PASSWORD, &order]);
+    assert_eq!(portal.claims().len(), 1);
+}
+
 #[test]
 fn teaching_is_refused_where_the_screen_may_be_another_computers() {
     let desk = Desk::new();

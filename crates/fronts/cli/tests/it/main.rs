@@ -9,6 +9,7 @@ mod apps_site;
 mod authoring;
 mod awkward_pages;
 mod batches;
+mod chat;
 mod claims_site;
 mod console;
 #[cfg(unix)]
@@ -37,6 +38,8 @@ mod sandbox;
 mod scripted_model;
 mod service;
 mod sign_in;
+#[cfg(feature = "full")]
+mod story;
 #[cfg(target_os = "linux")]
 mod teach;
 #[cfg(all(target_os = "linux", feature = "full"))]

@@ -73,6 +73,7 @@ const addresses = (inApi, inConsole) => ({
 
 export const tools = addresses("computer-use-tools", "tools");
 export const runs = addresses("computer-use/sessions", "runs");
+export const conversations = addresses("conversations", "conversations");
 export const batches = addresses("computer-use/batches", "batches");
 
 /** The record that the page's address names. @param {Visit} visit */

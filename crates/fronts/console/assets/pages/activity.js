@@ -1,6 +1,6 @@
-// Every run, or one agent's.
+// Every conversation and run, or one agent's.
 
-import { all, list, runs, search } from "../lib/api.js";
+import { all, conversations, list, runs, search } from "../lib/api.js";
 import { h, inTurn, slot } from "../lib/dom.js";
 import { about, keepFresh } from "../lib/live.js";
 import { go, rename } from "../lib/router.js";
@@ -36,6 +36,23 @@ const COLUMNS = {
   Started: (run) => twoLines(when(run.created_at), run.requester),
 };
 
+/** @type {import("../parts/table.js").Columns<Conversation>} */
+const TALKS = {
+  Conversation: (own) =>
+    twoLines(
+      [
+        h("a", { class: "cover", href: conversations.page(own) }, own.title || "A conversation"),
+        " ",
+        own.test && tag("Test"),
+      ],
+      own.agent_name,
+    ),
+  Status: (own) => badge(own.status),
+  Calls: (own) => own.call_count,
+  Errors: ({ error }) => error && h("span", { class: "fault gist", title: error.message }, error.message),
+  Started: (own) => twoLines(when(own.created_at), own.requester),
+};
+
 /** @param {Visit} visit */
 export async function activityPage({ at, query, signal }) {
   const wanted = { status: query.get("status") ?? "", search: query.get("search") };
@@ -51,9 +68,15 @@ export async function activityPage({ at, query, signal }) {
             "Each test and each row of a sheet shows here, unless a filter or a search leaves it out.",
           ),
   );
+  const talks = paged(
+    at.agent ? conversations.all({ agent_id: at.agent }) : "/conversations",
+    wanted,
+    (/** @type {Conversation[]} */ items) => items.length > 0 && table("Conversations", TALKS, items),
+    5,
+  );
   const narrow = inTurn(() => {
     rename(location.pathname + search(wanted));
-    return listing.restart();
+    return Promise.all([listing.restart(), talks.restart()]);
   }, 200);
   const figures = slot(charts);
   const tally = async () => figures.show((await list("/tallies", { agent_id: at.agent, days: DAYS })).items);
@@ -61,6 +84,7 @@ export async function activityPage({ at, query, signal }) {
   const [agents] = await Promise.all([
     all("/agents"),
     keepFresh(signal, about("run"), listing.refresh, 500),
+    keepFresh(signal, about("conversation"), talks.refresh, 500),
     keepFresh(signal, ({ type }) => type === "run.ended", tally, 2000),
   ]);
   const shown = { agent: at.agent };
@@ -86,11 +110,12 @@ export async function activityPage({ at, query, signal }) {
           { class: "bare", oninput: narrow },
           fieldsOf(wanted).text("search", "Search", {
             type: "search",
-            placeholder: "Search runs",
+            placeholder: "Search",
             maxlength: 100,
           }),
         ),
       ),
+      talks,
       listing,
     ),
   ];

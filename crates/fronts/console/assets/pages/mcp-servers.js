@@ -3,10 +3,11 @@
 import { all, get, mayEdit, post, send } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { reload } from "../lib/router.js";
+import { agentFrame } from "../parts/agent-frame.js";
 import { removeButton } from "../parts/forms.js";
 import { AUTHS, editServer, serverPath } from "../parts/mcp-server-form.js";
 import { toolTable } from "../parts/mcp-tools.js";
-import { button, card, empty, facts, header, loading, messageOf, notice, tag } from "../parts/ui.js";
+import { button, card, empty, facts, loading, messageOf, notice, tag } from "../parts/ui.js";
 
 /** @param {McpServer} server */
 function connection(server) {
@@ -73,7 +74,7 @@ export async function mcpServersPage({ at, me }) {
   const add = () => editServer({ agent_id: agent.id, callback_url: servers[0]?.callback_url });
   const actions = isHers && button("Add a server", add, { look: "primary", icon: "plus" });
   return [
-    header("MCP servers", { about: `Other systems that ${agent.name} may call.`, actions }),
+    agentFrame(me, agent, actions),
     servers.map((server) => serverCard(server, isHers)),
     !servers.length &&
       card(

@@ -60,6 +60,7 @@ function shelf(me, agent, own) {
       "div",
       "row",
       h("div", "grow", h("h2", "", agent.name), h("small", "", agent.description)),
+      isHers && linkButton("Instruct and test", `/agents/${agent.id}`, { icon: "chat" }),
       linkButton("MCP servers", `/agents/${agent.id}/mcp-servers`, { look: "quiet" }),
       linkButton("Activity", `/agents/${agent.id}/activity`, { look: "quiet" }),
       isHers && button("Edit", () => editAgent(agent), { look: "quiet", name: `Edit ${agent.name}` }),

@@ -16,6 +16,8 @@ const STROKES = {
   sliders: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM9 15a2 2 0 1 0 0 4 2 2 0 0 0 0-4z",
   file: "M6 3h8l5 5v13H6zM14 3v5h5M9.5 13h6M9.5 17h6",
   screen: "M4 5h16v11H4zM9 20h6M12 16v4",
+  chat: "M4 5h16v11H10l-4 4v-4H4z",
+  mail: "M4 6h16v12H4zM4 7l8 6 8-6",
   pointer: "M5 4l14 6-6 2.5L10.5 19z",
   play: "M8 5l11 7-11 7z",
   pause: "M9 5v14M15 5v14",

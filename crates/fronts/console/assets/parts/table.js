@@ -46,9 +46,9 @@ export function table(name, columns, items, look = "stacks") {
 
 /**
  * One page of a list at a time. `query` is read at each refresh.
- * @template T @param {string} path @param {Model} query @param {(items: T[]) => Child} draw
+ * @template T @param {string} path @param {Model} query @param {(items: T[]) => Child} draw @param {number} [limit]
  */
-export function paged(path, query, draw) {
+export function paged(path, query, draw, limit) {
   /** The cursors that led to the page shown. @type {string[]} */
   let trail = [];
   let turn = 0;
@@ -66,7 +66,7 @@ export function paged(path, query, draw) {
   async function refresh(cursors = trail) {
     trail = cursors;
     const own = ++turn;
-    const listing = await list(path, { ...query, cursor: trail.at(-1) });
+    const listing = await list(path, { limit, ...query, cursor: trail.at(-1) });
     if (own === turn) view.show({ ...listing, number: trail.length + 1 });
   }
   return Object.assign(view, { refresh: () => refresh(), restart: () => refresh([]) });

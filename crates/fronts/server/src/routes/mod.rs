@@ -2,6 +2,7 @@
 
 mod account;
 mod administration;
+mod conversations;
 mod machines;
 mod mcp_servers;
 mod publishing;
@@ -12,6 +13,7 @@ pub fn add(api: &mut crate::Api) {
     tools::add(api);
     mcp_servers::add(api);
     runs::add(api);
+    conversations::add(api);
     machines::add(api);
     publishing::add(api);
     account::add(api);

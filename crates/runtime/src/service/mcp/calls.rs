@@ -247,6 +247,7 @@ impl Service {
         let (code, why) = match self.closing.run_until_cancelled(answer).await {
             Some(Ok(answer)) => match answer? {
                 Answer::Yes => return Ok(()),
+                Answer::Nobody => (Code::NoReviewers, "nobody is there to approve it. Ask at a terminal"),
                 _ => (Code::ReviewDeclined, "a reviewer said no. Ask her why"),
             },
             Some(Err(_)) => (Code::ReviewTimeout, "nobody approved it in time. Ask again"),

@@ -44,16 +44,16 @@ enum Standing {
 
 #[derive(Serialize, JsonSchema)]
 pub struct ShownMcpTool {
-    name: String,
+    pub name: String,
     prefixed_name: String,
     status: Standing,
     /// Why it is not offered, unless it is just off.
     why: Option<String>,
     /// What the server gives now.
-    served: Option<Definition>,
+    pub served: Option<Definition>,
     /// Of `served`. Send it back to enable just what you read.
-    digest: Option<String>,
-    pin: Option<Pin>,
+    pub digest: Option<String>,
+    pub pin: Option<Pin>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -4,6 +4,7 @@ mod batches;
 #[cfg(feature = "full")]
 mod cable;
 pub mod client;
+pub mod conversations;
 #[cfg(all(feature = "full", feature = "temporal"))]
 mod fleet;
 mod gate;

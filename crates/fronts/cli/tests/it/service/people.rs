@@ -27,7 +27,7 @@ fn needs(method: &str, path: &str) -> (&'static str, &'static str) {
         _ if has(&["/sign-out"]) => ("user", "read"),
         _ if has(&["/me/", "/credentials", "/saved-sign-ins", "/connection"]) => ("user", "account"),
         _ if has(&["/confirm", "/answer"]) => ("user", "review"),
-        _ if has(&["/sessions", "/batches", "/uploads", "/check-sheet"]) => ("user", "run"),
+        _ if has(&["/sessions", "/batches", "/conversations", "/uploads", "/check-sheet"]) => ("user", "run"),
         _ => ("maker", "author"),
     }
 }

@@ -1,0 +1,45 @@
+//! What rules a tool out, however near it is in meaning.
+
+use super::profile::{Profile, Wish};
+use crate::english::{Aim, among, mentions, stem, words};
+
+/// It answers questions, so "how do I…" may be meant for it.
+pub(super) fn explains(tool: &Profile<'_>) -> bool {
+    let signs =
+        "how to|article|articles|documentation|docs|knowledge|faq|handbook|questions|guides|manual|wiki";
+    !tool.tool.writes && mentions(&words(&tool.summary), signs)
+}
+
+/// "The card was replaced last week" tells of the job, whereas "I need it replaced" asks for it.
+fn is_told_as_done(wish: &Wish, tool: &Profile<'_>) -> bool {
+    let said = words(&wish.text);
+    let is_its_past = |pair: &[String]| {
+        let is_its_verb =
+            pair[1].ends_with("ed") && tool.name.iter().any(|word| stem(word) == stem(&pair[1]));
+        is_its_verb
+            && among("i we i've we've was were been already", &pair[0])
+            && !among("received", &pair[1])
+    };
+    !wish.is_asked && said.windows(2).any(is_its_past)
+}
+
+pub(super) fn bar(wish: &Wish, tool: &Profile<'_>) -> Option<String> {
+    let (verb, writes) = (&wish.verb, tool.tool.writes);
+    let does_it = verb.shares_a_line_with(&tool.job.0) || writes && tool.name.contains(&verb.word);
+    Some(match wish.only_talks {
+        Some(why) => why.to_owned(),
+        None if wish.is_about_the_job && !explains(tool) => {
+            "The request asks about a job, and not for it to be done.".to_owned()
+        }
+        None if writes && verb.is_only(&[Aim::Look]) && (verb.word.is_empty() || !does_it) => {
+            "It changes something, and the request only asks to be told.".to_owned()
+        }
+        None if writes && is_told_as_done(wish, tool) => {
+            "The message says that its job has been done.".to_owned()
+        }
+        None if verb.is_only(&[Aim::Remove, Aim::Own]) && !does_it => {
+            format!("The request says \"{}\", which it does not do.", verb.word)
+        }
+        None => return None,
+    })
+}

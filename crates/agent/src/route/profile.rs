@@ -1,0 +1,153 @@
+//! A request and a tool, each reduced to what can be compared.
+
+use crate::ability::{Ability, Shape};
+use crate::english::{
+    Aim, Clause, DAYS, Job, MONTHS, Mood, Token, Verb, among, concepts, content, is_slip_for, mentions, stem,
+    stems, tokens, words,
+};
+use std::collections::BTreeSet;
+
+const MOST_WISH_WORDS: usize = 20;
+const MOST_TOOL_WORDS: usize = 40;
+const ENDING: &str = "can't|cannot|won't|not|no|stop|doesn't|don't|off|out|lost|stolen|leaving|left|longer|rid|\
+    isn't|aren't|drop|quit|cancel|cancelled|cancellation|removal|removed|deleted|resigned|last day";
+
+pub(super) struct Wish {
+    pub text: String,
+    /// Without its names, numbers and dates, which say nothing of the job.
+    pub gist: String,
+    pub words: Vec<String>,
+    pub stems: BTreeSet<String>,
+    pub concepts: BTreeSet<usize>,
+    pub verb: Verb,
+    /// The last telling word of the verb's object.
+    pub object: Option<String>,
+    /// It has a command or a question.
+    pub is_asked: bool,
+    pub is_about_the_job: bool,
+    /// Why no tool may be started.
+    pub only_talks: Option<&'static str>,
+    pub speaks_of_ending: bool,
+    pub has_date: bool,
+    pub has_number: bool,
+}
+
+impl Wish {
+    pub fn of(clauses: &[Clause]) -> Self {
+        let text = clauses.iter().map(|clause| clause.text.as_str()).collect::<Vec<_>>().join(" ");
+        let tokens = tokens(&text);
+        let is_day = |token: &Token<'_>| among(DAYS, token.word()) || among(MONTHS, token.word());
+        let is_value = |at: usize| {
+            let (token, opens) =
+                (&tokens[at], at == 0 || tokens[at - 1].mark.is_some_and(|mark| mark != ','));
+            let is_name = !opens
+                && token.is_capitalised()
+                && token.text.contains(char::is_lowercase)
+                && !token.is_quoted;
+            token.has_digit() && !token.is_quoted || token.text.contains('@') || is_day(token) || is_name
+        };
+        let kept = (0..tokens.len()).filter(|at| !is_value(*at));
+        let gist = kept.map(|at| &text[tokens[at].start..tokens[at].end]).collect::<Vec<_>>().join(" ");
+        let mut verbs = clauses.iter().filter_map(|clause| clause.verb.as_ref());
+        let verb = verbs.clone().rfind(|verb| !verb.is_only(&[Aim::Any])).or(verbs.next_back());
+        let verb = verb.cloned().unwrap_or_default();
+        let mut telling = content(&gist);
+        telling.truncate(MOST_WISH_WORDS);
+        let has = |mood| clauses.iter().any(|clause| clause.mood == mood);
+        let is_asked = has(Mood::Command) || has(Mood::LookUp);
+        let is_quantity = |token: &Token<'_>| {
+            let is_figure = token.text.chars().all(|c| c.is_ascii_digit() || "$€£.,".contains(c));
+            token.has_digit()
+                && is_figure
+                && (token.text.len() < 4 || token.text.contains(|c: char| !c.is_ascii_digit()))
+        };
+        Self {
+            object: verb.object.iter().rfind(|word| telling.contains(word)).cloned(),
+            stems: content(&text).iter().map(|word| stem(word)).collect(),
+            concepts: concepts(&stems(&text)),
+            is_about_the_job: has(Mood::AboutTheJob) && !is_asked,
+            only_talks: match () {
+                () if is_asked => None,
+                () if has(Mood::Negated) => Some("The request says what not to do."),
+                () if has(Mood::Aside) => Some("The message tells of a job, and asks for none."),
+                () => None,
+            },
+            speaks_of_ending: verb.may(Aim::Remove) || mentions(&words(&text), ENDING),
+            has_date: tokens.iter().any(|token| {
+                is_day(token)
+                    || token.has_digit()
+                        && token.text.matches(['/', '-']).count() == 2
+                        && !token.text.contains(char::is_alphabetic)
+            }),
+            has_number: tokens.iter().any(is_quantity),
+            is_asked,
+            words: telling,
+            verb,
+            gist,
+            text: text.clone(),
+        }
+    }
+
+    /// It has this word of a tool's, a synonym or a misspelling.
+    pub fn says(&self, word: &str) -> bool {
+        let stem = stem(word);
+        self.stems.contains(&stem)
+            || self.words.iter().any(|own| is_slip_for(own, word))
+            || !concepts(&[stem]).is_disjoint(&self.concepts)
+    }
+}
+
+pub(super) struct Profile<'a> {
+    pub tool: &'a Ability,
+    pub job: Job,
+    /// Its name and description, as a sentence.
+    pub summary: String,
+    /// Its name and inputs, as a sentence.
+    pub signature: String,
+    pub name: Vec<String>,
+    pub words: Vec<String>,
+    pub stems: BTreeSet<String>,
+    pub concepts: BTreeSet<usize>,
+}
+
+impl<'a> Profile<'a> {
+    pub fn of(tool: &'a Ability) -> Self {
+        // What a description rules out must not attract.
+        let rules_out = |sentence: &&str| {
+            mentions(&words(sentence), "do not use|don't use|not for|never use|does not|doesn't|cannot")
+        };
+        let kept: Vec<&str> =
+            tool.description.split_inclusive(['.', ';']).filter(|part| !rules_out(part)).collect();
+        let (name, description) = (words(&tool.name).join(" "), kept.concat());
+        let inputs: Vec<String> = tool.slots.iter().map(|slot| slot.label()).collect();
+        let all = format!(
+            "{name} . {description} . {} . {} . {}",
+            inputs.join(" "),
+            tool.outputs.join(" "),
+            tool.context
+        );
+        let telling = content(&all);
+        Self {
+            tool,
+            job: Job::of(&tool.name, &description),
+            summary: format!("{name}: {description}"),
+            signature: format!("{name} with {}", inputs.join(", ")),
+            name: content(&name),
+            stems: telling.iter().map(|word| stem(word)).collect(),
+            words: telling.into_iter().take(MOST_TOOL_WORDS).collect(),
+            concepts: concepts(&stems(&all)),
+        }
+    }
+
+    pub fn takes(&self, shape: Shape) -> bool {
+        self.tool.slots.iter().any(|slot| slot.shape == shape)
+    }
+
+    /// It has this word, a synonym, or the word that this is a misspelling of.
+    pub fn knows(&self, word: &str) -> bool {
+        let stem = stem(word);
+        self.stems.contains(&stem)
+            || self.words.iter().any(|own| is_slip_for(word, own))
+            || !concepts(&[stem]).is_disjoint(&self.concepts)
+    }
+}
