@@ -1,7 +1,7 @@
 //! Agents, each of which holds instructions and tools.
 
 use super::callers::Caller;
-use super::publishing::{AgentKey, Publication};
+use super::publishing::{AgentKey, MCP, Publication};
 use super::reply::{Failure, Outcome, Page, Paging, Time, not_found, refuse, short_text};
 use super::tools::ToolRecord;
 use super::triggers::Trigger;
@@ -101,7 +101,9 @@ impl Service {
 
     pub async fn agent(&self, caller: &Caller, id: &str) -> Outcome<Agent> {
         let tools = self.team.list(ToolRecord::of_agent(id)).await?;
-        self.found(id, |agent: &Agent| agent.is_seen_by(caller, &tools)).await
+        let is_published = self.is_published_for(caller, id, None).await?
+            || self.is_published_for(caller, id, Some(MCP)).await?;
+        self.found(id, |agent: &Agent| is_published || agent.is_seen_by(caller, &tools)).await
     }
 
     /// By its id, or by its name in any letter case.
