@@ -25,7 +25,7 @@ use steadyhand_store::Kept;
 use url::Url;
 
 /// The channel of conversations that come through the MCP server.
-const MCP: &str = "mcp";
+pub(super) const MCP: &str = "mcp";
 const MOST_PEOPLE: usize = 1000;
 const LONGEST_WAIT: u16 = 100;
 
