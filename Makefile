@@ -18,13 +18,14 @@ fleet: release
 test: lint
 	@scripts/with $(TEST_NEEDS) -- scripts/test --no-default-features
 
-# Adds the long suites, a real Vault, Mailpit and llama.cpp, Schemathesis and the Windows cross-build.
+# Adds the long suites, a real Vault, Mailpit and llama.cpp, Schemathesis and the Windows build under Wine.
 test-full: lint
 	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --features full -- -D warnings
 	@scripts/with $(TEST_NEEDS) postgres seaweedfs vault mailpit temporal node22 llama php_apps embedding -- scripts/test --features full
 	@scripts/with browser python namespaces -- tests/api/fuzz "$(BUILT)/debug/steadyhand"
 	@scripts/with packaging_linters -- tests/packaging/lint
 	@$(MAKE) --no-print-directory windows
+	@scripts/with wine python -- tests/windows/run
 
 # Times Steadyhand beside its peers, and writes docs/speed-table.md and docs/speed.svg.
 bench: release

@@ -276,7 +276,7 @@ need_wine() {
     need_windows
     { have wine && have xvfb-run && have xauth && have jwm; } ||
         apt_install "Wine and a screen for it" wine wine64 xvfb xauth jwm fonts-dejavu-core
-    export WINEPREFIX=$TOOLS/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+    export WINEPREFIX=$TOOLS/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe='
     [[ -f $WINEPREFIX/ready ]] || make_wine_drive
 }
 

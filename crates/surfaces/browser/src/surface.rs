@@ -2,7 +2,7 @@
 
 use crate::driver::{Driver, Operator, unless_stale};
 use crate::hands::{Approach, Intent};
-use crate::process::{Process, platform};
+use crate::process::{Process, platform, policy};
 use crate::settle::Settle;
 use crate::{Options, Recording, Sandbox};
 use async_trait::async_trait;
@@ -48,6 +48,7 @@ impl Browsers {
 
     /// Starts the browser, which shows that it works, and returns its name and version.
     pub async fn version(&self) -> Result<String> {
+        policy::check(&self.options.executable.clone().map_or_else(crate::find_browser, Ok)?)?;
         let browser = self.launch(Arc::new(RefuseAll), None).await?;
         browser.close().await;
         let is_exposed = browser.driver.options.sandbox == Sandbox::Off;

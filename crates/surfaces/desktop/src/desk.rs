@@ -10,6 +10,8 @@ use steadyhand_core::page::{Point, Rect};
 
 /// The `automation_id` that marks a file picker whose box for the name may be hidden or unlabelled.
 pub const FILE_PICKER: &str = "file picker";
+/// The `value` of a password whose length cannot be told.
+pub const UNCOUNTED: &str = "…";
 /// A desk need read no more of one grid.
 pub const MOST_CELLS: usize = 2000;
 

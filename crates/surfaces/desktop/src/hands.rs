@@ -325,7 +325,7 @@ impl Desktop {
 
     /// Two quick clicks on one spot would be taken for a double click.
     async fn keep_clicks_apart(&self, point: Point) {
-        const DOUBLE_CLICK: Duration = Duration::from_millis(450);
+        const DOUBLE_CLICK: Duration = Duration::from_millis(if cfg!(windows) { 550 } else { 450 });
         let is_near =
             |(last, _): &(Point, Instant)| last.x.abs_diff(point.x) < 6 && last.y.abs_diff(point.y) < 6;
         let last = self.state.lock().last_click.filter(is_near);

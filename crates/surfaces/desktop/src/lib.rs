@@ -18,6 +18,8 @@ mod scene;
 mod self_test;
 mod surface;
 mod widgets;
+#[cfg(windows)]
+mod windows;
 
 use desk::Desk;
 use std::env;
@@ -40,6 +42,10 @@ pub struct Desktops {
 
 /// The language by which apps write dates and numbers, as in `de-DE`.
 fn language() -> String {
+    #[cfg(windows)]
+    if let Some(language) = windows::language() {
+        return language;
+    }
     let locale = ["LC_ALL", "LC_NUMERIC", "LANG"]
         .into_iter()
         .find_map(|name| env::var(name).ok().filter(|own| !own.is_empty()));
@@ -78,7 +84,9 @@ impl Desktops {
     async fn desk(&self) -> Result<Arc<dyn Desk>> {
         #[cfg(target_os = "linux")]
         return Ok(Arc::new(linux::Linux::open(self.display.clone()).await?));
-        #[cfg(not(target_os = "linux"))]
+        #[cfg(windows)]
+        return Ok(Arc::new(windows::WindowsDesk::open(self.timeout)?));
+        #[cfg(not(any(target_os = "linux", windows)))]
         Err(Problem::new(Code::DesktopUnavailable, "Desktop apps can be worked on Linux and Windows only."))
     }
 }

@@ -1,6 +1,6 @@
 //! Makes any widget hold a value, and reads it back.
 
-use crate::desk::{Ask, Element, Key, Kind, WindowKind};
+use crate::desk::{Ask, Element, Key, Kind, UNCOUNTED, WindowKind};
 use crate::hands::{PATIENCE, not_ready, stale};
 use crate::page::{Place, tidy};
 use crate::scene::front;
@@ -79,7 +79,7 @@ impl Widget<'_> {
     pub fn holds(&self, shown: &str) -> bool {
         let text = self.text().unwrap_or_default();
         match (self.node.role, self.node.kind.as_str()) {
-            (_, "password") => shown.chars().count() == text.chars().count(),
+            (_, "password") => shown == UNCOUNTED || shown.chars().count() == text.chars().count(),
             (_, PATH) => shown == text,
             (Role::Select, _) => {
                 let chosen = pick_option(&self.entry.value, &self.node.options).ok();

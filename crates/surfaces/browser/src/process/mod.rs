@@ -2,6 +2,7 @@
 
 mod flags;
 pub mod platform;
+pub mod policy;
 mod profile;
 
 pub use flags::VIEWPORT;
