@@ -67,14 +67,14 @@ class OnWindows(unittest.TestCase):
         runs = self.run_tool(
             """
             1. Start notepad.exe and press Ctrl+O.
-            2. Enter {path} in File name and click Open.
+            2. Enter {letter} in File name and click Open.
             3. Choose Search > Replace.
             4. Enter "NAME" in Find What and {name} in Replace With.
             5. Click Replace All, then click Cancel.
             6. Press Ctrl+S.
             """,
-            "inputs: { name: text, path: text }",
-            *("--input", "name=Ada", "--input", f"path={self.on_c}\\letter.txt"),
+            "inputs: { name: text, letter: file }",
+            *("--input", "name=Ada", "--input", "letter=letter.txt"),
         )
         self.assert_ended(runs, "completed")
         self.assertEqual((self.folder / "letter.txt").read_text(), "Dear Ada, thank you.")

@@ -118,6 +118,15 @@ async fn dispatch(command: Command) -> Result<ExitCode> {
 }
 
 fn main() -> std::io::Result<ExitCode> {
+    if !cfg!(windows) {
+        return start();
+    }
+    // Windows gives its main thread an eighth of the stack that other systems do.
+    let thread = std::thread::Builder::new().stack_size(8 << 20).spawn(start)?;
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn start() -> std::io::Result<ExitCode> {
     let is_double_click = open::is_double_click();
     let cli = if is_double_click { Cli::parse_from(["steadyhand", "serve", "--open"]) } else { Cli::parse() };
     let is_server = matches!(cli.command, Command::Serve(_));

@@ -3,7 +3,7 @@
 use crate::grid::{Cell, Stored};
 use crate::read::{full_figure, is_scientific};
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use steadyhand_core::tool::{Input, InputType, Tool};
 use steadyhand_core::value::{
     DateOrder, DecimalMark, Notation, Number, Value, ValueFault, fold, parse_value, quoted,
@@ -161,7 +161,7 @@ impl<'a> Reading<'a> {
         if self.confined && !self.folder.canonicalize().is_ok_and(|folder| path.starts_with(folder)) {
             return Err(outside().into());
         }
-        Ok(Value::File(path))
+        Ok(Value::File(as_people_write(path)))
     }
 
     fn lost_digits(&self, text: &str) -> Refusal {
@@ -212,4 +212,14 @@ pub fn shown_number(text: &str, stored: f64) -> Option<Number> {
 pub fn rounding(shown: &Number, stored: f64) -> f64 {
     let stored = if shown.percent { stored * 100.0 } else { stored };
     shown.digits.parse().map_or(f64::INFINITY, |figure: f64| (figure - stored).abs())
+}
+
+/// On Windows a canonical path begins with `\\?\`, which file pickers refuse.
+fn as_people_write(path: PathBuf) -> PathBuf {
+    match path.to_str().and_then(|path| path.strip_prefix(r"\\?\")) {
+        Some(rest) => {
+            rest.strip_prefix("UNC").map_or_else(|| rest.into(), |share| format!(r"\{share}").into())
+        }
+        None => path,
+    }
 }
