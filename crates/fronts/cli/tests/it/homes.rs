@@ -95,5 +95,7 @@ fn a_released_home_moves_into_postgres_and_s3_and_out_again() {
         assert_whole(desk);
         assert_eq!(desk.read("home/models.yaml"), first.read("home/models.yaml"));
     }
+    host(&new_key).store_credential("other.test", "bob", "made-up");
+    assert!(output(replica.steadyhand(&["credentials", "remove", "other.test"])).contains("bob"));
     assert!(!replica.home().join("evidence.db").exists() && !replica.home().join("secrets").exists());
 }
