@@ -22,6 +22,7 @@ mod harness;
 mod homes;
 mod installed;
 mod layout;
+mod manual;
 mod mcp;
 mod mcp_client;
 mod models;
