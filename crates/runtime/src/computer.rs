@@ -16,7 +16,7 @@ use tokio::sync::OnceCell;
 #[derive(Clone)]
 pub struct Computer {
     pub(crate) browsers: Arc<dyn Surfaces>,
-    /// `None` on a server, whose own desktop is nobody's to use.
+    /// `None` on a server, whose own desktop is nobody's to use, and on an executor that does not lend it.
     pub(crate) desktops: Option<Desktops>,
 }
 
@@ -87,7 +87,7 @@ impl Both {
 }
 
 fn no_desktop_here() -> Problem {
-    let message = "The server's built-in machine has a browser and no desktop. Register a computer that has the app \
+    let message = "This machine lends a browser and no desktop. Register a computer that has the app \
                    with `steadyhand worker`, and name it as the tool's `machine`.";
     Problem::new(Code::AppNotAllowed, message)
 }

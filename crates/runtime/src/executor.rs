@@ -11,7 +11,7 @@ const SECRET: &str = "STEADYHAND_SANDBOX_SECRET";
 const SHORTEST_SECRET: usize = 16;
 
 /// Starts the browser once, so that a missing one shows now and not in a run.
-pub async fn browser_executor(headed: bool) -> Result<Arc<Executor>> {
+pub async fn browser_executor(headed: bool, with_desktop: bool) -> Result<Arc<Executor>> {
     let secret = env::var(SECRET).ok().filter(|secret| secret.chars().count() >= SHORTEST_SECRET);
     let secret = secret.ok_or_else(|| {
         let message = format!(
@@ -22,7 +22,9 @@ pub async fn browser_executor(headed: bool) -> Result<Arc<Executor>> {
     let browsers = browsers(headed)?;
     browsers.version().await?;
     let abilities = Abilities { holds_requests: true, gives_tree: true };
-    Ok(Executor::new(Arc::new(computer(Arc::new(browsers))?), abilities, secret.into(), Limits::default()))
+    let mut computer = computer(Arc::new(browsers))?;
+    computer.desktops.take_if(|_| !with_desktop);
+    Ok(Executor::new(Arc::new(computer), abilities, secret.into(), Limits::default()))
 }
 
 /// A worker's, with a browser ready for its first run. Its connection is what proves the server, so no call is signed.

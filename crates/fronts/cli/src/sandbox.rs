@@ -21,11 +21,14 @@ pub struct Args {
     /// Show the browser
     #[arg(long)]
     headed: bool,
+    /// Lend this computer's desktop apps too. Whoever has the secret can then start any program here
+    #[arg(long)]
+    desktop: bool,
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
     let mut stops = signals::listen()?;
-    let executor = browser_executor(args.headed).await?;
+    let executor = browser_executor(args.headed, args.desktop).await?;
     let listener = args.tls.listen(args.listen).await?;
     print(&format!("{}\n", listener.url()))?;
     tell("The executor is ready. Give its address to a tool as sandbox_url. Ctrl-C stops it.");
