@@ -156,3 +156,14 @@ fn two_hundred_rows_of_the_demo_are_right_with_every_core_busy() {
     // The demo exits 0 only if the portal's record equals the sheet, less the two rows that it must reject.
     assert!(ran.code == Some(0) && ran.stderr.contains("198 completed, 2 failed"), "{ran:#?}");
 }
+
+#[test]
+fn a_temporary_folder_with_a_long_name_serves_and_is_left_empty() {
+    let mut claims = Claims::plain();
+    let temporary = claims.desk.path(&"long".repeat(25));
+    std::fs::create_dir(&temporary).unwrap();
+    claims.desk.set_env("TMPDIR", temporary.to_str().unwrap());
+    claims.desk.write("rows.csv", sheet([1])).run_rows(&[]).ended(&["completed"]);
+    assert_eq!(claims.book.sorted(), filed([1]));
+    assert_eq!(temporary.read_dir().unwrap().count(), 0);
+}

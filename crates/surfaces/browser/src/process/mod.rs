@@ -78,19 +78,21 @@ impl Process {
         let (replies, their_replies) = io::pipe()?;
         let mut profile_flag = OsString::from("--user-data-dir=");
         profile_flag.push(profile.path());
-        let mut command = Command::new(program);
+        // Its path must hold in another working folder too.
+        let mut command =
+            Command::new(which::which(program).map_or(Ok(program.into()), std::path::absolute)?);
         command
             .arg(profile_flag)
             .args(flags::flags(options, ports))
             .env_clear()
             .envs(std::env::vars_os().filter(|(name, _)| !may_be_secret(&name.to_string_lossy())))
-            // Its lock socket and crash reports go with the profile too.
-            .env("TMPDIR", profile.path())
+            // Its crash reports go with the profile too.
             .env("BREAKPAD_DUMP_LOCATION", profile.path())
             .envs(options.language.iter().map(|language| ("LANGUAGE", language.replace('-', "_"))))
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(File::create(profile.path().join(LOG))?);
+        platform::keep_temporary_files_in(profile.path(), &mut command);
         let child = platform::spawn(command, their_commands, their_replies)?;
         Ok((Self { child, profile }, Pipes { commands, replies }))
     }

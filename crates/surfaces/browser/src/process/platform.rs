@@ -9,7 +9,7 @@ mod imp {
     use std::io::{self, PipeReader, PipeWriter};
     use std::os::unix::fs::PermissionsExt;
     use std::os::unix::process::CommandExt;
-    use std::path::PathBuf;
+    use std::path::{Path, PathBuf};
     use std::process::{Child, Command};
 
     /// Whether the arrow keys change a closed list's choice rather than open it.
@@ -45,6 +45,15 @@ mod imp {
         folder.permissions(PermissionsExt::from_mode(0o700));
     }
 
+    /// One is a socket, whose whole path must fit in 108 bytes, so on Linux a long folder goes by a short name.
+    pub fn keep_temporary_files_in(folder: &Path, command: &mut Command) {
+        if cfg!(target_os = "linux") && folder.as_os_str().len() > 50 {
+            command.current_dir(folder).env("TMPDIR", "/proc/self/cwd");
+        } else {
+            command.env("TMPDIR", folder);
+        }
+    }
+
     /// In a process group of its own, out of reach of a terminal's Ctrl-C.
     pub fn spawn(mut command: Command, commands: PipeReader, replies: PipeWriter) -> io::Result<Child> {
         let pipes = vec![
@@ -65,7 +74,7 @@ mod imp {
     use std::io::{self, PipeReader, PipeWriter};
     use std::os::windows::io::{AsRawHandle, RawHandle};
     use std::os::windows::process::CommandExt;
-    use std::path::PathBuf;
+    use std::path::{Path, PathBuf};
     use std::process::{Child, Command};
     use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
     use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
@@ -90,6 +99,8 @@ mod imp {
 
     /// The temporary folder is the user's own already.
     pub fn keep_private(_: &mut tempfile::Builder) {}
+
+    pub fn keep_temporary_files_in(_: &Path, _: &mut Command) {}
 
     pub fn spawn(mut command: Command, commands: PipeReader, replies: PipeWriter) -> io::Result<Child> {
         // A browser started meanwhile would inherit these ends too, and keep them open.
