@@ -123,6 +123,9 @@ impl Batch<'_> {
                 }
                 (None, None) => lane.do_row(&row, &mut deciders).await,
             };
+            if let Some(look_up) = lane.rejected_look_up.take() {
+                self.streak.lock().add(&look_up);
+            }
             if put_back < MOST_PUT_BACK && self.deserves_another_try(&lane, &report).await {
                 self.rows.lock().await.push_front(Queued { row, repeats, put_back: put_back + 1 });
                 continue;

@@ -31,6 +31,8 @@ pub struct Lane {
     /// The surface began from a kept sign-in, which is renewed when it closes.
     has_kept_session: bool,
     leftovers: Leftovers,
+    /// A sign-in that was rejected during `verify`, of which the row's own report has no code.
+    pub(crate) rejected_look_up: Option<Report>,
 }
 
 impl Lane {
@@ -43,6 +45,7 @@ impl Lane {
             seat: None,
             has_kept_session: false,
             leftovers: Leftovers::default(),
+            rejected_look_up: None,
         }
     }
 

@@ -162,7 +162,11 @@ impl Lane {
     }
 
     async fn look_up(&mut self, row: &Row, verifier: &mut dyn Decider) -> Finding {
-        match self.run(row, Errand::Verify, verifier).await {
+        let report = self.run(row, Errand::Verify, verifier).await;
+        let is_rejection = |problem: &Problem| problem.code == Code::SignInRejected;
+        self.rejected_look_up =
+            report.clone().filter(|report| report.error.as_ref().is_some_and(is_rejection));
+        match report {
             Some(Report { error: None, outputs, .. }) => Finding::Found(outputs),
             Some(Report { error: Some(problem), .. }) if problem.code == Code::NotFound => Finding::Absent,
             report => Finding::Unsure(report.and_then(|report| report.error).unwrap_or_else(cancelled)),

@@ -106,6 +106,18 @@ fn one_rejected_sign_in_stops_the_whole_batch() {
 }
 
 #[test]
+fn a_sign_in_that_is_rejected_during_verify_stops_the_batch_too() {
+    let claims = guarded(sign_in_form("/login", ""), &Sessions::default(), |_, _| Response::empty(500));
+    claims.desk.write("rows.csv", sheet(1..=2)).run_rows(&[]).ended(&["unknown OUTCOME_UNKNOWN"; 2]);
+    let verify = claims.verify().replace("/claims,", "/new, sign in,");
+    claims.desk.tool(&signing_in(&claims), &format!("{DECLARATIONS}{verify}"));
+    let ran = claims.desk.store_credential(HOST, "dana", "old").write("rows.csv", sheet(1..=3)).run_rows(&[]);
+
+    ran.ended(&["unknown OUTCOME_UNKNOWN", "unknown OUTCOME_UNKNOWN", "cancelled BATCH_STOPPED"]);
+    assert_eq!(claims.site.posts("/login").len(), 2);
+}
+
+#[test]
 fn a_password_that_the_page_spreads_about_is_recorded_nowhere() {
     let spread = "<p id=echo></p><script>document.forms[0].password.oninput = (event) => { event.target.type = 'text'; \
                   console.log(event.target.value); echo.textContent = document.title = event.target.value }</script>";
