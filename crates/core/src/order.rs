@@ -133,7 +133,10 @@ impl Order {
                     }
                     (node, at) => aim(node, at)?,
                 };
-                let via = self.via.iter().take(MOST_TURNS).copied().map(point).collect();
+                if self.via.len() > MOST_TURNS {
+                    return Err(lacks(&format!("at most {MOST_TURNS} points in `via`")));
+                }
+                let via = self.via.iter().copied().map(point).collect();
                 Ok(Action::Drag { from: aim(node, self.at)?, via, to })
             }
             Verb::Set => Ok(Action::Set { target: needed()?.target, value: self.source(node)? }),

@@ -41,8 +41,9 @@ impl Shape {
             |segment: &str| is_row_value(segment) || segment.bytes().filter(u8::is_ascii_digit).count() >= 3;
         let path: Vec<&str> =
             request.url.path().split('/').map(|part| if varies(part) { "*" } else { part }).collect();
-        let is_word =
-            |text: &str| !text.is_empty() && text.len() <= 80 && !text.contains([' ', '=', '\n', '\t']);
+        let is_word = |text: &str| {
+            !text.is_empty() && text.len() <= 80 && !text.contains(|c: char| c == '=' || c.is_whitespace())
+        };
         let all = request.all_fields();
         let is_verb = |field: &&Field| {
             VERB_FIELDS.contains(&field.name.to_lowercase().as_str())

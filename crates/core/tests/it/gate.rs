@@ -169,7 +169,7 @@ proptest! {
     #[test]
     fn a_saved_shape_matches_the_request_that_it_came_from(
         path in "(/[a-z0-9 %*]{0,6}){1,4}",
-        fields in prop::collection::btree_map("action|op|csrf|[a-z =&]{0,5}", "[a-z0-9 =]{0,5}", 0..5),
+        fields in prop::collection::btree_map("action|op|csrf|[a-z =&]{0,5}", "[a-z0-9 =\r\u{a0}]{0,5}", 0..5),
     ) {
         let fields: Vec<_> = fields.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
         let request = request("POST", &format!("https://portal.test{path}"), Resource::Data, &fields);

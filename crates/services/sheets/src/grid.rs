@@ -4,7 +4,7 @@ use jiff::civil::DateTime;
 use steadyhand_core::value::trim;
 
 pub const MOST_ROWS: usize = 1_000_000;
-const MOST_CELLS: usize = 20_000_000;
+pub const MOST_CELLS: usize = 20_000_000;
 const MOST_TEXT: usize = 500_000_000;
 /// A spreadsheet's last row, which leaves room for titles above the most rows.
 const LAST_LINE: usize = 1_048_576;
@@ -31,6 +31,15 @@ impl Trouble {
     pub fn too_big(limit: &str) -> Self {
         Self(format!("it has more than {limit}, which is the limit. Split it into smaller files."))
     }
+
+    pub fn too_much() -> Self {
+        Self::too_big("20,000,000 cells or 500 MB of text")
+    }
+}
+
+/// A small file can repeat a text without end, so whatever gathers cells or text checks as it goes.
+pub fn within_limits(cells: usize, text: usize) -> Attempt<()> {
+    if cells > MOST_CELLS || text > MOST_TEXT { Err(Trouble::too_much()) } else { Ok(()) }
 }
 
 /// What the file keeps behind the text that it shows.
@@ -81,6 +90,8 @@ pub struct Line {
     pub number: usize,
     pub hidden: bool,
     pub cells: Vec<Cell>,
+    /// How many bytes of text have been put in it.
+    pub text: usize,
 }
 
 impl Line {
@@ -101,6 +112,8 @@ impl Line {
         if column >= 16_384 {
             return Err(Trouble::too_big("16,384 columns"));
         }
+        self.text += cell.shown.len();
+        within_limits(column, self.text)?;
         if column >= self.cells.len() {
             self.cells.resize(column + 1, Cell::default());
         }
@@ -128,7 +141,7 @@ impl Grid {
         if self.lines.len() >= LAST_LINE {
             return Err(Trouble::too_big("1,000,000 rows"));
         }
-        self.spend(line.cells.len(), line.cells.iter().map(|cell| cell.shown.len()).sum())?;
+        self.spend(line.cells.len(), line.text)?;
         line.cells.shrink_to_fit();
         self.lines.push(line);
         Ok(())
@@ -137,10 +150,7 @@ impl Grid {
     fn spend(&mut self, cells: usize, text: usize) -> Attempt<()> {
         self.cells += cells;
         self.text += text;
-        if self.cells > MOST_CELLS || self.text > MOST_TEXT {
-            return Err(Trouble::too_big("20,000,000 cells or 500 MB of text"));
-        }
-        Ok(())
+        within_limits(self.cells, self.text)
     }
 
     /// A cell merged down several rows is seen in each of them.

@@ -18,10 +18,14 @@ mod credentials;
 mod django;
 mod django_site;
 mod evidence;
+#[cfg(all(target_os = "linux", feature = "full"))]
+mod full_disk;
 mod harness;
 mod homes;
 mod installed;
 mod layout;
+#[cfg(all(target_os = "linux", feature = "full"))]
+mod limits;
 mod manual;
 mod mcp;
 mod mcp_client;

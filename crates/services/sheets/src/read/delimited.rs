@@ -43,11 +43,12 @@ fn separator_of(text: &str, names: &Names) -> u8 {
             .filter(|line| line.width() > 0)
             .take(HEADER_WITHIN)
             .collect();
-        let (at, fit) = names.find_header(&sample)?;
+        // A first line that it cannot read, such as too wide a one, says more than one that is not split.
+        let Some((at, fit)) = names.find_header(&sample) else { return (0, true, 0, 0) };
         let (width, body) = (sample[at].cells.len(), &sample[at + 1..]);
         // A file of one column has no separator, so it takes one that splits nothing.
         let regular = body.iter().filter(|line| line.cells.len() == width).count();
-        Some((fit.all, width > 1, regular, width))
+        (fit.all, width > 1, regular, width)
     };
     SEPARATORS.into_iter().rev().max_by_key(rank).unwrap_or(b',')
 }

@@ -17,7 +17,10 @@ pub fn read(text: &str) -> Attempt<Grid> {
         })?;
         let mut line = Line { number, ..Line::default() };
         for (key, value) in object {
-            line.put(keys.insert_full(key).0, cell(value.get())?)?;
+            let (column, cell) = (keys.insert_full(key).0, cell(value.get())?);
+            if !cell.is_blank() {
+                line.put(column, cell)?;
+            }
         }
         grid.push(line)
     };
@@ -31,8 +34,11 @@ pub fn read(text: &str) -> Attempt<Grid> {
             add(number, json)?;
         }
     }
-    let cells = keys.into_iter().map(|key| Cell::new(key, Stored::Text)).collect();
-    grid.lines.insert(0, Line { cells, ..Line::default() });
+    let mut header = Line::default();
+    for (column, key) in keys.into_iter().enumerate() {
+        header.put(column, Cell::new(key, Stored::Text))?;
+    }
+    grid.lines.insert(0, header);
     Ok(grid)
 }
 

@@ -14,6 +14,7 @@ use crate::grid::{Attempt, Grid, Trouble};
 use crate::package::Package;
 use crate::write::RESULTS_TAB;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use std::io::Read;
 use std::path::Path;
 use steadyhand_core::value::{fold, quoted};
@@ -78,9 +79,7 @@ pub fn load(path: &Path, worksheet: Option<&str>, names: &Names) -> Attempt<Load
 }
 
 fn from_text(bytes: &[u8], named_json: bool, worksheet: Option<&str>, names: &Names) -> Attempt<Loaded> {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let (text, encoding, malformed) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let (text, encoding, malformed) = encoding_of(bytes).decode(bytes);
     if let Some(at) = text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER)) {
         let line = text[..at].matches('\n').count() + 1;
         return Err(Trouble(format!(
@@ -106,6 +105,16 @@ fn from_text(bytes: &[u8], named_json: bool, worksheet: Option<&str>, names: &Na
         worksheet.map(|name| format!("This file has no worksheets, so {} was ignored.", quoted(name))),
     );
     Ok(Loaded { grid, source, worksheet: None, notes })
+}
+
+/// Guessing is slow, so it is kept for what is not UTF-8.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if str::from_utf8(bytes).is_ok() {
+        return encoding_rs::UTF_8;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Deny)
 }
 
 /// A table copied from a chat comes between two lines of backticks. The first line's end stays, to keep the numbering.

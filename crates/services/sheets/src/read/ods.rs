@@ -2,7 +2,7 @@
 
 use super::display::{full_figure, iso_cell};
 use super::{Book, Tab};
-use crate::grid::{Attempt, Cell, Grid, Line, Stored, Trouble};
+use crate::grid::{Attempt, Cell, Grid, Line, Stored, Trouble, within_limits};
 use crate::package::{Node, Package, attribute, count};
 use quick_xml::events::BytesStart;
 use std::mem::take;
@@ -77,7 +77,7 @@ impl Table {
             Node::Open("annotation" | "frame" | "custom-shape" | "shapes", _) => self.aside = 1,
             Node::Open("table-row", tag) => {
                 let hidden = attribute(tag, "visibility").is_some_and(|state| state != "visible");
-                self.line = Line { number: 0, hidden, cells: Vec::new() };
+                self.line = Line { hidden, ..Line::default() };
                 (self.column, self.row_repeats) = (0, count(tag, "number-rows-repeated").unwrap_or(1));
             }
             Node::Close("table-row") => {
@@ -116,7 +116,7 @@ impl Table {
             Node::Text(text) if self.in_paragraph && self.aside == 0 => self.cell.shown += text,
             _ => {}
         }
-        Ok(())
+        within_limits(self.merges.len(), self.cell.shown.len())
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::display::Formats;
 use super::{Book, Tab};
-use crate::grid::{Attempt, Cell, Grid, Line, Stored, Trouble};
-use calamine::{Data, Reader, SheetVisible};
+use crate::grid::{Attempt, Cell, Grid, Line, MOST_CELLS, Stored, Trouble};
+use calamine::{Data, Reader, SheetVisible, XlsError, XlsOptions};
 use std::collections::{HashMap, HashSet};
 use std::io::{Cursor, Read};
 
@@ -45,7 +45,12 @@ impl<'a> Xls<'a> {
                 _ => {}
             }
         }
-        let values = calamine::Xls::new(Cursor::new(bytes))?;
+        let mut options = XlsOptions::default();
+        options.max_cells = MOST_CELLS;
+        let values = match calamine::Xls::new_with_options(Cursor::new(bytes), options) {
+            Err(XlsError::CellLimitExceeded { .. }) => return Err(Trouble::too_much()),
+            values => values?,
+        };
         let formats = Formats::new(by_style, &custom, values.has_1904_epoch());
         Ok(Self { values, stream, starts, formats })
     }
@@ -102,7 +107,7 @@ impl Book for Xls<'_> {
             if grid.lines.len() >= enough {
                 break;
             }
-            let mut line = Line { number: row + 1, hidden: hidden.contains(&row), cells: Vec::new() };
+            let mut line = Line { number: row + 1, hidden: hidden.contains(&row), ..Line::default() };
             for (column, value) in (left as usize..).zip(values) {
                 let number =
                     |number| self.formats.cell(number, styles.get(&(row, column)).copied().unwrap_or(0));

@@ -2,7 +2,7 @@
 
 use super::display::{Formats, iso_cell};
 use super::{Book, Tab};
-use crate::grid::{Attempt, Cell, Grid, Line, Stored, Trouble, position};
+use crate::grid::{Attempt, Cell, Grid, Line, Stored, Trouble, position, within_limits};
 use crate::package::{Node, Package, attribute, count, flag};
 use crate::workbook::{Workbook, unescape};
 use std::collections::HashMap;
@@ -50,9 +50,12 @@ impl<'a> Xlsx<'a> {
         let workbook = Workbook::of(&mut package)?;
         let (mut strings, mut content) = (Vec::new(), Content::default());
         if let Some(part) = workbook.part_of_kind("sharedStrings").filter(|part| package.has(part)) {
-            package.each(part, |node| match node {
-                Node::Close("si") => strings.push(unescape(&take(&mut content.text)).into_owned()),
-                other => content.see(&other),
+            package.walk(part, |node| {
+                match node {
+                    Node::Close("si") => strings.push(unescape(&take(&mut content.text)).into_owned()),
+                    other => content.see(&other),
+                }
+                within_limits(strings.len(), content.text.len()).map(ControlFlow::Continue)
             })?;
         }
         let (mut by_style, mut custom, mut list) = (Vec::new(), HashMap::new(), String::new());
@@ -114,7 +117,7 @@ impl Book for Xlsx<'_> {
             match node {
                 Node::Open("row", tag) => {
                     (number, next_column) = (count(tag, "r").unwrap_or(number + 1), 0);
-                    line = Line { number, hidden: flag(tag, "hidden"), cells: Vec::new() };
+                    line = Line { number, hidden: flag(tag, "hidden"), ..Line::default() };
                 }
                 Node::Open("c", tag) => {
                     let place = attribute(tag, "r").and_then(|reference| position(&reference));

@@ -186,5 +186,5 @@ fn unsigned() -> Receipt {
 }
 
 fn too_large() -> Receipt {
-    refusal(413, &format!("A call may have at most {LARGEST_BODY} bytes."))
+    refusal(413, &format!("A call may have at most {} MiB.", LARGEST_BODY >> 20))
 }
