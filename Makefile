@@ -5,7 +5,7 @@ STEADYHAND := $(BUILT)/release/steadyhand
 WINDOWS := x86_64-pc-windows-gnu
 TEST_NEEDS := browser screen rust packages python desktop
 
-.PHONY: demo fleet test test-full bench release packages test-packages lint format windows
+.PHONY: demo fleet test test-full bench soak fuzz release packages test-packages lint format windows
 
 # Files forty claims in the bundled portal.
 demo: release
@@ -21,7 +21,7 @@ test: lint
 # Adds the long suites, a real Vault, Mailpit and llama.cpp, Schemathesis and the Windows build under Wine.
 test-full: lint
 	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --features full -- -D warnings
-	@scripts/with $(TEST_NEEDS) postgres seaweedfs vault mailpit temporal node22 llama php_apps embedding -- scripts/test --features full
+	@scripts/with $(TEST_NEEDS) postgres seaweedfs vault mailpit temporal node22 llama php_apps embedding namespaces -- scripts/test --features full
 	@scripts/with browser python namespaces -- tests/api/fuzz "$(BUILT)/debug/steadyhand"
 	@scripts/with packaging_linters -- tests/packaging/lint
 	@$(MAKE) --no-print-directory windows
@@ -30,6 +30,14 @@ test-full: lint
 # Times Steadyhand beside its peers, and writes docs/speed-table.md and docs/speed.svg.
 bench: release
 	@STEADYHAND_BIN="$(STEADYHAND)" BENCH_BEST_FLAGS=--shortcuts scripts/with browser peers python -- node bench/speed/run.mjs
+
+# Files ROWS rows through the server, while its browsers are killed and the site misbehaves by SEED.
+soak: release
+	@STEADYHAND_BIN="$(STEADYHAND)" scripts/with browser node -- node bench/soak.mjs $(or $(ROWS),2000) $(or $(SEED),1)
+
+# Fuzzes each of our parsers, or those that TARGETS names, for SECONDS_EACH.
+fuzz:
+	@scripts/with fuzzer -- fuzz/run $(or $(SECONDS_EACH),20) $(TARGETS)
 
 # The browser comes first, so that any question for a password is asked before the long build.
 release:

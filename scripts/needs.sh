@@ -160,6 +160,12 @@ need_postgres() {
 
 need_namespaces() { { have ip && have unshare && have curl; } || apt_install "ip, unshare and curl" iproute2 util-linux curl; }
 
+# libFuzzer is built from its C++ source.
+need_fuzzer() {
+    need_rust
+    have c++ || apt_install "a C++ compiler" g++
+}
+
 need_mailpit() {
     export MAILPIT_BIN=${MAILPIT_BIN:-$TOOLS/mailpit/bin/mailpit}
     have "$MAILPIT_BIN" || conda_install "$TOOLS/mailpit" mailpit=1.30.1
