@@ -1,15 +1,21 @@
 //! The files that people write.
 
+#[allow(dead_code)]
+#[path = "../../crates/exposure/tests/it/sample.rs"]
+mod sample;
+
 use crate::Parser::Text;
 use crate::{Target, found, parts};
 use std::sync::LazyLock;
 use steadyhand_core::tool::{self, Tool, edit};
 use steadyhand_core::value::DateOrder;
+use steadyhand_exposure::{Input, Platform};
 
 pub const TARGETS: &[Target] = &[
     Target { name: "tool-file", seeds: tool_files, try_on: Text(tool_file) },
     Target { name: "tool-editor", seeds: edits, try_on: Text(tool_editor) },
     Target { name: "instructions", seeds: wordings, try_on: Text(instructions) },
+    Target { name: "exposure", seeds: designs, try_on: Text(exposure) },
 ];
 
 pub static TOOL: LazyLock<Tool> = LazyLock::new(|| {
@@ -65,4 +71,18 @@ fn instructions(text: &str) {
     steadyhand_reader::check(&tool, "");
     steadyhand_reader::explain(&tool, "");
     tool.websites();
+}
+
+fn designs() -> Vec<Vec<u8>> {
+    let both = sample::sample();
+    vec![format!("{}\n{}", both["design"], both["snapshot"]).into()]
+}
+
+fn exposure(text: &str) {
+    let [design, snapshot] =
+        parts(text).map(|part| Input { name: "input.json".to_owned(), bytes: part.into() });
+    let (Ok(design), Ok(snapshot)) = (design.design(), snapshot.snapshot()) else { return };
+    for platform in [Platform::CopilotStudio, Platform::Steadyhand] {
+        steadyhand_exposure::review(&design, &snapshot, platform).sorted();
+    }
 }

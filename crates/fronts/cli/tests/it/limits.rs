@@ -160,6 +160,14 @@ fn a_tool_file_that_is_too_large_deep_or_repetitive() {
 }
 
 #[test]
+fn a_design_that_is_too_large_to_review() {
+    let desk = Desk::new();
+    desk.write("design.json", " ".repeat(32 * MIB + 1)).write("snapshot.json", "{}");
+    let ran = SMALL.run(&desk, &["review", "--design", "design.json", "--snapshot", "snapshot.json"]);
+    assert!(ran.code == Some(1) && ran.stderr.contains("over 32 MiB"), "{ran:#?}");
+}
+
+#[test]
 fn too_many_browsers_and_too_short_secrets() {
     let mut claims = Claims::plain();
     claims.desk.set_env("STEADYHAND_SANDBOX_SECRET", &"s".repeat(15));
@@ -195,6 +203,7 @@ fn a_body_an_upload_or_an_executors_call_that_is_too_large() {
     let cases = [
         (&server.url, "/api/v1/agents", bearer.as_str(), 1),
         (&server.url, "/api/v1/uploads?name=a.pdf", bearer.as_str(), 64),
+        (&server.url, "/api/v1/hooks/any", signed, 1),
         (&executor, "/", signed, 32),
     ];
     let answers = cases.map(|(url, path, headers, most)| {
@@ -232,6 +241,17 @@ fn too_many_webhooks_or_too_long_a_page() {
     (0..1001).for_each(|_| _ = server.admin.post("/agents", json!({"name": "Desk"})).data());
     let page = server.admin.get("/agents?limit=1001");
     assert_eq!((page.items().len(), &page.json()["meta"]["pagination"]["has_more"]), (1000, &json!(true)));
+}
+
+#[test]
+fn too_many_triggers() {
+    let claims = Claims::plain();
+    let server = SMALL.serve(&claims.desk);
+    let tool = server.admin.make(claim_tool(&claims, json!({})));
+    let trigger = json!({"name": "Claims", "on": {"kind": "webhook"}, "tool_id": tool.id});
+    let another = || server.admin.post(&format!("{}/triggers", tool.agent()), trigger.clone());
+    (0..50).for_each(|_| _ = another().data());
+    assert_refusal(another(), 409, "50 triggers");
 }
 
 #[test]
