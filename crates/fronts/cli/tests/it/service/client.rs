@@ -128,15 +128,6 @@ pub fn claim_tool(claims: &Claims, more: Value) -> Value {
 }
 
 impl Client {
-    #[cfg(all(unix, feature = "full", feature = "temporal"))]
-    pub fn at(url: &str) -> Self {
-        Self {
-            url: url.to_owned(),
-            http: reqwest::Client::builder().no_proxy().build().unwrap(),
-            headers: Vec::new(),
-        }
-    }
-
     pub fn with(mut self, name: &str, value: &str) -> Self {
         self.headers.retain(|(own, _)| own != name);
         self.headers.push((name.to_owned(), value.to_owned()));
@@ -144,8 +135,9 @@ impl Client {
     }
 
     /// For another server on loopback.
-    pub fn at(self, url: &str) -> Self {
-        Self { url: url.to_owned(), ..self }
+    pub fn at(url: &str) -> Self {
+        let http = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+        Self { url: url.to_owned(), http: http.build().unwrap(), headers: Vec::new() }
     }
 
     pub fn bearing(self, token: &str) -> Self {

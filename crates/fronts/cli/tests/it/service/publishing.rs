@@ -186,8 +186,7 @@ fn tokens(server: &Server, provider: &OpenIdProvider, resource: &str, scope: &st
     ];
     let form =
         form_urlencoded::Serializer::new(String::new()).extend_pairs(common).extend_pairs(grant).finish();
-    let client =
-        server.stranger().at(&provider.issuer).with("content-type", "application/x-www-form-urlencoded");
+    let client = Client::at(&provider.issuer).with("content-type", "application/x-www-form-urlencoded");
     client.raw("POST", "/token", form.into()).json()
 }
 
