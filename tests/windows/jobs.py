@@ -32,16 +32,22 @@ class OnWindows(unittest.TestCase):
 
     def wine(self, *command, given="", **variables):
         variables = {**os.environ, "STEADYHAND_HOME": self.on_c + r"\home", **variables}
-        options = {"capture_output": True, "text": True, "timeout": 180, "check": False}
-        return subprocess.run(["wine", *command], input=given, cwd=self.folder, env=variables, **options)
+        # Under Wine, an app that stays open would hold a pipe open.
+        with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
+            streams = {"input": given, "stdout": out, "stderr": errors, "text": True}
+            subprocess.run(["wine", *command], cwd=self.folder, env=variables, timeout=120, check=False, **streams)
+            out.seek(0)
+            errors.seek(0)
+            said = out.read()
+            self.log = said + errors.read()
+        return said
 
     def run_tool(self, steps, rest, *arguments, **variables):
         steps = textwrap.indent(textwrap.dedent(steps).strip(), "  ")
         tool = f"name: Job\ndescription: A job on Windows.\ninstructions: |\n{steps}\n{rest}\n"
         (self.folder / "job.yaml").write_text(tool, encoding="utf-8")
-        ended = self.wine(PROGRAM, "run", "job.yaml", "--json", *arguments, **variables)
-        self.log = ended.stdout + ended.stderr
-        return [json.loads(line) for line in ended.stdout.splitlines()]
+        said = self.wine(PROGRAM, "run", "job.yaml", "--json", *arguments, **variables)
+        return [json.loads(line) for line in said.splitlines()]
 
     def assert_ended(self, runs, *endings):
         self.assertEqual([(run["error"] or {}).get("code", run["status"]) for run in runs], list(endings), self.log)
@@ -103,17 +109,30 @@ class OnWindows(unittest.TestCase):
         self.assert_ended(self.run_tool(*job), "skipped", "SITE_REJECTED", "skipped")
         self.assertEqual(RECORDS.read_text(encoding="utf-8"), "Käse 日本|3|Köln||1|1|;\nBolts|40|Osaka||0|1|;\n")
 
-    def test_an_app_that_is_not_allowed_gets_nothing(self):
+    def test_only_an_allowed_app_is_worked_whichever_name_it_goes_by(self):
+        steps = "1. Launch Stock Book.\n2. Click Stamp."
+        self.run_tool(steps, "access: { apps: [Notepad] }")
+        self.assertIn("APP_NOT_ALLOWED", self.log)
+        self.assertEqual(RECORDS.read_text(), "")
+        self.assert_ended(self.run_tool(steps, "access: { apps: [STKBK32.EXE] }"), "completed")
+        self.assertEqual(RECORDS.read_text(), "stamped;\n")
+
+    def test_a_password_goes_to_its_app_and_into_no_record_of_ours(self):
+        self.wine(PROGRAM, "credentials", "add", "--app", "Stock Book", "--username", "ada", given="Tr0ub4dor-ü\n")
         runs = self.run_tool(
             """
-            1. Open Notepad.
-            2. Switch to {app} and click Stamp.
+            1. Open Stock Book.
+            2. Enter "Nails" in Item and 5 in Quantity.
+            3. Enter the password in Password.
+            4. Click Save.
             """,
-            "inputs: { app: text }\naccess: { apps: [Notepad] }",
-            *("--input", "app=Stock Book"),
+            "",
         )
-        self.assert_ended(runs, "APP_NOT_ALLOWED")
-        self.assertEqual(RECORDS.read_text(), "")
+        self.assert_ended(runs, "completed")
+        self.assertEqual(RECORDS.read_text(encoding="utf-8"), "Nails|5||Tr0ub4dor-ü|0|0|;\n")
+        kept = [file for file in (self.folder / "home").rglob("*") if file.is_file()]
+        self.assertTrue(kept)
+        self.assertEqual([file for file in kept if b"Tr0ub4dor" in file.read_bytes()], [])
 
     def test_an_app_that_hangs_ends_the_run(self):
         runs = self.run_tool("1. Open Goods Inward, click Freeze and then click Stamp.", "", STEADYHAND_TIMEOUT="5")
@@ -124,12 +143,12 @@ class OnWindows(unittest.TestCase):
         edge = DRIVE / "Program Files (x86)/Microsoft/Edge/Application/msedge.exe"
         edge.parent.mkdir(parents=True)
         shutil.copy(DRIVE / "windows/system32/hostname.exe", edge)
-        report = self.wine(PROGRAM, "doctor").stdout
+        report = self.wine(PROGRAM, "doctor")
         self.assertRegex(report, r"ok +desktop: .*took a click and Unicode text")
         self.assertNotRegex(report, "policy|No Chromium")
 
         self.wine("reg", "add", EDGE_POLICIES, "/v", "RemoteDebuggingAllowed", "/t", "REG_DWORD", "/d", "0", "/f")
-        report = self.wine(PROGRAM, "doctor").stdout
+        report = self.wine(PROGRAM, "doctor")
         self.assertIn("FIX browser: A policy forbids remote debugging in Edge", report)
         self.assertIn(EDGE_POLICIES, report)
 

@@ -4,9 +4,12 @@ use super::controls::DIALOG_CLASS;
 use super::menus::POPUP_CLASS;
 use super::sys::window::Hwnd;
 use crate::desk::{Window, WindowKind};
+use steadyhand_core::page::Rect;
 use windows::Win32::UI::WindowsAndMessaging::*;
 
 const STORE_FRAME_CLASS: &str = "ApplicationFrameWindow";
+/// The taskbar and the wallpaper, which File Explorer's process draws.
+const SHELL_CLASSES: [&str; 4] = ["Shell_TrayWnd", "Shell_SecondaryTrayWnd", "Progman", "WorkerW"];
 
 pub fn windows() -> Vec<Window> {
     let shown: Vec<Hwnd> = Hwnd::top_level().into_iter().filter(|window| is_shown(*window)).collect();
@@ -29,7 +32,7 @@ pub fn windows() -> Vec<Window> {
         let modal = kind != WindowKind::Popup && owner.map_or(blocks_others, |owner| owner.has(WS_DISABLED));
         Some(Window {
             id: window.0.into(),
-            process: content_process(window),
+            process: if SHELL_CLASSES.contains(&&*window.class()) { 0 } else { content_process(window) },
             title: window.title(),
             kind: if modal { WindowKind::Dialog } else { kind },
             modal,
@@ -41,8 +44,13 @@ pub fn windows() -> Vec<Window> {
 }
 
 fn is_shown(window: Hwnd) -> bool {
-    // Shadows and overlays let every click through.
-    let is_overlay = || window.has_extended(WS_EX_LAYERED) && window.has_extended(WS_EX_TRANSPARENT);
+    // An overlay lets every click through, and Office draws its shadow as four thin windows.
+    let is_thin = |rect: Rect| rect.width.min(rect.height) < rect.width.max(rect.height) / 20;
+    let is_overlay = || {
+        window.has_extended(WS_EX_LAYERED)
+            && (window.has_extended(WS_EX_TRANSPARENT)
+                || is_popup(window) && window.rect().is_some_and(is_thin))
+    };
     let is_tip = || window.class().to_lowercase().contains("tooltips_class32");
     window.is_visible() && !window.is_cloaked() && window.rect().is_some() && !is_overlay() && !is_tip()
 }
