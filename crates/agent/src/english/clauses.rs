@@ -1,6 +1,6 @@
 //! Cuts a request where a new sentence, command or question starts.
 
-use super::mood::{lead_in, opens_a_negation, opens_a_question};
+use super::mood::{gives_up, lead_in, opens_a_negation, opens_a_question};
 use super::{Aim, Mood, Token, Verb, among, mentions, stem, tokens};
 
 const JOINERS: &str = "and then but so also please";
@@ -77,6 +77,7 @@ pub(crate) fn clauses(text: &str, labels: &[String]) -> Vec<Clause> {
         let mood = Mood::of(&words, verb.as_ref(), last.mark == Some('?'));
         let verb = verb.or_else(|| match mood {
             Mood::LookUp => Some(Verb::of_a_question()),
+            Mood::Statement if gives_up(&words) => Verb::opening(&["cancel".to_owned()]),
             Mood::Statement => wished_verb(&words),
             _ => None,
         });

@@ -22,7 +22,10 @@ const LEAD_INS: &str = "please|pls|plz|kindly|hi|hey|hello|ok|okay|now|also|just
     are you able to|i need to|we need to|i'd like to|we'd like to|i would like to|i want to|we want to|i have to|\
     we have to|i need you to|i want you to|i'd like you to|need to|want to|would like to|go ahead and|let|it time to|\
     time to|help me|don't forget to|do not forget to|remember to|be sure to|make sure to|make sure you|try to|\
-    you should|you must|we should|we must|why don't you|any chance you could|any chance you can";
+    you should|you must|we should|we must|why don't you|any chance you could|any chance you can|\
+    is there any way you could|is there any way you can|would it be possible to|do you think you could|\
+    i was wondering if you could|wondering if you could|i wonder if you could|i'm trying to|i'm looking to|\
+    when you get a chance|when you have a moment|could you possibly|we want you to|someone needs to|got to|gotta";
 const NEGATIONS: &str = "don't|dont|do not|never|no need|not|hold off|stop|wait|skip|avoid|refrain|forget|nevermind|\
     no longer|please don't|under no|on no account|without|there no need|there is no need|no don't|leave it|scratch that";
 const REFUSALS: &str = "no need to|no need for|don't want to|do not want to|don't want you|do not want you|don't need|\
@@ -36,7 +39,7 @@ const ABOUT: &str = "how do|how does|how can|how would|how should|how to|how is 
     what is the process|what the process|what is the policy|what the policy|what our policy|what is our policy|\
     what the procedure|what is the procedure|what are the steps|what are the rules|what the difference|\
     what is the difference|what involved|what is involved|who is allowed|who can|who approves|who is responsible|\
-    am i allowed|are we allowed|is it possible|is it safe|is it ok|is it okay|would it be possible to explain|\
+    am i allowed|are we allowed|is it possible|is it safe|is it ok|is it okay|\
     when should|do i have to|do i need to|do we have to|do we need to|why would|why do|why does|explain|\
     wondering how|curious how|curious about|hypothetically|what can you|which tool|teach me|walk me through|\
     thinking about|thinking of";
@@ -89,6 +92,13 @@ pub(super) fn opens_a_negation(words: &[String]) -> bool {
     }
 }
 
+/// "I no longer need the room" is a reason to cancel it, whereas "I no longer need to book" forbids.
+pub(super) fn gives_up(words: &[String]) -> bool {
+    mentions(words, "no longer|anymore|any more|after all|won't be needing|won't need")
+        && mentions(words, REFUSALS)
+        && !mentions(words, "to|you|cancel|cancelled|deleted|removed")
+}
+
 impl Mood {
     pub(super) fn of(words: &[String], verb: Option<&Verb>, has_question_mark: bool) -> Self {
         let (lead, rest) = words.split_at(lead_in(words));
@@ -102,6 +112,7 @@ impl Mood {
             _ if mentions(lead, "can you actually") && has_question_mark => Self::AboutTheJob,
             _ if is_free && mentions(head, ABOUT) && !is_how_much => Self::AboutTheJob,
             None if opens_a_question(rest) => Self::LookUp,
+            None if gives_up(words) => Self::Statement,
             None if mentions(words, REFUSALS) => Self::Negated,
             None if mentions(words, ASIDES) => Self::Aside,
             None if has_question_mark && lead.is_empty() => Self::LookUp,

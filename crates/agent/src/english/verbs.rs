@@ -118,7 +118,13 @@ impl Job {
         let alternatives = alternatives.filter_map(|at| bare(&description[at..]));
         let verbs: Vec<Verb> = named.into_iter().take(1).chain(described).chain(alternatives).collect();
         let mut lines: BTreeSet<usize> = verbs.iter().flat_map(|verb| verb.lines.clone()).collect();
-        if verbs.iter().any(|verb| among("get give provide", &verb.word))
+        let draws_up = verbs.iter().any(|verb| among("generate produce run prepare", &verb.word))
+            && name
+                .iter()
+                .chain(description.iter().take(8))
+                .any(|word| among("report summary statement totals figures", word));
+        if draws_up
+            || verbs.iter().any(|verb| among("get give provide", &verb.word))
             || description.first().is_some_and(|word| word == "returns")
         {
             lines.extend(Verb::of_a_question().lines);

@@ -71,10 +71,12 @@ pub(super) async fn compose(
     for clause in &forbidden {
         let barred = composer.route(&clauses(&without_negation(clause), &composer.labels)).await;
         let is_retraction = all.last().is_some_and(|last| last.text == clause.text) && is_bare(clause);
-        match barred.tool() {
+        match barred.choice {
             _ if is_retraction => steps.clear(),
-            Some(tool) => steps.retain(|step| !step.as_ref().is_ok_and(|task| task.tool_id == tool.id)),
-            None => errand.doubts.push(format!("You also wrote {}.", quoted(&clause.text))),
+            Choice::One { tool, is_clear: true, .. } => {
+                steps.retain(|step| !step.as_ref().is_ok_and(|task| task.tool_id == tool.id))
+            }
+            _ => errand.doubts.push(format!("You also wrote {}.", quoted(&clause.text))),
         }
     }
     let mut unfit = Vec::new();

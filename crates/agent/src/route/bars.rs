@@ -25,7 +25,9 @@ fn is_told_as_done(wish: &Wish, tool: &Profile<'_>) -> bool {
 
 pub(super) fn bar(wish: &Wish, tool: &Profile<'_>) -> Option<String> {
     let (verb, writes) = (&wish.verb, tool.tool.writes);
-    let does_it = verb.shares_a_line_with(&tool.job.0) || writes && tool.name.contains(&verb.word);
+    let is_named = tool.name.contains(&verb.word)
+        || verb.acts() && words(&tool.summary).contains(&format!("{}s", verb.word));
+    let does_it = verb.shares_a_line_with(&tool.job.0) || writes && is_named;
     Some(match wish.only_talks {
         Some(why) => why.to_owned(),
         None if wish.is_about_the_job && !explains(tool) => {
