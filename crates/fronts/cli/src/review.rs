@@ -10,7 +10,9 @@ use steadyhand_runtime::Home;
 use steadyhand_runtime::exposure::{
     self, Design, Folder, Input, Manner, Platform, Removal, Review, Saved, Snapshot,
 };
-use steadyhand_runtime::service::{Caller, Exposure, McpCredential, mcp_tools_at, served_tool};
+use steadyhand_runtime::service::{
+    Agent, Caller, Exposure, LoadedAgent, McpCredential, Service, mcp_tools_at, served_tool,
+};
 
 #[derive(clap::Args)]
 #[command(
@@ -29,7 +31,7 @@ pub struct Args {
     /// For --capture: the environment variable with a server's bearer token, or SERVER=HEADER:VARIABLE for a key
     #[arg(long, value_name = "SERVER=VARIABLE", value_parser = crate::run::name_and_value, requires = "capture")]
     secret: Vec<(String, String)>,
-    /// Review one of this home's agents, by its name or id
+    /// Review one of our own agents: an agent file, or the name or id of one in this home
     #[arg(long, conflicts_with_all = ["design", "snapshot", "capture"])]
     agent: Option<String>,
     /// The folder for the report, the manifest and the audit log
@@ -137,9 +139,31 @@ fn roll_back(folder: &Folder, manner: Manner) -> Result<bool> {
 async fn of_agent(name: &str) -> Result<Exposure> {
     let (service, me) =
         (crate::admin::service_of(&Home::open().await?).await?, Caller::built_in_administrator());
-    let exposure = async { service.exposure(&me, &service.agent_called(&me, name).await?.id).await }.await;
+    let reviewing = async {
+        let agent = if Path::new(name).is_file() {
+            adopt(&service, &me, Path::new(name)).await?
+        } else {
+            service.agent_called(&me, name).await?
+        };
+        service.exposure(&me, &agent.id).await
+    };
+    let exposure = reviewing.await;
     service.close().await?;
     Ok(exposure?)
+}
+
+/// A tool that the file lists and nobody has read is still off, and would pass for that reason alone.
+async fn adopt(service: &Service, me: &Caller, path: &Path) -> Result<Agent> {
+    let loaded = LoadedAgent::load(path)?;
+    let (agent, servers) = service.adopt(me, &loaded).await?;
+    for (server, entry) in servers.iter().zip(&loaded.file.mcp_servers) {
+        if let Some(tool) = entry.tools.keys().find(|tool| server.pin(tool).is_none()) {
+            let message =
+                format!("Nobody has reviewed {}/{tool} (M8). Enable it with `steadyhand chat`.", server.name);
+            return Err(Problem::new(Code::ReviewFailed, message));
+        }
+    }
+    Ok(agent)
 }
 
 /// A server that cannot be asked stops it, since its tools would otherwise pass unreviewed.

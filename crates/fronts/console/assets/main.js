@@ -7,6 +7,8 @@ import { match, startRouting } from "./lib/router.js";
 import { accountPage } from "./pages/account.js";
 import { activityPage } from "./pages/activity.js";
 import { agentPage } from "./pages/agent.js";
+import { agentPublishPage } from "./pages/agent-publish.js";
+import { agentTriggersPage } from "./pages/agent-triggers.js";
 import { auditPage } from "./pages/audit.js";
 import { batchPage } from "./pages/batch.js";
 import { batchesPage } from "./pages/batches.js";
@@ -44,6 +46,8 @@ const ROUTES = [
   ["/agents/:agent/tools/:id/settings", toolSettingsPage, "/"],
   ["/agents/:agent/tools/:id/sharing", toolSharingPage, "/"],
   ["/agents/:agent/tools/:id/versions", toolVersionsPage, "/"],
+  ["/agents/:agent/publish", agentPublishPage, "/"],
+  ["/agents/:agent/triggers", agentTriggersPage, "/"],
   ["/agents/:agent/mcp-servers", mcpServersPage, "/"],
   ["/batches", batchesPage],
   ["/agents/:agent/batches/:id", batchPage, "/batches"],

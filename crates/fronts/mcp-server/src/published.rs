@@ -65,6 +65,13 @@ struct Published {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+struct Ask {
+    request: String,
+    id: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Poll {
     id: String,
 }
@@ -119,6 +126,10 @@ impl Published {
     async fn call(self, name: String, arguments: JsonObject) -> Outcome<Option<Progress>> {
         let Self { service, guest } = &self;
         match name.as_str() {
+            ASK => {
+                let Ask { request, id } = typed(arguments)?;
+                service.ask_as_guest(guest, request, id.filter(|id| !id.is_empty())).await.map(Some)
+            }
             POLL => service.progress(guest, &typed::<Poll>(arguments)?.id).await.map(Some),
             _ => match self.offers().await?.into_iter().find(|(own, _)| *own == name) {
                 Some((_, offer)) => service.run_as_guest(guest, &offer.id, arguments).await.map(Some),

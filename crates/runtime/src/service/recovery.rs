@@ -21,6 +21,7 @@ impl Service {
     /// For a home that was restored, whose queue may have run since. Gives how much was in it.
     pub async fn cancel_all(self: &Arc<Self>, caller: &Caller) -> Result<usize> {
         self.recover_all().await?;
+        self.turn_triggers_off(caller).await?;
         let line: Vec<Work> = self.team.list(Query::default()).await?;
         for work in &line {
             self.cancel(caller, &work.subject).await?;

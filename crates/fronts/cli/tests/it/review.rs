@@ -59,3 +59,23 @@ fn the_exit_code_and_the_files_follow_the_findings() {
         (1, 4)
     );
 }
+
+#[test]
+fn an_agent_file_is_reviewed_as_it_stands() {
+    let desk = Desk::new();
+    desk.write("agent.yaml", "name: Desk\ndescription: Looks at pages.\ntools: [tool.yaml]\n");
+    let review = |rest| {
+        desk.tool("Open https://depot.test/.", rest).steadyhand(&[
+            "review",
+            "--agent",
+            "agent.yaml",
+            "--force",
+        ])
+    };
+    let faulty = review("use_case: hiring-scoring");
+    assert!(
+        faulty.code == Some(1) && faulty.stdout.contains("Errors: 2. Warnings: 0. Infos: 0."),
+        "{faulty:#?}"
+    );
+    assert_eq!(review("supervision: {reviewers: [rae@example.com]}").code, Some(0));
+}

@@ -12,6 +12,8 @@ export function agentFrame(me, agent, actions) {
       tabs("This agent", [
         ["Instructions", page],
         ["MCP servers", `${page}/mcp-servers`],
+        ["Publish", `${page}/publish`],
+        ["Triggers", `${page}/triggers`],
         ["Activity", `${page}/activity`],
       ]),
   ];

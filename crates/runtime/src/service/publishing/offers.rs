@@ -3,10 +3,11 @@
 use super::Guest;
 use crate::service::reply::{Failure, Outcome, not_found};
 use crate::service::tools::ToolRecord;
-use crate::service::{SECOND, Service, Session};
+use crate::service::{Conversation, NewMessage, SECOND, Service, Session};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use std::path::Path;
+use std::sync::Arc;
 use steadyhand_core::evidence::{Outputs, Status};
 use steadyhand_core::tool::{OutputType, Tool};
 use steadyhand_core::{Code, Problem};
@@ -56,11 +57,29 @@ impl Service {
         self.progress(guest, &run.shown.session.id).await
     }
 
+    pub async fn ask_as_guest(
+        self: &Arc<Self>,
+        guest: &Guest,
+        text: String,
+        conversation: Option<String>,
+    ) -> Outcome<Progress> {
+        let new =
+            NewMessage { conversation, text, channel: Some(super::MCP.to_owned()), ..NewMessage::default() };
+        let said = self.say(&guest.caller, &guest.agent.id, new).await?;
+        self.progress(guest, &said.conversation.id).await
+    }
+
     /// Only of what she started herself, whatever else her role lets her see.
     pub async fn progress(&self, guest: &Guest, id: &str) -> Outcome<Progress> {
         let (caller, agent) = (&guest.caller, &guest.agent.id);
         let is_hers =
             |agent_id: &String, requester: &String| agent_id == agent && requester == caller.email();
+        if self.team.get(id).await?.is_some_and(|own: Conversation| is_hers(&own.agent_id, &own.requester)) {
+            self.wait_while(guest, id, |own: &Conversation| own.is_working).await?;
+            let detail = self.conversation(caller, agent, id).await?;
+            let Conversation { id, status, error, .. } = detail.conversation;
+            return Ok(Progress { id, status, outputs: Outputs::new(), reply: detail.reply, error });
+        }
         if !self
             .team
             .get(id)

@@ -8,7 +8,7 @@ use crate::service::callers::{Caller, Role, Scope};
 use crate::service::deeds::Deed;
 use crate::service::reply::{Failure, Outcome, Time, not_found, refuse};
 use crate::service::sealed::Sealed;
-use crate::service::{Service, new_id};
+use crate::service::{NewMessage, Service, new_id};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -183,6 +183,7 @@ impl Service {
         errand: &Errand,
         key: &str,
     ) -> Outcome<Started> {
+        trigger.ensure_enabled()?;
         let (owner, agent) = (&self.owner_of(trigger).await?, &trigger.agent_id);
         Ok(match errand {
             Errand::Run(body) => Started::Run(
@@ -191,7 +192,12 @@ impl Service {
             Errand::Batch(body) => {
                 Started::Batch(self.start_batch(owner, agent, typed(body)?, Some(key)).await?.batch.id)
             }
-            Errand::Request { .. } => return Err(not_found("conversation")),
+            Errand::Request { text, data } => {
+                let channel = Some(if trigger.is_webhook() { "webhook" } else { "schedule" }.to_owned());
+                let (text, data, key) = (text.clone(), data.clone(), Some(key.to_owned()));
+                let new = NewMessage { text, data, unattended: true, channel, key, ..NewMessage::default() };
+                Started::Conversation(self.say(owner, agent, new).await?.conversation.id)
+            }
         })
     }
 

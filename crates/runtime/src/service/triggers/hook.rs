@@ -36,9 +36,7 @@ impl Service {
                            Check the address, the secret and the clock.";
             return refuse(Code::Unauthenticated, message);
         };
-        if !trigger.is_enabled() {
-            return refuse(Code::FeatureDisabled, "This trigger is turned off. Ask its owner to turn it on.");
-        }
+        trigger.ensure_enabled()?;
         self.rates.admit(id, MOST_IN_A_MINUTE)?;
         let Some(fields) = fields_of(body) else {
             return refuse(

@@ -113,6 +113,13 @@ impl Trigger {
         self.settings.enabled != Some(false)
     }
 
+    fn ensure_enabled(&self) -> Outcome<()> {
+        if !self.is_enabled() {
+            return refuse(Code::FeatureDisabled, "This trigger is turned off. Ask its owner to turn it on.");
+        }
+        Ok(())
+    }
+
     fn is_webhook(&self) -> bool {
         matches!(self.settings.on, Cause::Webhook {})
     }
@@ -221,6 +228,15 @@ impl Service {
     ) -> Outcome<Page<Firing>> {
         self.seen_trigger(caller, agent, id).await?;
         Ok(self.page(Firing::of_trigger(id), paging).await?)
+    }
+
+    /// For a home that was restored, which does not know what they have fired for since.
+    pub(super) async fn turn_triggers_off(&self, caller: &Caller) -> Result<()> {
+        for mut trigger in self.team.list::<Trigger>(Query::default()).await? {
+            trigger.settings.enabled = Some(false);
+            self.save_trigger(caller, Some(trigger.changed_at), trigger, "trigger.changed", false).await?;
+        }
+        Ok(())
     }
 
     /// Every replica does all of this, and each firing still happens once.

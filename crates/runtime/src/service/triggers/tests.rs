@@ -62,4 +62,7 @@ async fn replicas_fire_once_and_finish_what_one_of_them_left() {
         let firing = json!(other.trigger(me, &agent, &trigger.id).await.unwrap().last_firing);
         assert_eq!((&firing["started"]["kind"], runs().await), (&json!("run"), 11), "{firing}");
     }
+
+    one.turn_triggers_off(me).await.unwrap();
+    assert!(other.watched_triggers().await.unwrap().is_empty());
 }

@@ -1,7 +1,7 @@
 //! An agent as an MCP server, and the review that comes first.
 
 use super::client::{Client, Made, Reply, Server, claim_tool, eventually, text};
-use crate::claims_site::Claims;
+use crate::claims_site::{Claims, filed};
 use serde_json::{Value, json};
 use steadyhand_runtime::exposure::schema_faults;
 use steadyhand_testkit::OpenIdProvider;
@@ -113,6 +113,14 @@ fn both_eras_run_tools_and_ask_the_agent_with_a_key() {
     );
     assert_eq!(modern.send("tools/call", json!({"name": "absent"})).json()["error"]["code"], -32602);
 
+    let asked = modern.outcome(
+        &modern.call("ask_agent", json!({"request": "File a warranty claim for serial number SN-002."})),
+    );
+    assert_eq!(asked["status"], "needs_input", "{asked}");
+    let answered = legacy.outcome(&legacy.call("ask_agent", json!({"request": "102", "id": asked["id"]})));
+    assert!(text(&answered["reply"]).contains("WC-1002"), "{answered}");
+    assert_eq!(claims.book.sorted(), filed(1..=2));
+
     server.admin.send("DELETE", &format!("{}/keys/{}", tool.agent(), text(&key["id"])), json!({})).data();
     modern.list().refused(401, "UNAUTHENTICATED");
 }
@@ -149,6 +157,11 @@ fn a_key_opens_one_agent_for_one_person_within_limits() {
     let strangers = server.admin.try_to_start(&tool, 1, json!({})).data()["id"].clone();
     assert!(published.call("get_status", json!({"id": strangers})).to_string().contains("NOT_FOUND"));
     uma.post(&format!("{}/conversations", tool.agent()), json!({"text": "Hello"})).refused(404, "NOT_FOUND");
+    assert!(
+        published.call("ask_agent", json!({"request": "Hello"}))["structuredContent"]["reply"].is_string()
+    );
+    publish(&server.admin, &tool, json!({"mcp": true, "chat": true, "everyone": true})).data();
+    uma.post(&format!("{}/conversations", tool.agent()), json!({"text": "Hello"})).data();
     publish(&server.admin, &tool, json!({"mcp": true})).data();
     published.list().refused(403, "FORBIDDEN");
 
@@ -303,6 +316,25 @@ fn live_servers_are_reviewed_and_captured() {
 
     admin.send("DELETE", &format!("{}/publication", tool.agent()), json!({})).data();
     assert_eq!(found(&review()), ["Warning M3 claims", "Error M7 claims"]);
+}
+
+#[cfg(feature = "full")]
+#[test]
+fn a_maker_publishes_and_adds_triggers_in_the_console() {
+    let claims = Claims::plain();
+    let server = Server::start(&claims.desk);
+    let tool = server.admin.make(claim_tool(&claims, json!({})));
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../tests/console/publishing.mjs");
+    assert!(
+        std::process::Command::new("node")
+            .args([script, &server.link, tool.agent()])
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(server.admin.get(&format!("{}/publication", tool.agent())).data()["settings"]["chat"], true);
+    let settings = &server.admin.get(&format!("{}/triggers", tool.agent())).items()[0]["settings"];
+    assert_eq!([&settings["on"], &settings["enabled"]], [&json!({"kind": "webhook"}), &json!(false)]);
 }
 
 #[cfg(feature = "full")]

@@ -112,13 +112,20 @@ fn a_webhook_takes_only_what_is_signed_and_acts_as_its_maker() {
     maker.send("PATCH", &path, json!({"enabled": false})).data();
     deliver(&server, &renewed, "d", event.clone()).refused(403, "FEATURE_DISABLED");
 
+    let asking = json!({"tool_id": null, "request": "File a warranty claim."});
+    let asking = add(&maker, &tool, json!({"kind": "webhook"}), asking).data();
+    let started = deliver(&server, &asking, "a", json!({"serial_number": "SN-002", "amount": 102})).data();
+    maker
+        .reaches(&format!("{}/conversations/{}", tool.agent(), text(&started["started"]["id"])), "completed");
+    assert_eq!(claims.book.sorted(), filed(1..=2));
+
     let theirs = add(&server.admin, &tool, json!({"kind": "webhook"}), json!({})).data();
     maker.post(&format!("{}/secret", path_of(&theirs)), json!({})).refused(403, "FORBIDDEN");
     assert_eq!(
         claims.desk.steadyhand(&["admin", "change", "mia@example.com", "--role", "user"]).code,
         Some(0)
     );
-    deliver(&server, &renewed, "b", event).refused(403, "FEATURE_DISABLED");
+    deliver(&server, &asking, "b", event).refused(403, "FORBIDDEN");
 }
 
 #[test]
@@ -158,4 +165,48 @@ fn a_folder_must_be_allowed_and_gives_up_only_whole_sheets() {
 
     server.set(json!({"watched_folders": []}));
     assert!(text(&server.admin.get(&path_of(&trigger)).data()["trouble"]).contains("watched_folders"));
+}
+
+#[cfg(feature = "full")]
+#[test]
+fn two_replicas_fire_once_though_one_is_killed() {
+    use steadyhand_testkit::{Postgres, Seaweed, shared_home};
+    let (postgres, seaweed, claims) = (Postgres::start(), Seaweed::start(), Claims::plain());
+    let desks = [(); 2].map(|()| {
+        let variables = shared_home(&postgres, &seaweed).into_iter();
+        variables.fold(crate::harness::Desk::new(), |desk, (name, value)| desk.with_env(name, &value))
+    });
+    let ([one, other], inbox) = (desks.each_ref().map(Server::start), claims.desk.path("inbox"));
+    fs::create_dir(&inbox).unwrap();
+    one.set(json!({"watched_folders": [inbox]}));
+    let tool = one.admin.make(claim_tool(&claims, json!({"access": {"websites": ["nowhere.localhost"]}})));
+    let event = json!({"serial_number": "SN-001", "amount": 101});
+    let due = (Timestamp::now() + SignedDuration::from_secs(15)).strftime("%-S %-M %-H * * *").to_string();
+    let [schedule, folder, hook] = [
+        json!({"kind": "schedule", "cron": due, "time_zone": "UTC"}),
+        json!({"kind": "folder", "path": inbox, "quiet_seconds": 1}),
+        json!({"kind": "webhook"}),
+    ]
+    .map(|on| {
+        let more = if on["kind"] == "schedule" { json!({"inputs": event}) } else { json!({}) };
+        add(&one.admin, &tool, on, more).data()
+    });
+    for row in 1..=5 {
+        fs::write(inbox.join(format!("{row}.csv")), sheet([row])).unwrap();
+        std::thread::scope(|scope| {
+            for replica in [&one, &other] {
+                let (hook, event) = (&hook, event.clone());
+                scope.spawn(move || deliver(replica, hook, &row.to_string(), event).data());
+            }
+        });
+    }
+    firings(&other, &schedule, 1);
+    drop(one);
+
+    fs::write(inbox.join("6.csv"), sheet([6])).unwrap();
+    let fired =
+        [(&folder, 6), (&hook, 5), (&schedule, 1)].map(|(own, least)| firings(&other, own, least).len());
+    let mut runs = other.admin.get(&tool.runs).items();
+    runs.retain(|run| run["batch_id"].is_null());
+    assert_eq!((fired, runs.len(), other.admin.get(&tool.batches).items().len()), ([6, 5, 1], 6, 6));
 }
