@@ -74,9 +74,9 @@ class OnWindows(unittest.TestCase):
             """
             1. Start notepad.exe and press Ctrl+O.
             2. Enter {letter} in File name and click Open.
-            3. Choose Search > Replace.
-            4. Enter "NAME" in Find What and {name} in Replace With.
-            5. Click Replace All, then click Cancel.
+            3. Press Ctrl+F.
+            4. Enter "NAME" in Find What, click Find Next, then click Cancel.
+            5. Type {name}.
             6. Press Ctrl+S.
             """,
             "inputs: { name: text, letter: file }",
@@ -119,17 +119,8 @@ class OnWindows(unittest.TestCase):
 
     def test_a_password_goes_to_its_app_and_into_no_record_of_ours(self):
         self.wine(PROGRAM, "credentials", "add", "--app", "Stock Book", "--username", "ada", given="Tr0ub4dor-ü\n")
-        runs = self.run_tool(
-            """
-            1. Open Stock Book.
-            2. Enter "Nails" in Item and 5 in Quantity.
-            3. Enter the password in Password.
-            4. Click Save.
-            """,
-            "",
-        )
-        self.assert_ended(runs, "completed")
-        self.assertEqual(RECORDS.read_text(encoding="utf-8"), "Nails|5||Tr0ub4dor-ü|0|0|;\n")
+        self.assert_ended(self.run_tool("1. Open Stock Book and click Account.\n2. Sign in.", ""), "completed")
+        self.assertEqual(RECORDS.read_text(encoding="utf-8"), "ada:Tr0ub4dor-ü;\n")
         kept = [file for file in (self.folder / "home").rglob("*") if file.is_file()]
         self.assertTrue(kept)
         self.assertEqual([file for file in kept if b"Tr0ub4dor" in file.read_bytes()], [])

@@ -76,6 +76,16 @@ static void fill(void) {
     clear();
 }
 
+static INT_PTR CALLBACK on_sign_in(HWND window, UINT message, WPARAM what, LPARAM detail) {
+    WCHAR line[128];
+    if (message != WM_COMMAND || what != IDOK) return FALSE;
+    int length = GetDlgItemTextW(window, USER_NAME, line, 60);
+    line[length] = L':';
+    GetDlgItemTextW(window, PASSWORD, line + length + 1, 60);
+    record(line);
+    return EndDialog(window, 0);
+}
+
 static INT_PTR CALLBACK on_form(HWND window, UINT message, WPARAM what, LPARAM detail) {
     WCHAR line[64];
     form = window;
@@ -85,6 +95,7 @@ static INT_PTR CALLBACK on_form(HWND window, UINT message, WPARAM what, LPARAM d
     else if (what == IDCLOSE) EndDialog(window, 0);
     else if (what == IDOK) save();
     else if (what == NEW) clear();
+    else if (what == ACCOUNT) DialogBoxW(NULL, MAKEINTRESOURCEW(SIGN_IN), window, on_sign_in);
     else if (what == FREEZE) Sleep(INFINITE);
     else if (what == MAKEWPARAM(WAREHOUSE, CBN_SELCHANGE)) GetDlgItemTextW(form, WAREHOUSE, warehouse, 64);
     else if (what == EXPORT_COUNT) {

@@ -1,6 +1,9 @@
 #define MAIN 1
+#define SIGN_IN 2
 #define NEW 100
 #define EXPORT_COUNT 101
+#define ACCOUNT 102
+#define USER_NAME 109
 #define ITEM 110
 #define QUANTITY 111
 #define WAREHOUSE 112

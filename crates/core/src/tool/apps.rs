@@ -44,7 +44,8 @@ impl Word<'_> {
     }
 
     fn is_name(&self) -> bool {
-        self.text.contains(char::is_uppercase) && !self.text.contains(['{', '/', '\\'])
+        (self.text.contains(char::is_uppercase) || self.text.ends_with(".exe"))
+            && !self.text.contains(['{', '/', '\\'])
     }
 
     fn is_plain(&self) -> bool {
@@ -234,6 +235,7 @@ mod tests {
         for (text, expected) in [
             ("1. Open Ledger.\n2. Click Open Account.", "Ledger"),
             ("Start the Ledger app and choose File > Open Recent.", "Ledger"),
+            ("Start ledger.exe and press Ctrl+O.", "ledger.exe"),
             ("open ledger, then type {a}", "ledger"),
             ("Launch the text editor Quill. Switch to Till.", "Quill, Till"),
             ("Open the file manager (Drawer) and open Invoices.", "Drawer, Invoices?"),

@@ -219,10 +219,8 @@ impl<'a> Builder<'a> {
         for &child in children {
             let mut pages = tree.children[child].clone();
             pages.sort_unstable();
-            match tabs
-                .as_ref()
-                .filter(|tabs| tree.elements[child].kind == Kind::Pane && tabs.len() == pages.len())
-            {
+            let is_stack = tree.elements[child].kind == Kind::Pane && tree.elements[child].name.is_empty();
+            match tabs.as_ref().filter(|tabs| is_stack && tabs.len() == pages.len()) {
                 Some(tabs) => {
                     tabs.iter().zip(pages).for_each(|(&tab, page)| self.add_page(tab, &[page], setting))
                 }
