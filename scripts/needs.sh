@@ -277,7 +277,7 @@ need_windows() {
     export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="--sysroot $sysroot"
 }
 
-# Wine, a screen for it, and a C: drive that each test copies.
+# Wine, a screen for it, and a C: drive that each run of the tests copies.
 need_wine() {
     need_windows
     { have wine && have xvfb-run && have xauth && have jwm; } ||

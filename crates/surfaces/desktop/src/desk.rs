@@ -115,6 +115,8 @@ pub struct Element {
     pub disabled: bool,
     pub editable: bool,
     pub multiline: bool,
+    /// Its text has changed since the app last saved it.
+    pub unsaved: bool,
     pub password: bool,
     pub focused: bool,
     /// Enter presses it.

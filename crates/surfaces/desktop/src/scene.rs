@@ -53,6 +53,13 @@ pub fn main_windows(windows: &[Window]) -> Vec<&Window> {
     mains
 }
 
+/// With the star of an unsaved document, which some editors do not show. Its going proves a save.
+fn title(window: &Window, tree: &[Element]) -> String {
+    let mut fields = tree.iter().filter(|element| element.kind == Kind::Edit);
+    let is_unsaved = fields.next().is_some_and(|only| only.unsaved && fields.next().is_none());
+    format!("{}{}", if is_unsaved && !window.title.contains('*') { "*" } else { "" }, window.title)
+}
+
 fn is_bare(elements: &[Element]) -> bool {
     elements.iter().all(|element| element.kind == Kind::Pane)
 }
@@ -181,7 +188,11 @@ impl Desktop {
         };
         let page = Observation {
             tabs: main_windows(windows).into_iter().map(tab).collect(),
-            title: shown.first().map(|window| window.title.clone()).unwrap_or_default(),
+            title: shown
+                .first()
+                .zip(trees.first())
+                .map(|(window, tree)| title(window, tree))
+                .unwrap_or_default(),
             document: u64::from(app.process) << 16,
             viewport: within(self.screen, self.screen),
             omitted: usize::from(!hidden || is_cut),

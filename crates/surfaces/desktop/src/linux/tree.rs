@@ -224,6 +224,7 @@ impl Bus {
             disabled: !states.has(State::Enabled) && !states.has(State::Sensitive) && kind != Kind::ListItem,
             editable: states.has(State::Editable) && !states.has(State::ReadOnly),
             multiline: states.has(State::MultiLine),
+            unsaved: false,
             password: is_password,
             focused: states.has(State::Focused),
             is_default: states.has(State::IsDefault),

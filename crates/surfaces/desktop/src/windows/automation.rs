@@ -236,8 +236,8 @@ fn leaf(node: &Node, kind: Kind, known: Option<&String>) -> Result<Branch> {
         && field.kind == kind
         && (field.password || !element.password)
     {
-        let Element { value, options, password, multiline, editable, .. } = field;
-        element = Element { value, options, password, multiline, editable, ..element };
+        let Element { value, options, password, multiline, editable, unsaved, .. } = field;
+        element = Element { value, options, password, multiline, editable, unsaved, ..element };
     } else if element.password {
         element.value = UNCOUNTED.into();
     } else if let Some(value) = value_of(node, kind, known)? {

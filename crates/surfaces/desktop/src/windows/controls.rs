@@ -8,7 +8,9 @@ use crate::geometry::{contains, middle};
 use std::collections::HashMap;
 use steadyhand_core::Result;
 use steadyhand_core::page::Rect;
-use windows::Win32::UI::Controls::{BS_DEFCOMMANDLINK, BS_DEFSPLITBUTTON, EM_GETPASSWORDCHAR, EM_SETSEL};
+use windows::Win32::UI::Controls::{
+    BS_DEFCOMMANDLINK, BS_DEFSPLITBUTTON, EM_GETMODIFY, EM_GETPASSWORDCHAR, EM_SETSEL,
+};
 use windows::Win32::UI::WindowsAndMessaging::*;
 
 pub const DIALOG_CLASS: &str = "#32770";
@@ -210,7 +212,8 @@ fn edit(control: Hwnd) -> Result<Element> {
         false => plain_lines(&control.text()?),
     };
     let (editable, multiline) = (style & ES_READONLY == 0, style & ES_MULTILINE != 0);
-    Ok(Element { kind: Kind::Edit, value, password, editable, multiline, ..Element::default() })
+    let unsaved = multiline && control.send(EM_GETMODIFY, 0, 0)? != 0;
+    Ok(Element { kind: Kind::Edit, value, password, editable, multiline, unsaved, ..Element::default() })
 }
 
 fn combo(control: Hwnd) -> Result<Option<Element>> {
