@@ -62,7 +62,7 @@ await visit(async (open) => {
   await sees("With outputs of orders__look_up_order");
   await inspect("conversation");
   await follow("File warranty claim");
-  await sees("Run completed");
+  await sees("Test completed");
   assert.deepEqual(
     orders.calls().map(({ name }) => name),
     ["look_up_order", "refund_order"],

@@ -112,6 +112,13 @@ impl Mood {
             _ if mentions(lead, "can you actually") && has_question_mark => Self::AboutTheJob,
             _ if is_free && mentions(head, ABOUT) && !is_how_much => Self::AboutTheJob,
             None if opens_a_question(rest) => Self::LookUp,
+            None if mentions(
+                head,
+                "update on|news on|news of|status of|status on|like to know|want to know",
+            ) =>
+            {
+                Self::LookUp
+            }
             None if gives_up(words) => Self::Statement,
             None if mentions(words, REFUSALS) => Self::Negated,
             None if mentions(words, ASIDES) => Self::Aside,

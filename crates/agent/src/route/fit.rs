@@ -1,4 +1,4 @@
-//! How well each tool fits a request. The weights were fitted on `tests/routing/tuning-*.json`.
+//! How well each tool fits a request. Most weights were fitted on `tests/routing/tuning-*.json`.
 
 use super::bars::{bar, explains};
 use super::profile::{Profile, Wish};
@@ -147,14 +147,20 @@ fn weigh(
     let only_removes = job.is_only(&[Aim::Remove, Aim::Any, Aim::Own]) && job.may(Aim::Remove);
     let is_its_verb =
         tool.name.contains(&verb.word) || !concepts(&[stem(&verb.word)]).is_disjoint(&tool.concepts);
+    let things = concepts(&verb.object.iter().map(|word| stem(word)).collect::<Vec<_>>());
+    let names_another_thing =
+        !things.is_empty() && things.is_disjoint(&tool.concepts) && object.is_some_and(|share| share < 0.5);
     let flag = |is_so: bool| f32::from(is_so);
     // The weight in its rank, the weight in its odds, and the sign.
-    let signs: [(f32, f32, f32); 21] = [
+    let signs: [(f32, f32, f32); 23] = [
         (4.9, 0.0, near.summary),
         (4.8, 0.0, near.signature),
         (5.6, 0.0, near.gist),
         (0.0, 6.0, nearest - near.elsewhere),
         (0.0, -2.0, flag(nearest < TOO_FAR)),
+        (0.0, -1.2, flag(nearest < 2.0 * TOO_FAR && beside_the_verb.unwrap_or(0.0) < 2.0 * TOO_FAR)),
+        // An unknown word may be any of the tool's wares, but a known one names some other job's.
+        (-0.5, -1.5, flag(verb.acts() && names_another_thing)),
         (0.9, 0.0, same_words.min(2.0) / 2.0),
         (1.1, 0.0, synonyms.min(2.0) / 2.0),
         (2.6, 1.5, understood),

@@ -127,13 +127,17 @@ impl<'a> Profile<'a> {
             tool.context
         );
         let telling = content(&all);
+        // "Raise a PO" for "Create purchase order".
+        let initials: String =
+            words(&tool.name).iter().skip(1).filter_map(|word| word.chars().next()).collect();
+        let initials = Some(initials).filter(|initials| initials.len() > 1);
         Self {
             tool,
             job: Job::of(&tool.name, &description),
             summary: format!("{name}: {description}"),
             signature: format!("{name} with {}", inputs.join(", ")),
             name: content(&name),
-            stems: telling.iter().map(|word| stem(word)).collect(),
+            stems: telling.iter().chain(&initials).map(|word| stem(word)).collect(),
             words: telling.into_iter().take(MOST_TOOL_WORDS).collect(),
             concepts: concepts(&stems(&all)),
         }
