@@ -269,7 +269,8 @@ mod tests {
         #[test]
         fn a_name_is_from_the_text_and_never_an_input(text in "((Open|in|the|app|till|Zoë|\\{A\\}|for|\\.|“|\\(|\\))[ \n]?){0,12}") {
             for app in find_apps(&text, &["till".to_owned()]) {
-                prop_assert!(!app.name.contains('{') && text.get(app.place).is_some());
+                let is_input = app.name.contains('{');
+                prop_assert!(!is_input && text.get(app.place).is_some());
             }
         }
     }

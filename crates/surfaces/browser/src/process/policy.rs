@@ -73,7 +73,8 @@ fn in_files(folder: &Path, policy: &str) -> Option<(u64, String)> {
     })
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use super::*;
 

@@ -175,7 +175,7 @@ fn a_key_opens_one_agent_for_one_person_within_limits() {
 }
 
 /// The code flow, as an MCP client does it.
-fn tokens(server: &Server, provider: &OpenIdProvider, resource: &str, scope: &str) -> Value {
+fn tokens(provider: &OpenIdProvider, resource: &str, scope: &str) -> Value {
     let common = [
         ("client_id", provider.client_id.as_str()),
         ("redirect_uri", "http://127.0.0.1/back"),
@@ -227,15 +227,15 @@ fn an_access_token_must_be_meant_for_this_agent() {
     );
 
     let list = |token: &Value| Published::new(server.stranger().bearing(text(token)), &tool, MODERN).list();
-    let good = tokens(&server, &provider, text(&url), "agent.call");
+    let good = tokens(&provider, text(&url), "agent.call");
     list(&good["access_token"]).refused(403, "FORBIDDEN");
     server.person("ana", "user");
     assert_eq!(list(&good["access_token"]).json()["result"]["tools"][0]["name"], "ask_agent");
-    let elsewhere = tokens(&server, &provider, &format!("{}/mcp/other", server.url), "agent.call");
+    let elsewhere = tokens(&provider, &format!("{}/mcp/other", server.url), "agent.call");
     for token in [&elsewhere["access_token"], &good["id_token"], &key(&maker, &tool)["key"]] {
         list(token).refused(401, "UNAUTHENTICATED");
     }
-    let narrow = list(&tokens(&server, &provider, text(&url), "agent.look")["access_token"]);
+    let narrow = list(&tokens(&provider, text(&url), "agent.look")["access_token"]);
     assert!(
         narrow.status == 403
             && narrow.headers["www-authenticate"].to_str().unwrap().contains("insufficient_scope")
