@@ -27,6 +27,7 @@ pub(crate) struct Submission {
 /// An app seldom says that it has saved. Its title loses a star, or Save turns grey.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Looks {
+    is_app: bool,
     title: String,
     grey_buttons: usize,
     content: u64,
@@ -38,7 +39,7 @@ impl Looks {
         let mut content = DefaultHasher::new();
         shown().for_each(|node| (&node.name, &node.value, node.checked, node.disabled).hash(&mut content));
         let grey_buttons = shown().filter(|node| node.role == Role::Button && node.disabled).count();
-        Self { title: page.title.clone(), grey_buttons, content: content.finish() }
+        Self { is_app: page.is_app(), title: page.title.clone(), grey_buttons, content: content.finish() }
     }
 }
 
@@ -216,7 +217,11 @@ impl Proof {
     pub fn verdict(&self, ledger: &Ledger) -> Result<(), Problem> {
         let Some(filing) = &self.filing else { return Ok(()) };
         let is_proved = match self.fresh_output {
-            Some(is_new) => is_new || self.confirmed,
+            Some(is_new) => {
+                is_new
+                    || self.confirmed
+                    || self.form_gone && filing.looks.is_app && filing.purpose == Purpose::MaySubmit
+            }
             None => self.confirmed || self.form_gone && self.trouble.is_none(),
         };
         if is_proved {

@@ -33,5 +33,5 @@ pub(crate) async fn worker_executor(headed: bool) -> Result<(Arc<Executor>, Arc<
     spare.refill().await?;
     let abilities = Abilities { holds_requests: true, gives_tree: true };
     let unshared = steadyhand_core::signature::new_secret(steadyhand_secrets::random()?);
-    Ok((Executor::new(spare.clone(), abilities, unshared, Limits::default()), spare))
+    Ok((Executor::new(Arc::new(computer(spare.clone())?), abilities, unshared, Limits::default()), spare))
 }

@@ -164,8 +164,9 @@ impl Desktop {
 
     async fn type_in(&self, scene: &Scene, target: Option<Target>, entry: &Entry) -> Result<()> {
         let front = self.unchanged_front(scene).await?;
-        let focused =
-            scene.page.nodes.iter().rfind(|node| node.focused && node.role.is_field() && !node.covered);
+        let focused = scene.page.nodes.iter().rfind(|node| {
+            node.focused && matches!(node.role, Role::Textbox | Role::Combobox) && !node.covered
+        });
         let blind = (
             Node { role: Role::Canvas, ..Node::default() },
             Place { window: front.id, element: None, pane: front.rect },

@@ -25,6 +25,7 @@ pub struct Scene {
     /// The desk's count of changes when it was read.
     pub changes: u64,
     pub has_tree: bool,
+    has_hidden: bool,
 }
 
 /// The window that keys are for.
@@ -92,12 +93,19 @@ impl Desktop {
     /// Closed menus and rows out of sight take long to read, so they are read only when words are missing.
     pub async fn look(&self, look: &Look) -> Result<Arc<Scene>> {
         let app = self.app()?;
-        let mut scene = self.read(&app, look.everything).await?;
-        if !look.everything && !look.words.iter().all(|word| scene.shows(word)) {
-            scene = self.read(&app, true).await?;
+        let last = {
+            let state = self.state.lock();
+            Some(state.scene.clone()).filter(|last| state.is_current && last.changes == self.desk.changes())
+        };
+        let mut scene = match last {
+            Some(last) => last,
+            None => Arc::new(self.read(&app, look.everything).await?),
+        };
+        if !scene.has_hidden && (look.everything || !look.words.iter().all(|word| scene.shows(word))) {
+            scene = Arc::new(self.read(&app, true).await?);
         }
-        let scene = Arc::new(scene);
-        self.state.lock().scene = scene.clone();
+        let state = &mut *self.state.lock();
+        (state.scene, state.is_current) = (scene.clone(), true);
         Ok(scene)
     }
 
@@ -128,7 +136,7 @@ impl Desktop {
                 return Err(Problem::new(Code::AppFailed, message));
             }
             let scene = self.compose(app, &windows, &trees, hidden).await?;
-            return Ok(Scene { windows, changes, ..scene });
+            return Ok(Scene { windows, changes, has_hidden: hidden, ..scene });
         }
     }
 

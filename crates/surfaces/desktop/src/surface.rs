@@ -37,6 +37,8 @@ pub struct State {
     pub app: Option<App>,
     pub opened: Vec<Opened>,
     pub scene: Arc<Scene>,
+    /// Nothing has been done or waited for since the scene was read.
+    pub is_current: bool,
     pub targets: Targets,
     pub secrets: Vec<String>,
     pub secret_fields: HashSet<Target>,
@@ -113,7 +115,7 @@ impl Surface for Desktop {
     async fn prepare(&self, _downloads: &Path) -> Result<()> {
         self.timed(self.desk.focus()).await?;
         let state = &mut *self.state.lock();
-        (state.app, state.scene) = Default::default();
+        (state.app, state.scene, state.is_current) = Default::default();
         state.opened.iter_mut().for_each(|opened| opened.is_used = true);
         state.secret_fields.clear();
         state.targets.forget_if_many();
@@ -126,6 +128,7 @@ impl Surface for Desktop {
 
     async fn act(&self, actions: &[Action<Entry>]) -> Vec<Result<Outcome>> {
         drop(self.shutter.write().await);
+        self.state.lock().is_current = false;
         let mut results = Vec::new();
         for action in actions {
             let started = Instant::now();
@@ -178,6 +181,7 @@ impl Surface for Desktop {
     }
 
     async fn wait_for_change(&self, limit: Duration) -> Result<()> {
+        self.state.lock().is_current = false;
         let seen = self.state.lock().scene.changes;
         self.desk.wait_for_change(seen, limit.min(LONGEST_BLINK)).await;
         self.settle().await

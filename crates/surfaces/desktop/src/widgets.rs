@@ -79,7 +79,8 @@ impl Widget<'_> {
     pub fn holds(&self, shown: &str) -> bool {
         let text = self.text().unwrap_or_default();
         match (self.node.role, self.node.kind.as_str()) {
-            (_, "password") => shown == UNCOUNTED || shown.chars().count() == text.chars().count(),
+            // Qt does not even tell its length.
+            (_, "password") => shown.is_empty() || shown == UNCOUNTED || shown.chars().count() == text.chars().count(),
             (_, PATH) => shown == text,
             (Role::Select, _) => {
                 let chosen = pick_option(&self.entry.value, &self.node.options).ok();
@@ -227,6 +228,7 @@ impl Widget<'_> {
         }
         let ways: &[Way] = match element.kind {
             _ if self.node.kind == PATH => &[Way::Whole, Way::Keys],
+            _ if element.password => &[Way::Keys, Way::SlowKeys],
             Kind::Spinner => &[Way::Keys, Way::AllButLast, Way::Whole],
             _ => &[Way::AllButLast, Way::Whole, Way::Keys, Way::SlowKeys],
         };
@@ -266,7 +268,7 @@ impl Widget<'_> {
             if !typed.is_empty() {
                 self.press(if element.multiline { &[Key::Control, Key::End] } else { &[Key::End] }).await?;
             }
-        } else if !desktop.current(element.id).await?.value.is_empty() {
+        } else if element.password || !desktop.current(element.id).await?.value.is_empty() {
             self.press(&SELECT_ALL).await?;
             if typed.is_empty() {
                 self.press(&[Key::Backspace]).await?;

@@ -212,8 +212,9 @@ impl Names<'_> {
     }
 
     fn file_deed(&self, words: &[Token]) -> Option<Command> {
-        if let Some(file) = words.after("open|open up|load|reopen") {
+        if let Some(file) = words.after("open|open up|load|reopen|go to|go into|navigate to|browse to") {
             let path = self.file_named(file)?;
+            // "Go to {name}" may be anything that is listed, which the window decides.
             let is_a_file = path.names().next().is_some() || path.to_string().contains(['/', '\\', '.']);
             return (is_a_file && file.before("menu|tab|dialog").is_none())
                 .then_some(Command::File { path, saves: false });

@@ -45,7 +45,8 @@ impl Names<'_> {
         let written = name.text().to_lowercase();
         let parts: Vec<&str> = written.split(['+', '-']).map(str::trim).collect();
         let key_of = |part: &&str| {
-            let is_sure = is_key || parts.len() > 1;
+            let is_sure =
+                is_key || parts.len() > 1 || self.is_in_app && crate::words::listed("end|down|up", part);
             let mut known = KEYS.iter().chain(KEYS_OR_LABELS.iter().filter(|_| is_sure));
             let function =
                 part.strip_prefix('f').is_some_and(|figure| figure.parse::<u8>().is_ok_and(|n| n <= 12));

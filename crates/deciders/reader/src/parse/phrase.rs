@@ -84,6 +84,8 @@ const PLACE_WORDS: &str = "the|very|far|top|upper|bottom|lower|left|right|hand|c
 const LOOKS: &str = "left-hand|right-hand|plain|regular|ordinary|normal|tiny|dark|white|little|small|big|\
     large|blue|green|red|orange|grey|gray|black|yellow|main|relevant|\
     corresponding|matching|right|correct|resulting|newly created";
+const THINGS: &str =
+    "folder|subfolder|directory|file|node|note|account|contact|task|database|archive|category";
 const HOLDERS: &str = "box|panel|card|tile|pane|side|column|area|half|block|one";
 /// More words than any label has. It also bounds the ways to take them apart.
 const LONGEST: usize = 32;
@@ -236,6 +238,17 @@ impl Names<'_> {
                     readings.insert(at, reading(label, Some(kind), nth));
                 }
             }
+        }
+        // In an app, "the Invoices folder" and "the file notes.txt" are listed by their names alone.
+        if self.is_in_app
+            && let [first, .., last] = plain
+        {
+            let name = plain.before(THINGS).filter(|_| !last.is_capital());
+            let name = name.or(plain
+                .after(THINGS)
+                .filter(|_| !first.is_capital())
+                .map(|rest| rest.without_lead("called|named")));
+            readings.extend(name.filter(|name| !name.is_empty()).map(|name| reading(name, None, None)));
         }
         // "Claim {number}": the word before a value says what it is, and need not be on the page.
         if let [noun @ .., value] = plain

@@ -64,7 +64,12 @@ impl Pass<'_> {
         if manner != Manner::Visit && written == target.written {
             return None;
         }
-        if let Some(flow) = self.is_outdated.then_some(Flow::Observe).or_else(|| self.widen()) {
+        if let Some(flow) = self
+            .is_outdated
+            .then_some(Flow::Observe)
+            .or_else(|| self.widen())
+            .or_else(|| self.show_as_list(step))
+        {
             return Some(flow);
         }
         let is_here = self
@@ -72,6 +77,30 @@ impl Pass<'_> {
             .all()
             .any(|at| crate::words::same_text(self.view[at].label().trim_end_matches(['.', '…']), name));
         (!is_here).then(|| self.instead(step, Command::Open(Template::text(app::address(name)))))
+    }
+
+    /// Icons are often drawn with nothing to read, and the same things as a list are not.
+    pub fn show_as_list(&mut self, step: &Step) -> Option<Flow> {
+        let view = self.view;
+        let has_icons = |&at: &usize| {
+            view[at].parent.is_some_and(|parent| mentions(&view[parent].name, "icon|icons|compact"))
+        };
+        view.with_role(Role::Canvas)
+            .find(has_icons)
+            .filter(|_| view.page.is_app() && view.dialog().is_none())?;
+        if !matches!(step.command, Command::Press { .. } | Command::Read { .. } | Command::Drag { .. }) {
+            return None;
+        }
+        let item = |names: &str| {
+            view.all().find(|&at| {
+                view[at].role == Role::MenuItem && listed(names, &plain(view[at].label()).join(" "))
+            })
+        };
+        let is_untried = |at: &usize| !self.progress.attempt.pressed.contains(&view[*at].target);
+        let list = item("list view|as list|view as list|view as detailed list|detailed list view|details");
+        let at = list.filter(|&at| !view[at].concealed).or_else(|| item("view")).filter(is_untried)?;
+
+        Some(self.press_aside(at, format!("Show the items as a list, for: {}", step.text)))
     }
 
     fn document(&self) -> Option<usize> {
@@ -122,14 +151,32 @@ impl Pass<'_> {
         let focused = focused.filter(|&at| {
             view[at].kind == "multiline" || self.pressed_here().is_some() && self.progress.entries.is_empty()
         });
+        // A box that the last step has just brought up.
+        let is_new = |&at: &usize| {
+            view[at].fresh && view[at].value.is_empty() && view[at].role == Role::Textbox && !view[at].covered
+        };
+        let revealed = || match view
+            .shown()
+            .filter(takes_keys)
+            .filter(is_new)
+            .filter(|at| !self.progress.filled.contains(&view[*at].target))
+            .collect::<Vec<_>>()[..]
+        {
+            [only] if self.pressed_here().is_some() => Some(only),
+            _ => None,
+        };
         let at = match field {
             Some(field) if self.means_document(&field.written) => self.document(),
             Some(_) => return None,
             None if is_bound && !mentions(&step.text, "rename") => return None,
-            None => focused.or_else(|| self.document()),
+            None => focused.or_else(revealed).or_else(|| self.document()),
         };
         let Some(at) = at else {
-            view.with_role(Role::Canvas).rfind(|&at| !view[at].covered).filter(|_| field.is_none())?;
+            view.with_role(Role::Canvas)
+                .rfind(|&at| {
+                    !view[at].covered && view.dialog().is_none_or(|own| view.subtree(own).contains(&at))
+                })
+                .filter(|_| field.is_none())?;
             return Some(self.type_at_caret(step, None, template, ("", "")));
         };
         let replaces = mentions(&step.text, "replace|overwrite|set|change|clear|fill|erase|empty the");

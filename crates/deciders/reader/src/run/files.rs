@@ -165,17 +165,15 @@ impl Pass<'_> {
             matches!(view[at].role, Role::Cell | Role::ListItem)
                 && crate::words::same_text(&view[at].name, &value.to_string())
         });
-        if is_listed || !looks_like_a_file(value) {
+        let is_location = |&at: &usize| view[at].value.starts_with('/') && view.in_navigation(at);
+        let location = view.with_role(Role::Textbox).find(is_location);
+        if is_listed || !looks_like_a_file(value) || location.is_some() && !value.to_string().contains('/') {
             let target = Phrase::labelled(path.clone());
             return Some(
                 self.instead(step, Command::Press { target, manner: Manner::Visit, longer: Vec::new() }),
             );
         }
-        let is_location = |&at: &usize| {
-            view[at].value.len() > 1 && view[at].value.starts_with('/') && view.in_navigation(at)
-        };
-        let location =
-            view.with_role(Role::Textbox).find(is_location).filter(|_| value.to_string().contains('/'))?;
+        let location = location?;
         self.progress.queue.insert(1, Step { command: Command::Key("Enter".into()), ..step.clone() }.into());
         let flow = self.put(step, &self.lone_slot(location), path, Some(false));
         self.progress.has_entries = false;

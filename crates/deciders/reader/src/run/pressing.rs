@@ -359,6 +359,8 @@ impl Pass<'_> {
         });
         let intent = match keys {
             "Control+s" if self.view.page.is_app() => Some(Intent::Decide),
+            // It unlocks, and files nothing.
+            "Enter" if self.view.page.is_app() && entrance::form(self.view).is_some() => None,
             "Delete" if self.view.page.is_app() => Some(Intent::Unknown),
             _ => step.command.intent(),
         };

@@ -78,6 +78,7 @@ impl Pass<'_> {
         self.widen()
             .or_else(|| self.open_named(step, readings))
             .or_else(|| self.sign_in_if_shown(step))
+            .or_else(|| self.show_as_list(step))
             .or_else(|| self.wait_if_busy())
             .or_else(|| self.scroll_on(step))
             .or_else(|| if seeks_record { self.turn_page(step) } else { self.follow_signpost(step) })

@@ -5,6 +5,7 @@ use super::session::COOKIE_KIND;
 use super::unavailable;
 use crate::desk::{Picture, Window, WindowKind};
 use parking_lot::Mutex;
+use std::collections::HashSet;
 use std::io::IoSlice;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -67,6 +68,8 @@ pub struct Display {
     /// Never shown. The window manager's answers are addressed to it.
     own: u32,
     pings: AtomicU32,
+    /// Windows that became modal once shown, which only a window manager would write down.
+    modal: Mutex<HashSet<u32>>,
     echoes: watch::Sender<Echoes>,
 }
 
@@ -117,18 +120,28 @@ impl Display {
         let (atoms, own) = (Atoms::new(&connection)?.reply()?, connection.generate_id()?);
         let events = CreateWindowAux::new().event_mask(EventMask::PROPERTY_CHANGE);
         connection.create_window(0, own, root, 0, 0, 1, 1, 0, WindowClass::INPUT_OUTPUT, 0, &events)?;
-        let events = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
+        // Qt sends its echoes to those who watch the root itself.
+        let events =
+            EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
         connection
             .change_window_attributes(root, &ChangeWindowAttributesAux::new().event_mask(events))?
             .check()?;
-        let (spares, last_focus, pings, echoes) = Default::default();
-        Ok(Self { connection, root, spares, last_focus, atoms, own, pings, echoes })
+        let (spares, last_focus, pings, modal, echoes) = Default::default();
+        Ok(Self { connection, root, spares, last_focus, atoms, own, pings, modal, echoes })
     }
 
     fn listen(&self, changes: &watch::Sender<u64>) {
         while let Ok(event) = self.connection.wait_for_event() {
             match event {
                 Event::DestroyNotify(gone) if gone.window == self.own => return,
+                Event::DestroyNotify(gone) => _ = self.modal.lock().remove(&gone.window),
+                Event::ClientMessage(message) if message.type_ == self.atoms._NET_WM_STATE => {
+                    match message.data.as_data32() {
+                        [_, state, ..] if state != self.atoms._NET_WM_STATE_MODAL => {}
+                        [0, ..] => _ = self.modal.lock().remove(&message.window),
+                        _ => _ = self.modal.lock().insert(message.window),
+                    }
+                }
                 Event::ClientMessage(message) if message.data.as_data32()[0] == self.atoms._NET_WM_PING => {
                     let [_, ping, _, mark, _] = message.data.as_data32();
                     if mark == self.own || mark == 0 && ping <= self.pings.load(Ordering::SeqCst) {
@@ -245,7 +258,8 @@ impl Display {
             id: client.into(),
             process: self.process_of(client)?,
             title: String::from_utf8_lossy(&title).into_owned(),
-            modal: self.numbers(client, atoms._NET_WM_STATE)?.contains(&atoms._NET_WM_STATE_MODAL),
+            modal: self.numbers(client, atoms._NET_WM_STATE)?.contains(&atoms._NET_WM_STATE_MODAL)
+                || self.modal.lock().contains(&client),
             minimised: false,
             kind,
             rect,

@@ -105,7 +105,7 @@ fn kind_of(role: Role, parent: Role) -> Option<Kind> {
         Label | Static | Caption | Paragraph | AcceleratorLabel | Terminal => Kind::Label,
         Heading => Kind::Heading,
         StatusBar | InfoBar | Notification => Kind::Notice,
-        Icon | Canvas if matches!(parent, DirectoryPane | LayeredPane) => Kind::ListItem,
+        Icon | Canvas if parent == LayeredPane => Kind::ListItem,
         Icon | Image | Animation => Kind::Image,
         Canvas | DrawingArea | Calendar => Kind::Canvas,
         Button | PushButtonMenu => Kind::Button,
@@ -124,7 +124,7 @@ fn kind_of(role: Role, parent: Role) -> Option<Kind> {
         ToolBar => Kind::Toolbar,
         PageTabList => Kind::TabList,
         PageTab => Kind::Tab,
-        List | ListBox | DirectoryPane => Kind::List,
+        List | ListBox => Kind::List,
         ListItem => Kind::ListItem,
         Table | TreeTable | Tree => Kind::Table,
         TableRow => Kind::Row,
@@ -194,7 +194,7 @@ impl Bus {
             async { if kind == Kind::Combo { self.choices(object, most_choices).await } else { Vec::new() } };
         let (name, place, mut value, options) = join!(name, place, self.value(object, kind), options);
         let place = place.map(|rect| setting.on_screen(rect));
-        let is_shown = setting.shows(states) || setting.parent == Role::DirectoryPane;
+        let is_shown = setting.shows(states);
         let is_scrolled_away =
             setting.is_record || states.has(State::Visible) && place.is_some() && kind != Kind::Menu;
         let is_password = *role == Role::PasswordText;
@@ -329,7 +329,6 @@ impl Walk<'_> {
             || matches!(setting.parent, Menu | PopupMenu | MenuItem | PageTab | LayeredPane);
         let is_wanted = is_shown
             || setting.is_record
-            || setting.parent == DirectoryPane
             || if may_open { self.wants_hidden } else { states.has(State::Visible) };
         if !is_wanted
             || setting.depth > DEEPEST
@@ -364,8 +363,14 @@ impl Walk<'_> {
             Kind::Table if let Some(rows) = self.table(object, inner).await => rows,
             _ => self.children(object, states.has(State::ManagesDescendants) || inner.is_record, inner).await,
         };
-        let has_menu = facts.role == Menu || element.kind == Kind::MenuItem && bus.has_children(object).await;
-        if element.kind == Kind::MenuItem && has_menu {
+        if setting.parent == DirectoryPane && element.kind == Kind::Pane && children.is_empty() {
+            element.kind = Kind::Canvas;
+        }
+        let has_menu = element.kind == Kind::MenuItem
+            && (facts.role == Menu
+                || !children.is_empty()
+                || !self.wants_hidden && bus.has_children(object).await);
+        if has_menu {
             element.expanded = Some(children.iter().any(|child| !child.element.hidden));
         }
         Some(Branch { element, children })

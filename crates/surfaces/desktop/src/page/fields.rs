@@ -28,11 +28,14 @@ impl Builder<'_> {
         let own = Some(own).filter(|own| !own.is_empty() && (is_ticked || *own != tidy(&element.value)));
         let label = tree.labels.get(&at).map(|&label| tidy(&tree.elements[label].name));
         let is_document = element.multiline && element.editable && label.is_none();
+        let is_display = outer.kind == Kind::Edit && !element.editable && label.is_none();
         let mut names = label.into_iter().chain(own).map(|name| name.trim_end_matches([':', ' ']).to_owned());
         let index = self.push_element(inner.unwrap_or(at), role, names.next().unwrap_or_default(), setting);
         let node = &mut self.nodes[index];
         let others = names.chain([tidy(&outer.help)]).chain(std::mem::take(&mut node.aliases));
-        let generic = DOCUMENT_NAMES.into_iter().filter(|_| is_document).map(str::to_owned);
+        let generic = DOCUMENT_NAMES.into_iter().filter(|_| is_document);
+        let generic =
+            generic.chain(["Result", "Display"].into_iter().filter(|_| is_display)).map(str::to_owned);
         node.aliases =
             generic.chain(others).filter(|other| !other.is_empty() && *other != node.name).collect();
         node.aliases.dedup();

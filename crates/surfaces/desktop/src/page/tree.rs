@@ -17,9 +17,12 @@ pub struct Tree<'a> {
     pub labels: HashMap<usize, usize>,
 }
 
-/// Without the padding, the shortcut and the marks for writing direction that toolkits add.
+/// Without the padding, the markup and the marks for writing direction that toolkits add.
 pub fn tidy(text: &str) -> String {
     let text = text.replace(['\u{200e}', '\u{200f}', '\u{2068}', '\u{2069}'], "");
+    let is_markup = text.starts_with("<html") || text.starts_with("<p>");
+    let outside_tags = text.split('<').map(|part| part.split_once('>').map_or(part, |(_, words)| words));
+    let text = if is_markup { outside_tags.collect::<Vec<_>>().join(" ") } else { text.clone() };
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -47,7 +50,13 @@ impl<'a> Tree<'a> {
                 put_in_reading_order(elements, children);
             }
         }
-        tree.labels = (0..elements.len()).filter_map(|at| Some((at, tree.label_of(at)?))).collect();
+        let found: Vec<(usize, (usize, bool))> =
+            (0..elements.len()).filter_map(|at| Some((at, tree.label_of(at)?))).collect();
+        // A label that has a field beside it is not also the label of what is below.
+        let is_its_own = |(_, (label, is_above)): &&(usize, (usize, bool))| {
+            !is_above || found.iter().all(|(_, other)| *other != (*label, false))
+        };
+        tree.labels = found.iter().filter(is_its_own).map(|(field, (label, _))| (*field, *label)).collect();
         tree
     }
 
@@ -82,7 +91,8 @@ impl<'a> Tree<'a> {
         parts.join(" ")
     }
 
-    fn label_of(&self, at: usize) -> Option<usize> {
+    /// With whether it stands above the field.
+    fn label_of(&self, at: usize) -> Option<(usize, bool)> {
         let field = &self.elements[at];
         let is_bare_box = field.kind == Kind::Checkbox && self.text(at).is_empty() && field.help.is_empty();
         let is_part =
@@ -93,7 +103,7 @@ impl<'a> Tree<'a> {
         let all = || 0..self.elements.len();
         let tied = field.labelled_by.and_then(|id| all().find(|&other| self.elements[other].id == id));
         if let Some(label) = tied.filter(|&label| self.elements[label].kind == Kind::Label) {
-            return Some(label);
+            return Some((label, false));
         }
         let is_caption = |other: usize| {
             let length = tidy(&self.elements[other].name).chars().count();
@@ -104,7 +114,8 @@ impl<'a> Tree<'a> {
         let Some(rect) = field.rect else {
             let siblings = &self.children[field.parent?];
             let before = *siblings.iter().take_while(|&&other| other != at).last()?;
-            return (is_caption(before) && self.elements[before].kind == Kind::Label).then_some(before);
+            return (is_caption(before) && self.elements[before].kind == Kind::Label)
+                .then_some((before, false));
         };
         let nearest = |distance: &dyn Fn(Rect) -> Option<i32>| {
             let stands_between = |other: usize| takes_a_value(&self.elements[other]) && other != at;
@@ -129,7 +140,9 @@ impl<'a> Tree<'a> {
         };
         let beside = nearest(&to_the_left).filter(is_its_own);
         let beside = beside.filter(|label| is_label(label) || !is_bare_box);
-        beside.or_else(|| nearest(&above).filter(is_label).filter(|_| !is_bare_box))
+        beside
+            .map(|label| (label, false))
+            .or_else(|| Some((nearest(&above).filter(is_label).filter(|_| !is_bare_box)?, true)))
     }
 }
 
