@@ -146,17 +146,37 @@ impl Desktop {
         let is_running = !self.windows_of(process).await?.is_empty();
         let has_moved_on = is_running && known.is_used && known.launched.is_some() && {
             let scene = self.read(&known.app, false).await?;
-            let has_document =
-                scene.page.nodes.iter().any(|node| node.kind == "multiline" && !node.value.is_empty());
             known
                 .outline
                 .as_ref()
-                .map_or(has_document, |outline| *outline != scene.outline() || !scene.has_tree)
+                .map_or(scene.has_document(), |outline| *outline != scene.outline() || !scene.has_tree)
         };
         if let Some(launched) = known.launched.filter(|_| has_moved_on || !is_running) {
             self.desk.end(launched).await;
         }
         Ok((is_running && !has_moved_on).then_some(Opened { is_used: false, ..known }))
+    }
+
+    /// Ends those of our own apps that hang, or whose saved document the next run would find in its way.
+    pub async fn put_away(&self) {
+        let (opened, hung) = {
+            let state = self.state.lock();
+            (state.opened.clone(), state.hung)
+        };
+        for Opened { app, launched, .. } in opened {
+            let is_done = async || {
+                self.read(&app, false).await.is_ok_and(|scene| {
+                    scene.has_document()
+                        && !scene.page.title.contains(['*', '•'])
+                        && scene.page.front_dialog().is_none()
+                })
+            };
+            if let Some(launched) = launched
+                && (hung == Some(app.process) || self.turnstile.is_some() && is_done().await)
+            {
+                self.desk.end(launched).await;
+            }
+        }
     }
 
     async fn attach_or_launch(&self, name: &str) -> Result<Opened> {

@@ -77,6 +77,10 @@ impl Scene {
         parts.chain([self.page.title.replace(char::is_numeric, "")]).collect()
     }
 
+    pub fn has_document(&self) -> bool {
+        self.page.nodes.iter().any(|node| node.field == DOCUMENT && !node.value.is_empty())
+    }
+
     fn shows(&self, word: &str) -> bool {
         let word = word.to_lowercase();
         self.page.nodes.iter().any(|node| node.label().to_lowercase().contains(&word))

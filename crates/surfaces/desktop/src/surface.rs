@@ -49,7 +49,7 @@ pub struct State {
     /// The last press asked the app to close.
     pub is_quitting: bool,
     pub last_click: Option<(Point, Instant)>,
-    hung: Option<u32>,
+    pub hung: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -219,15 +219,8 @@ impl Surface for Desktop {
     }
 
     async fn close(&self) {
-        let hung: Vec<u32> = {
-            let state = &mut *self.state.lock();
-            state.turn = None;
-            let hung = state.opened.iter().filter(|opened| Some(opened.app.process) == state.hung);
-            hung.filter_map(|opened| opened.launched).collect()
-        };
-        for process in hung {
-            self.desk.end(process).await;
-        }
+        self.put_away().await;
+        self.state.lock().turn = None;
         // A display that hangs has nothing left to tidy.
         let _ = timeout(self.limit.max(Duration::from_secs(10)), self.desk.close()).await;
     }

@@ -80,7 +80,9 @@ impl Widget<'_> {
         let text = self.text().unwrap_or_default();
         match (self.node.role, self.node.kind.as_str()) {
             // Qt does not even tell its length.
-            (_, "password") => shown.is_empty() || shown == UNCOUNTED || shown.chars().count() == text.chars().count(),
+            (_, "password") => {
+                shown.is_empty() || shown == UNCOUNTED || shown.chars().count() == text.chars().count()
+            }
             (_, PATH) => shown == text,
             (Role::Select, _) => {
                 let chosen = pick_option(&self.entry.value, &self.node.options).ok();

@@ -7,7 +7,7 @@ use super::menus::{ARROW, is_app};
 use super::names::Names;
 use super::sentence::{OPENERS, chunks};
 use super::tokens::{Class, Token, Tokens};
-use crate::plan::{Caret, Command, Kind, Manner, Phrase, Piece, Reading, Step, Template, Way};
+use crate::plan::{Caret, Command, Condition, Kind, Manner, Phrase, Piece, Reading, Step, Template, Way};
 
 const OPENING: &str = "open|open up|launch|start|start up|run|fire up|bring up|load|use|attach to|switch to|switch back to|\
     switch over to|go to|go back to|return to|back in|in";
@@ -15,7 +15,7 @@ const DOCUMENT: &str = "the|this|its|whole|entire|main|open|current|existing|doc
 const END: &str = "the end|the very end|the bottom|the very bottom|end|the last line";
 const START: &str =
     "the start|the very start|the beginning|the very beginning|the top|the very top|the first line";
-const NEW_LINE: &str = "on a new line|as a new line|on a line of its own|on its own line|on the next line|in a new line|as the last line|as a new last line";
+const NEW_LINE: &str = "on a new line|as a new line|on a line of its own|on its own line|on the next line|on the second line|on the third line|on the line below|in a new line|as the last line|as a new last line";
 const OWN_FOLDERS: &str = "documents|desktop|downloads|pictures|music|videos";
 
 fn key(keys: &str) -> Command {
@@ -60,6 +60,9 @@ impl Parser<'_> {
             self.ordinary(rest.without_lead(",|:"), true, steps);
             return true;
         }
+        if self.in_a_place(tokens, steps) || self.if_it_asks(tokens, steps) {
+            return true;
+        }
         for chunk in chunks(tokens) {
             let own = &tokens[chunk.start..chunk.end];
             if own.without_lead(LEAD_FILLER).after(OPENERS).is_some() || own.has(NEGATIONS) {
@@ -68,10 +71,76 @@ impl Parser<'_> {
             let Some(commands) = self.names.desktop_clause(own) else { continue };
             self.ordinary(tokens[..chunk.start].without_tail(",|;|and|then|-|–|—"), false, steps);
             commands.into_iter().for_each(|command| self.push(own, command, steps));
-            self.ordinary(tokens[chunk.end..].without_lead(",|;|and|then|-|–|—"), true, steps);
+            let rest = tokens[chunk.end..].without_lead(",|;|and|then|-|–|—");
+            // "Type {a} on the first line and {b} on the next".
+            let verb = own
+                .without_lead(LEAD_FILLER)
+                .first()
+                .filter(|verb| verb.is("type|enter") && rest.first().is_some_and(Token::has_hole));
+            let rest: Vec<Token> = verb
+                .map(|verb| Token::implied(&verb.key, &rest[0]))
+                .into_iter()
+                .chain(rest.iter().cloned())
+                .collect();
+            self.ordinary(&rest, true, steps);
             return true;
         }
-        false
+        self.literally(tokens, steps)
+    }
+
+    /// An order that names its values is taken at its word, and not as talk about a form.
+    fn literally(&mut self, tokens: &[Token], steps: &mut Vec<Step>) -> bool {
+        let is_order = lexicon::verb(tokens.without_lead(LEAD_FILLER)).is_some();
+        self.names.is_in_app
+            && is_order
+            && tokens.iter().any(Token::has_hole)
+            && self.by_grammar(tokens, false, steps)
+    }
+
+    /// "On the Editor tab, …" and "in the Invoices folder, …" go there first.
+    fn in_a_place(&mut self, tokens: &[Token], steps: &mut Vec<Step>) -> bool {
+        let Some((front, rest)) = tokens.splits(",").into_iter().next() else { return false };
+        let place = front
+            .without_lead(LEAD_FILLER)
+            .after("in|on|under")
+            .filter(|place| place.len() <= 5 && !rest.is_empty());
+        let is_named = |place: &&[Token]| place.iter().any(|word| word.is_capital() || word.is_solid());
+        let Some(place) = place.filter(is_named) else { return false };
+        let command = match (place.before("tab"), place.before("folder")) {
+            (Some(_), _) => self.names.click(place),
+            (_, Some(name)) => Some(Command::File {
+                path: self.names.template(&name.without_lead("the").text()),
+                saves: false,
+            }),
+            _ => None,
+        };
+        let Some(command) = command else { return false };
+        self.push(front, command, steps);
+        self.ordinary(rest, true, steps);
+        true
+    }
+
+    /// "If it asks whether to replace the file, click Yes".
+    fn if_it_asks(&mut self, tokens: &[Token], steps: &mut Vec<Step>) -> bool {
+        let Some((test, deed)) = tokens.splits(",").into_iter().next() else { return false };
+        let is_test = test.after("if|when").is_some()
+            && test.has("asks|asked|prompts|prompted|warns|warned|dialog|window|pops up|warning")
+            && !test.has("not|doesn't|isn't|no")
+            && !test.iter().any(Token::is_solid);
+        if !is_test || deed.is_empty() {
+            return false;
+        }
+        let mut then = Vec::new();
+        self.ordinary(deed, true, &mut then);
+        if test[0].is("when") {
+            steps.push(self.step(test, Command::Remark));
+            steps.append(&mut then);
+            return true;
+        }
+        let dialog = Reading { kind: Some(Kind::Dialog), ..Reading::default() };
+        let condition = Condition::Shows(Phrase { written: "a dialog".into(), readings: vec![dialog] });
+        steps.push(self.step(tokens, Command::If { condition, then, otherwise: Vec::new() }));
+        true
     }
 
     fn ordinary(&mut self, tokens: &[Token], may_be_an_apps: bool, steps: &mut Vec<Step>) {
@@ -81,7 +150,7 @@ impl Parser<'_> {
             && tokens.before("menu|menus|menu bar").is_some();
         if tokens.without_lead(LEAD_FILLER).is_empty() && !tokens.are("next") || is_front {
             steps.extend((!tokens.is_empty()).then(|| self.step(tokens, Command::Remark)));
-        } else if !may_be_an_apps || !self.desktop_sentence(tokens, steps) {
+        } else if !(may_be_an_apps && self.desktop_sentence(tokens, steps) || self.literally(tokens, steps)) {
             let from = steps.len();
             self.read_sentence(&self.names.smoothed(tokens, false), false, steps);
             self.refuse_contrary(tokens, false, steps.get_mut(from..).unwrap_or_default());
@@ -100,10 +169,18 @@ impl Names<'_> {
             return None;
         }
         let one = |command: Option<Command>| command.map(|command| vec![command]);
-        self.menu_path(words)
+        // "Use Ctrl+O to open {file}".
+        let is_means = |means: &[Token]| means.iter().any(|word| is_path(word) || word.text.contains('+'));
+        let goal = words
+            .splits("to")
+            .into_iter()
+            .find_map(|(means, goal)| self.file_deed(goal).filter(|_| is_means(means)));
+        one(goal)
+            .or_else(|| self.menu_path(words))
             .or_else(|| one(self.file_deed(words)))
             .or_else(|| one(self.writing(words)))
             .or_else(|| self.renaming(words))
+            .or_else(|| self.naming(words))
             .or_else(|| self.unlocking(words))
             .or_else(|| one(self.shortcut(without_purpose(words))))
     }
@@ -247,6 +324,17 @@ impl Names<'_> {
         let (lead, tail) = (&object[..at], &object[at + 1..]);
         let mut new_line =
             lead.after(LINE).is_some() || tail.has(NEW_LINE) || words[0].is("append") && lead.has("line");
+        // "Type this line: {text}" is no new line.
+        if let ([], Some(lead)) =
+            (tail, lead.before(":").filter(|lead| lead.after("this|the following").is_some()))
+            && lead.len() <= 3
+        {
+            return Some(Command::Set {
+                value: self.template(&object[at].text),
+                field: None,
+                way: Way::Type,
+            });
+        }
         let lead = lead
             .without_lead(LINE)
             .without_tail(":|with|saying|reading|containing|that says|the text|the words");
@@ -275,6 +363,23 @@ impl Names<'_> {
         let is_selected = old.are("it|that|this");
         let old = self.file_named(old).map(Phrase::labelled).or_else(|| self.phrase(old))?;
         Some((!is_selected).then(|| press(old, Manner::Click)).into_iter().chain(rename).collect())
+    }
+
+    /// "Name it {name}", "create a folder called {name}".
+    fn naming(&self, words: &[Token]) -> Option<Vec<Command>> {
+        let (name, lead) = words.split_last().filter(|(name, _)| name.is_solid())?;
+        let typing = Command::Set { value: self.template(&name.text), field: None, way: Way::Type };
+        let made = lead
+            .after("create|make|add")
+            .map(|thing| thing.without_lead("a|new").without_tail("called|named|with the name"));
+        if made.is_some_and(|thing| thing.are("folder|subfolder|directory")) {
+            return Some(vec![key("Control+Shift+n"), typing, key("Enter")]);
+        }
+        let is_naming = lead
+            .after("name|call")
+            .is_some_and(|thing| thing.are("it") || thing.after("the").is_some() && harmless(thing));
+        (is_naming && name.has_hole() && !self.tool.outputs.contains_key(name.text.trim_matches(['{', '}'])))
+            .then(|| vec![typing])
     }
 
     fn unlocking(&self, words: &[Token]) -> Option<Vec<Command>> {
@@ -322,6 +427,27 @@ impl Names<'_> {
                 key("Control+a")
             }
             "copy" if is_it && self.tool.outputs.is_empty() => key("Control+c"),
+            "delete" if is_it => key("Delete"),
+            "write" | "commit" if thing.are("changes") && !thing[0].is_capital() => {
+                Command::Submit("save".into())
+            }
+            "close" if thing.are("file|document") => Command::CloseTab,
+            "close"
+                if thing.len() > 1
+                    && thing.before("window|dialog").is_some()
+                    && harmless(thing)
+                    && !steadyhand_core::app::is_called(&self.tool.apps(), &thing[0].text) =>
+            {
+                Command::Answer { accept: false }
+            }
+            "wait"
+                if harmless(object)
+                    && object
+                        .before("open|opens|load|loads|loaded|start|starts|finish|finishes|finished")
+                        .is_some() =>
+            {
+                Command::WaitUntil(Condition::Settled)
+            }
             "cut" if is_it => key("Control+x"),
             "paste" if is_it && self.read.is_empty() || object.is_empty() && !verb.is_capital() => {
                 key("Control+v")

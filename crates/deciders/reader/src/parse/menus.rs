@@ -45,7 +45,13 @@ pub(super) fn with_apps(mut tokens: Vec<Token>, source: &str, tool: &Tool) -> Ve
             }
             None => (Some(first.clone()), 1),
         };
-        joined.extend(token);
+        let last = &rest[length - 1];
+        let has_stop = last.class == Class::Word
+            && last.text.ends_with('…')
+            && rest.get(length).is_some_and(Token::is_capital);
+        joined.extend(
+            token.into_iter().chain((is_in_app && has_stop).then(|| super::smoothing::mark(".", last))),
+        );
         rest = &rest[length..];
     }
     joined
@@ -70,6 +76,7 @@ fn label_length(tokens: &[Token]) -> usize {
         word.class == Class::Word
             && is_label(word)
             && word.line == tokens[0].line
+            && !tokens[at - 1].text.ends_with('…')
             && (!word.is_lower(JOINING) || joins && !word.is("then|under"))
     };
     match tokens.first() {

@@ -350,6 +350,8 @@ impl Names<'_> {
             }
             _ if tail[0].is("of") && label.names().next().is_some() => Scope::Row(self.row_values(words)?),
             _ if tail[0].is("of") => return None,
+// "In the tree", "in the side pane".
+_ if described && self.is_in_app && words[0].is("the") => Scope::Within(Kind::Page),
             _ => Scope::Under(label),
         }])
     }

@@ -2,14 +2,14 @@
 
 use super::pass::{Flow, Pass};
 use crate::ground::bind;
-use crate::ground::find::{EXACT, Found, Use, find};
+use crate::ground::find::{Found, Use, find};
 use crate::ground::labelled::Sighting;
 use crate::ground::slots::{self, Shape, Slot};
 use crate::ground::wanted::Wanted;
 use crate::plan::{Caret, Command, Manner, Phrase, Step, Tab, Template, Way};
 use crate::words::{listed, mentions, plain};
 use steadyhand_core::action::{Action, Proposal, Source};
-use steadyhand_core::page::{DOCUMENT, Role};
+use steadyhand_core::page::{DOCUMENT, Node, Role};
 use steadyhand_core::value::Value;
 use steadyhand_core::{Code, app};
 
@@ -33,6 +33,11 @@ impl Pass<'_> {
         }
         match &step.command {
             Command::Set { value, field, way: Way::Type } => self.type_in_app(step, value, field.as_ref()),
+            Command::Set { value, field, way: Way::Choose }
+                if field.as_ref().is_none_or(|field| !field.written.contains(char::is_uppercase)) =>
+            {
+                self.select_listed(step, value)
+            }
             Command::Press { target, manner, .. } => self.press_in_app(step, target, *manner),
             Command::Submit(verb) if verb == "save" => self.save(step),
             Command::CloseTab if self.view.dialog().is_some() => Some(self.answer(step, false)),
@@ -47,14 +52,6 @@ impl Pass<'_> {
         self.progress.attempt = Default::default();
         self.schedule(&[Step { command, ..step.clone() }]);
         Flow::Next
-    }
-
-    pub fn exactly(&self, readings: &[Wanted]) -> Option<usize> {
-        match find(self.view, readings, Use::Press, &self.context()) {
-            Found::One { at, score } if score >= 0.8 * EXACT => Some(at),
-            Found::Several(nodes) => nodes.first().copied(),
-            _ => None,
-        }
     }
 
     /// "Switch to Ledger" means the app, unless something here is called that.
@@ -88,7 +85,13 @@ impl Pass<'_> {
         view.with_role(Role::Canvas)
             .find(has_icons)
             .filter(|_| view.page.is_app() && view.dialog().is_none())?;
-        if !matches!(step.command, Command::Press { .. } | Command::Read { .. } | Command::Drag { .. }) {
+        if !matches!(
+            step.command,
+            Command::Press { .. }
+                | Command::Read { .. }
+                | Command::Drag { .. }
+                | Command::Set { way: Way::Choose, .. }
+        ) {
             return None;
         }
         let item = |names: &str| {
@@ -180,6 +183,13 @@ impl Pass<'_> {
             return Some(self.type_at_caret(step, None, template, ("", "")));
         };
         let replaces = mentions(&step.text, "replace|overwrite|set|change|clear|fill|erase|empty the");
+        if view[at].field == DOCUMENT && !view[at].value.is_empty() && !replaces && !self.progress.has_acted {
+            let what = format!(
+                "{} already holds text. First open a file or choose File > New, or say \"at the end\".",
+                view.whereabouts()
+            );
+            return Some(self.fail(step, Code::ValueNotAccepted, what));
+        }
         let is_filled_whole = view[at].value.is_empty()
             && (!mentions(&step.text, "type|write") || self.value(template).to_string().contains('\n'));
         Some(match view[at].kind != "multiline" || replaces || is_filled_whole {
@@ -233,6 +243,36 @@ impl Pass<'_> {
         self.type_at_caret(step, Some(at), template, breaks)
     }
 
+    /// "Select {name}" is a click, where a list or a tree has that name.
+    fn select_listed(&mut self, step: &Step, value: &Template) -> Option<Flow> {
+        if let Some(flow) = self.is_outdated.then_some(Flow::Observe).or_else(|| self.show_as_list(step)) {
+            return Some(flow);
+        }
+        let is_offered = slots::all(self.view)
+            .iter()
+            .any(|slot| !self.view[slot.first()].covered && slot.offers(self.view, &self.value(value)));
+        if is_offered || !self.is_listed(&self.value(value)) {
+            return None;
+        }
+        Some(self.instead(
+            step,
+            Command::Press {
+                target: Phrase::labelled(value.clone()),
+                manner: Manner::Click,
+                longer: Vec::new(),
+            },
+        ))
+    }
+
+    pub fn is_listed(&self, value: &Value) -> bool {
+        let is_it = |node: &Node| {
+            matches!(node.role, Role::Cell | Role::ListItem)
+                && !node.covered
+                && crate::words::same_text(&node.name, &value.to_string())
+        };
+        self.view.page.nodes.iter().any(is_it)
+    }
+
     fn press_in_app(&mut self, step: &Step, target: &Phrase, manner: Manner) -> Option<Flow> {
         if self.is_outdated {
             return None;
@@ -252,7 +292,8 @@ impl Pass<'_> {
             let value = Source::Literal(Value::Boolean(!mentions(&step.text, "collapse")));
             return Some(self.simply(step, Action::Set { target: node.target, value }));
         }
-        let opens = manner == Manner::Visit && (mentions(&step.text, "open|into") || self.picker().is_some());
+        let opens =
+            manner == Manner::Visit && (mentions(&step.text, "open|into|folder") || self.picker().is_some());
         opens.then(|| {
             self.instead(
                 step,
@@ -267,6 +308,7 @@ impl Pass<'_> {
         let saves = |at: usize| {
             view[at].role == Role::Button
                 && !view[at].covered
+                && !view[at].disabled
                 && !view.in_navigation(at)
                 && mentions(view[at].label(), "save|ok|apply|submit|add")
         };

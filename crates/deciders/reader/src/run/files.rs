@@ -1,7 +1,6 @@
 //! Opens and saves files in an app, through its file picker.
 
 use super::pass::{Flow, Pass};
-use crate::ground::wanted::Wanted;
 use crate::intent::Intent;
 use crate::plan::{Command, Kind, Manner, Phrase, Piece, Step, Template};
 use crate::words::{listed, mentions, plain};
@@ -160,11 +159,7 @@ impl Pass<'_> {
     /// What is listed is opened by a double click, and a file manager has a box for where it is.
     fn open_without_picker(&mut self, step: &Step, path: &Template, value: &Value) -> Option<Flow> {
         let view = self.view;
-        let wanted = Wanted { is_value: true, ..Wanted::labelled(&value.to_string()) };
-        let is_listed = self.exactly(&[wanted]).is_some_and(|at| {
-            matches!(view[at].role, Role::Cell | Role::ListItem)
-                && crate::words::same_text(&view[at].name, &value.to_string())
-        });
+        let is_listed = self.is_listed(value);
         let is_location = |&at: &usize| view[at].value.starts_with('/') && view.in_navigation(at);
         let location = view.with_role(Role::Textbox).find(is_location);
         if is_listed || !looks_like_a_file(value) || location.is_some() && !value.to_string().contains('/') {

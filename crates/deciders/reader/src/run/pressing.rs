@@ -361,7 +361,15 @@ impl Pass<'_> {
             "Control+s" if self.view.page.is_app() => Some(Intent::Decide),
             // It unlocks, and files nothing.
             "Enter" if self.view.page.is_app() && entrance::form(self.view).is_some() => None,
-            "Delete" if self.view.page.is_app() => Some(Intent::Unknown),
+            "Delete"
+                if self.view.page.is_app()
+                    && !self
+                        .view
+                        .shown()
+                        .any(|at| self.view[at].focused && self.view[at].role.is_field()) =>
+            {
+                Some(Intent::Unknown)
+            }
             _ => step.command.intent(),
         };
         let (purpose, last_submit) =

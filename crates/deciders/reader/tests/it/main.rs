@@ -1,6 +1,7 @@
 //! The reader on its own: wordings, properties of the parser, and runs on hand-built pages.
 #![allow(clippy::unwrap_used)]
 
+mod desktop;
 mod filing;
 mod looseness;
 mod namesakes;

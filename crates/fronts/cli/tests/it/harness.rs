@@ -60,8 +60,8 @@ impl Desk {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_steadyhand"));
         command.args(arguments).current_dir(self.folder.path()).env("STEADYHAND_HOME", self.home());
-        // Neither the tester's key store nor her proxy is the test's to use.
-        command.env("STEADYHAND_KEY_STORE", "file");
+        // Neither the tester's key store, screen nor proxy is the test's to use.
+        command.env("STEADYHAND_KEY_STORE", "file").env("STEADYHAND_DISPLAY", "private");
         command.env("STEADYHAND_EMBEDDING_MODEL", self.path("no-embedding-model"));
         for proxy in ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "https_proxy", "http_proxy", "all_proxy"] {
             command.env_remove(proxy);

@@ -15,6 +15,8 @@ mod console;
 #[cfg(unix)]
 mod crashes;
 mod credentials;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod django;
 mod django_site;
 mod evidence;

@@ -5,6 +5,8 @@ mod batches;
 mod cable;
 pub mod client;
 pub mod conversations;
+#[cfg(all(target_os = "linux", feature = "full"))]
+mod desktop;
 #[cfg(all(feature = "full", feature = "temporal"))]
 mod fleet;
 mod gate;
