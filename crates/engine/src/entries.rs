@@ -89,7 +89,8 @@ impl Entries {
         surface: &dyn Surface,
         page: &Observation,
     ) -> Result<Vec<(Action<Entry>, String)>> {
-        for filled in self.0.iter_mut().filter(|filled| filled.since < Since::Submit) {
+        // In an app, a namesake is a field of another dialog.
+        for filled in self.0.iter_mut().filter(|filled| filled.since < Since::Submit && !page.is_app()) {
             let namesakes: Vec<Target> = filled.mark.all_in(page).map(|node| node.target).collect();
             if let [only] = namesakes[..] {
                 filled.target = only;

@@ -5,12 +5,12 @@ use crate::geometry::{contains, middle};
 use crate::hands::stale;
 use crate::keys::{chord, leaves_the_app};
 use crate::page::Place;
-use crate::scene::{Scene, front, main_windows};
+use crate::scene::{Scene, front, has_popup, main_windows};
 use crate::surface::Desktop;
 use crate::widgets::Widget;
 use std::time::Duration;
 use steadyhand_core::action::{Action, Aim, Entry, Press};
-use steadyhand_core::page::{Node, Point, Role, Target};
+use steadyhand_core::page::{Node, OPENING, Point, Role, SAVING, Target};
 use steadyhand_core::surface::Outcome;
 use steadyhand_core::{Code, Problem, Result, app};
 
@@ -93,6 +93,11 @@ impl Desktop {
         Ok(outcome)
     }
 
+    /// Some apps take a moment over a dialog. Until then the page is busy, which holds up only a step in doubt.
+    fn may_open_a_window(&self, windows: &[Window]) {
+        self.state.lock().awaited = Some((tokio::time::Instant::now() + 3 * TIME_TO_OPEN, ids(windows)));
+    }
+
     fn on_screen(&self, point: Point) -> Point {
         Point { x: point.x.saturating_add(self.screen.x), y: point.y.saturating_add(self.screen.y) }
     }
@@ -123,13 +128,27 @@ impl Desktop {
     }
 
     async fn click_on(&self, scene: &Scene, aim: Aim, press: Press, held: &[Key]) -> Result<Point> {
-        let (window, point) = self.locate(scene, aim).await?;
         let node = aim.target().and_then(|target| scene.page.node(target));
+        // A picker's suggestions would swallow the click, and Escape may take the name away with them.
+        let is_picker =
+            scene.page.front_dialog().is_some_and(|dialog| [OPENING, SAVING].contains(&dialog.kind.as_str()));
+        if let Some(button) = node.filter(|node| is_picker && node.kind == "submit")
+            && has_popup(&self.windows_of(self.app()?.process).await?)
+        {
+            return self.press_in(scene, None, &[Key::Enter]).await.map(|()| middle(button.rect));
+        }
+        let (window, point) = self.locate(scene, aim).await?;
         let label = node.map(|node| node.label().to_lowercase()).unwrap_or_default();
         self.state.lock().is_quitting = ["quit", "exit", "close"].iter().any(|word| label.starts_with(word));
         let before = self.windows_of(self.app()?.process).await?;
         self.click(window, point, press, held).await?;
         self.settle().await?;
+        if node.is_some_and(|node| {
+            node.role == Role::MenuItem && node.expanded.is_none() && node.checked.is_none()
+        }) && label != "save"
+        {
+            self.may_open_a_window(&before);
+        }
         let is_in_menu = node.is_some_and(|node| node.role == Role::MenuItem);
         if press == Press::Right
             || is_in_menu && node.is_some_and(|node| node.expanded == Some(false))
@@ -159,6 +178,13 @@ impl Desktop {
         let quits = matches!(keys, [Key::Control, Key::Character('q' | 'w')] | [Key::Alt, Key::Function(4)]);
         self.state.lock().is_quitting = quits;
         self.press(place.map_or(front.id, |place| place.window), keys).await?;
+        let only_edits = matches!(
+            keys,
+            [Key::Control, Key::Character('a' | 'c' | 's' | 'v' | 'x') | Key::End | Key::Home]
+        );
+        if keys.len() > 1 && !only_edits || matches!(keys, [Key::Function(2)]) {
+            self.may_open_a_window(&scene.windows);
+        }
         self.settle().await
     }
 

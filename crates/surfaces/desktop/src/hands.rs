@@ -3,7 +3,7 @@
 //! Invariant: before each input, the window that would get it is found to be the app's own.
 
 use crate::desk::{Ask, Button, Element, Input, Key, Kind, Window, WindowKind};
-use crate::geometry::{contains, middle, right};
+use crate::geometry::{contains, middle};
 use crate::keys::holding;
 use crate::page::{Place, tidy};
 use crate::scene::{front, has_popup};
@@ -359,7 +359,7 @@ impl Desktop {
 
     /// Says whether anything moved. It points at the pane's edge, since the wheel changes a list's choice.
     pub async fn scroll(&self, window: u64, pane: Rect, way: Scroll) -> Result<bool> {
-        let notches = (pane.height / NOTCH).max(1);
+        let notches = (pane.height * 3 / 4 / NOTCH).max(1);
         let by = match way {
             Scroll::Down => Point { x: 0, y: notches },
             Scroll::Up => Point { x: 0, y: -notches },
@@ -368,7 +368,7 @@ impl Desktop {
             Scroll::Bottom => Point { x: 0, y: 300 },
             Scroll::Top => Point { x: 0, y: -300 },
         };
-        self.point_at(window, Point { x: right(pane) - 4, y: middle(pane).y }).await?;
+        self.point_at(window, Point { x: pane.x + 3, y: middle(pane).y }).await?;
         let app = self.app()?;
         let places = async || {
             let nodes = self.read(&app, false).await?.page.nodes;

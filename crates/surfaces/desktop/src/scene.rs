@@ -178,6 +178,10 @@ impl Desktop {
         let has_menu = has_popup(windows) && trees.iter().flatten().any(is_menu);
         let front = front(windows);
         let state = &mut *self.state.lock();
+        let is_awaited = |(until, known): &(Instant, Vec<u64>)| {
+            Instant::now() < *until && windows.iter().all(|window| known.contains(&window.id))
+        };
+        let busy = state.awaited.as_ref().is_some_and(is_awaited);
         let mut builder = Builder::new(&mut state.targets, self.screen);
         for ((window, tree), look) in shown.iter().zip(trees).zip(looks) {
             let is_behind = front.is_some_and(|front| front.modal && front.id != window.id);
@@ -210,6 +214,7 @@ impl Desktop {
             omitted: usize::from(!hidden || is_cut),
             app: app.names.clone(),
             language: crate::language(),
+            busy,
             nodes,
             url,
             ..Observation::default()

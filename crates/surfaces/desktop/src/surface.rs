@@ -39,6 +39,8 @@ pub struct State {
     pub scene: Arc<Scene>,
     /// Nothing has been done or waited for since the scene was read.
     pub is_current: bool,
+    /// Until when the last press may still open a window, and those that there were.
+    pub awaited: Option<(Instant, Vec<u64>)>,
     pub targets: Targets,
     pub secrets: Vec<String>,
     pub secret_fields: HashSet<Target>,
@@ -133,6 +135,7 @@ impl Surface for Desktop {
         for action in actions {
             let started = Instant::now();
             self.state.lock().has_sent = false;
+            self.state.lock().awaited = None;
             let result = self.perform(action).await;
             // Setting a field again does no harm.
             let is_repeatable = matches!(action, Action::Set { .. } | Action::Navigate { .. });

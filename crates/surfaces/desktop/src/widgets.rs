@@ -91,7 +91,16 @@ impl Widget<'_> {
                     |at| self.node.options[at] == tidy(shown),
                 )
             }
-            _ => shows(&self.entry.value, shown, &self.hints()),
+            _ => {
+                // An app for accounts puts in the minus of an expense by itself.
+                let is_figure =
+                    self.place.element.as_ref().is_some_and(|element| element.kind == Kind::Spinner);
+                let unsigned = shown.strip_prefix('-').filter(|_| is_figure);
+                [shown]
+                    .into_iter()
+                    .chain(unsigned)
+                    .any(|shown| shows(&self.entry.value, shown, &self.hints()))
+            }
         }
     }
 
@@ -250,7 +259,9 @@ impl Widget<'_> {
                 break;
             }
         }
-        desktop.close_popups(self.place.window).await?;
+        if self.node.kind != PATH {
+            desktop.close_popups(self.place.window).await?;
+        }
         self.confirm(shown)
     }
 
@@ -317,15 +328,15 @@ impl Widget<'_> {
             self.press(&[Key::Function(2)]).await?;
             editor = self.editor(is_over_it).await?;
         }
-        // GTK edits at a second click, in a box that it does not list.
-        if editor.is_none() && !cell.editable {
-            return Err(self.refusal("cannot be edited in place"));
-        }
-        if editor.is_none() && !cell.selected {
+        // GTK edits at a second click.
+        if editor.is_none() && cell.editable && !cell.selected {
             self.click(Press::Single).await?;
         }
-        self.press(&SELECT_ALL).await?;
-        self.press(&[Key::Backspace]).await?;
+        // A box that is not listed starts with its text selected, and in the grid these keys would empty every cell.
+        if editor.is_some() {
+            self.press(&SELECT_ALL).await?;
+            self.press(&[Key::Backspace]).await?;
+        }
         desktop.type_text(self.place.window, editor.map(|editor| editor.id), &self.text()?, false).await?;
         desktop.close_popups(self.place.window).await?;
         self.press(&[Key::Enter]).await?;
@@ -418,8 +429,11 @@ impl Desktop {
     /// A control that has the focus keeps its caret and selection.
     pub async fn focus_on(&self, place: &Place, element: &Element) -> Result<()> {
         self.bring_forward(&self.window(place.window).await?).await?;
-        self.close_popups(place.window).await?;
-        if self.ready(element).await?.focused {
+        let has_focus = self.ready(element).await?.focused;
+        if !has_focus || element.multiline {
+            self.close_popups(place.window).await?;
+        }
+        if has_focus {
             return Ok(());
         }
         if self.ask(element.id, Ask::Focus).await? {

@@ -90,10 +90,12 @@ impl Parser<'_> {
 
     /// An order that names its values is taken at its word, and not as talk about a form.
     fn literally(&mut self, tokens: &[Token], steps: &mut Vec<Step>) -> bool {
-        let is_order = lexicon::verb(tokens.without_lead(LEAD_FILLER)).is_some();
+        let words = tokens.without_lead(LEAD_FILLER);
+        let is_order = lexicon::verb(words).is_some() || words.after("in|on|under|from").is_some();
+        let names_all = self.names.tool.inputs.keys().all(|name| self.names.is_written_as_hole(name));
         self.names.is_in_app
             && is_order
-            && tokens.iter().any(Token::has_hole)
+            && (names_all || tokens.iter().any(Token::has_hole))
             && self.by_grammar(tokens, false, steps)
     }
 
@@ -421,6 +423,9 @@ impl Names<'_> {
         let thing = object.without_lead(DETERMINERS);
         let is_it = object.are("it|that|this|the text|the selection|the selected text");
         Some(match verb.key.as_str() {
+            "select" | "choose" if object.are("all") && object[0].is_capital() => {
+                press(labelled(&["Select All"]), Manner::Click)
+            }
             "select" | "highlight"
                 if object.after("all|everything|the whole|the entire").is_some_and(is_all) =>
             {

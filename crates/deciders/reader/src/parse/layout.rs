@@ -137,6 +137,7 @@ fn runs_on(last: &Line, row: &[Token], indent: usize) -> bool {
         .is_some()
         && (opens_clause || row[0].is_capital() || row.has(">|/"));
     end.is_lower(UNFINISHED) && !is_finished_by_particle
+        || end.is_lower("press|hit") && row[0].is("enter|return|save|open|delete")
         || wants_object && !opens_clause
         || last.is_listed && indent > last.depth.0 && (!opens_clause || end.is("."))
         || !end.is(".|!|?")

@@ -73,11 +73,13 @@ fn label_length(tokens: &[Token]) -> usize {
             matches!(lexicon::verb(rest), Some((Verb::Click | Verb::Choose | Verb::Type, [_, ..])));
         let joins =
             rest.first().is_some_and(|next| next.class == Class::Word && next.is_capital()) && !is_order;
-        word.class == Class::Word
-            && is_label(word)
-            && word.line == tokens[0].line
-            && !tokens[at - 1].text.ends_with('…')
-            && (!word.is_lower(JOINING) || joins && !word.is("then|under"))
+        // "Table(s)".
+        word.glued && word.is("(|)") && tokens[..=at].has("(")
+            || word.class == Class::Word
+                && is_label(word)
+                && word.line == tokens[0].line
+                && !tokens[at - 1].text.ends_with('…')
+                && (!word.is_lower(JOINING) || joins && !word.is("then|under"))
     };
     match tokens.first() {
         Some(first) if first.class == Class::Quoted || first.has_hole() => 1,

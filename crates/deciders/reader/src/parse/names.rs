@@ -19,6 +19,10 @@ impl Names<'_> {
             || text.starts_with(char::is_lowercase) && self.is_input(&self.canonical(text))
     }
 
+    pub fn is_written_as_hole(&self, name: &str) -> bool {
+        self.tool.instructions.contains(&format!("{{{name}}}"))
+    }
+
     pub fn is_input(&self, name: &str) -> bool {
         self.tool.inputs.contains_key(name)
     }
@@ -91,6 +95,10 @@ impl Names<'_> {
         let inputs = self.tool.inputs.iter().map(|(name, input)| (name, [&input.description, &input.column]));
         let read = self.read.iter().filter(|name| !self.is_input(name)).map(|name| (name, [&None, &None]));
         let name = best(&words.text(), inputs.chain(read), 0.7)?;
+        // Who writes {part} elsewhere means by "parts" just that word.
+        if self.is_in_app && words.len() == tokens.len() && self.is_written_as_hole(&name) {
+            return None;
+        }
         match words {
             // "The supplier's email" is not the supplier.
             [owner, thing @ ..]

@@ -2,10 +2,10 @@
 
 use super::pass::{Flow, Pass};
 use crate::ground::bind;
-use crate::ground::find::{Found, Use, find};
+use crate::ground::find::{Found, Use, confine, find};
 use crate::ground::labelled::Sighting;
 use crate::ground::slots::{self, Shape, Slot};
-use crate::ground::wanted::Wanted;
+use crate::ground::wanted::{Area, Wanted};
 use crate::plan::{Caret, Command, Manner, Phrase, Step, Tab, Template, Way};
 use crate::words::{listed, mentions, plain};
 use steadyhand_core::action::{Action, Proposal, Source};
@@ -119,7 +119,7 @@ impl Pass<'_> {
             self.view[at].field != DOCUMENT
                 && crate::words::same_text(&self.view[at].name, words.trim_start_matches("the "))
         };
-        plain(words).iter().all(is_own)
+        (plain(words).iter().all(is_own) || words.ends_with(" editor"))
             && !self.view.shown().any(|at| self.view[at].role.is_field() && is_label(at))
     }
 
@@ -132,14 +132,45 @@ impl Pass<'_> {
         }
     }
 
+    /// "The whole name" or "the number" is in the one box that the dialog or the named part has.
+    fn only_box(&self, field: &Phrase, template: &Template) -> Option<usize> {
+        let (view, readings) = (self.view, self.wanted(field));
+        let wanted = readings
+            .last()
+            .filter(|wanted| !wanted.label.contains(char::is_uppercase) && !wanted.seeks_record())?;
+        if self.is_outdated
+            || view.page.busy
+            || self.slots_named(&slots::all(view), &readings, template).1 >= bind::SURE
+        {
+            return None;
+        }
+        let is_free = |&at: &usize| {
+            matches!(view[at].role, Role::Textbox | Role::Combobox)
+                && !(view[at].covered || view[at].read_only || view[at].disabled)
+                && !self.progress.filled.contains(&view[at].target)
+        };
+        let mut boxes: Vec<usize> = view.shown().filter(is_free).collect();
+        let is_placed = wanted.areas.iter().any(|area| matches!(area, Area::Under(_)));
+        match view.dialog() {
+            Some(dialog) => boxes.retain(|at| view.subtree(dialog).contains(at)),
+            None if is_placed => confine(view, &mut boxes, wanted, &self.context()),
+            None => boxes.retain(|&at| view[at].focused && view[at].fresh),
+        }
+        boxes.pop().filter(|_| boxes.is_empty())
+    }
+
     /// With no field named, text goes where the caret is.
     fn type_in_app(&mut self, step: &Step, template: &Template, field: Option<&Phrase>) -> Option<Flow> {
         let view = self.view;
-        if field.is_some_and(|field| !self.means_document(&field.written) && !field.label().is_empty()) {
-            return None;
+        if let Some(field) =
+            field.filter(|field| !self.means_document(&field.written) && !field.label().is_empty())
+        {
+            return self
+                .only_box(field, template)
+                .map(|at| self.set_slot(step, &self.lone_slot(at), template));
         }
-        if self.is_outdated {
-            return Some(Flow::Observe);
+        if let Some(flow) = self.is_outdated.then_some(Flow::Observe).or_else(|| self.wait_if_busy()) {
+            return Some(flow);
         }
         let slots = slots::all(view);
         let own =
@@ -156,7 +187,11 @@ impl Pass<'_> {
         });
         // A box that the last step has just brought up.
         let is_new = |&at: &usize| {
-            view[at].fresh && view[at].value.is_empty() && view[at].role == Role::Textbox && !view[at].covered
+            view[at].fresh
+                && view[at].value.is_empty()
+                && view[at].role == Role::Textbox
+                && !view[at].covered
+                && !self.lone_slot(at).is_search(view)
         };
         let revealed = || match view
             .shown()
@@ -281,12 +316,29 @@ impl Pass<'_> {
         let is_described =
             !target.written.starts_with(char::is_uppercase) && self.means_document(&target.written);
         if let Some(at) = self.document().filter(|_| is_described && manner == Manner::Click) {
+            self.progress.has_acted = true;
             return Some(self.simply(step, Action::click(self.view[at].target)));
+        }
+        let readings = self.wanted(target);
+        let is_in_row = readings.last().is_some_and(|wanted| wanted.seeks_record() && !wanted.is_value);
+        let is_control = matches!(found, Found::One { at, .. } if self.view[at].role != Role::Cell);
+        if let Some(cell) = self.cell_named(&readings).filter(|_| is_in_row && !is_control) {
+            return Some(
+                self.edit_after_click(cell).unwrap_or_else(|| self.press_node(step, cell, manner, true, 0)),
+            );
         }
         let Found::One { at, .. } = found else { return None };
         let node = &self.view[at];
         if !matches!(node.role, Role::Cell | Role::ListItem) {
             return None;
+        }
+        if manner == Manner::Double
+            && node.role == Role::Cell
+            && !node.column.is_empty()
+            && mentions(&step.text, "cell|value")
+            && let Some(flow) = self.edit_after_click(at)
+        {
+            return Some(flow);
         }
         if node.expanded.is_some() && mentions(&step.text, "expand|unfold|collapse") {
             let value = Source::Literal(Value::Boolean(!mentions(&step.text, "collapse")));
@@ -300,6 +352,17 @@ impl Pass<'_> {
                 Command::Press { target: target.clone(), manner: Manner::Double, longer: Vec::new() },
             )
         })
+    }
+
+    /// "Double-click the cell, type {x} and press Enter" is one entry.
+    fn edit_after_click(&mut self, cell: usize) -> Option<Flow> {
+        let next = self.progress.queue.get(1)?.clone();
+        let Command::Set { value, field: None, way: Way::Type } = &next.command else { return None };
+        self.done();
+        if self.progress.queue.get(1).is_some_and(|last| last.command == Command::Key("Enter".into())) {
+            self.progress.queue.remove(1);
+        }
+        Some(self.set_slot(&next, &self.lone_slot(cell), value))
     }
 
     /// A window with no button for it is saved by its menu or its shortcut.

@@ -263,7 +263,7 @@ impl Pass<'_> {
     }
 
     /// A grid's cell, which is edited in place.
-    fn cell_named(&self, readings: &[Wanted]) -> Option<usize> {
+    pub fn cell_named(&self, readings: &[Wanted]) -> Option<usize> {
         readings.iter().filter(|wanted| !wanted.areas.is_empty() && !self.is_outdated).find_map(|wanted| {
             let mut cells: Vec<usize> = self
                 .view

@@ -2,7 +2,7 @@
 
 use super::pass::{Flow, Pass};
 use crate::intent::Intent;
-use crate::plan::{Command, Kind, Manner, Phrase, Piece, Step, Template};
+use crate::plan::{Command, Kind, Manner, Phrase, Piece, Step, Template, Way};
 use crate::words::{listed, mentions, plain};
 use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Proposal, Purpose};
@@ -37,27 +37,34 @@ impl Pass<'_> {
                     words,
                     "name|filename|location|path|picker|chooser|dialog|file|folder|window|list",
                 ) && !mentions(words, "type|types|format|filter");
-                is_the_file.then(|| self.name_file(step, value))
+                let is_chosen = matches!(step.command, Command::Set { way: Way::Choose, .. })
+                    && self.is_listed(&self.value(value));
+                (is_the_file && !(is_chosen && self.is_accepted_later(step, dialog)))
+                    .then(|| self.name_file(step, value))
             }
             Command::Press { target, .. } if listed(ACCEPTING, &target.label().to_lowercase()) => {
                 Some(self.accept(step, dialog))
             }
-            Command::Press { target, manner: Manner::Click | Manner::Visit | Manner::Double, .. } => {
+            Command::Press {
+                target,
+                manner: manner @ (Manner::Click | Manner::Visit | Manner::Double),
+                ..
+            } => {
                 let mut labels = target.readings.iter().rev().map(|reading| &reading.label);
                 let file = labels.find(|label| {
                     !self.value(label).to_string().starts_with("file ")
                         && looks_like_a_file(&self.value(label))
                 })?;
-                Some(self.name_file(step, file))
+                let is_clicked = self.is_listed(&self.value(file))
+                    && (*manner != Manner::Click || self.is_accepted_later(step, dialog));
+                (!is_clicked).then(|| self.name_file(step, file))
             }
             Command::Answer { accept: true } | Command::Submit(_) => Some(self.accept(step, dialog)),
             _ => None,
         }
     }
 
-    /// Puts the file in the picker's box, and accepts it unless a later step does.
-    fn name_file(&mut self, step: &Step, path: &Template) -> Flow {
-        let Some((dialog, name)) = self.picker().filter(|_| !self.is_outdated) else { return Flow::Observe };
+    fn is_accepted_later(&self, step: &Step, dialog: usize) -> bool {
         let saves = self.view[dialog].kind == SAVING;
         let accepts = |later: &&Step| match &later.command {
             Command::Press { target, .. } => {
@@ -78,7 +85,14 @@ impl Pass<'_> {
         };
         let ahead = if saves && !matches!(step.command, Command::File { .. }) { 3 } else { 1 };
         let deeds = self.later().filter(|later| later.command != Command::Remark);
-        if !deeds.take(ahead).take_while(stays).any(|later| accepts(&later)) {
+        deeds.take(ahead).take_while(stays).any(|later| accepts(&later))
+    }
+
+    /// Puts the file in the picker's box, and accepts it unless a later step does.
+    fn name_file(&mut self, step: &Step, path: &Template) -> Flow {
+        let Some((dialog, name)) = self.picker().filter(|_| !self.is_outdated) else { return Flow::Observe };
+        let saves = self.view[dialog].kind == SAVING;
+        if !self.is_accepted_later(step, dialog) {
             let accepting = Step { command: Command::Answer { accept: true }, ..step.clone() };
             self.progress.queue.insert(1, accepting.into());
         }

@@ -155,7 +155,7 @@ impl Pass<'_> {
         })
     }
 
-    fn press_node(
+    pub fn press_node(
         &mut self,
         step: &Step,
         at: usize,

@@ -62,6 +62,7 @@ pub struct Setting {
     pub is_hidden: bool,
     /// It is a grid's cell or a list's item, which is there even when it is out of sight.
     pub is_record: bool,
+    pub in_viewport: bool,
     pub parent: Role,
     pub depth: u8,
 }
@@ -195,8 +196,8 @@ impl Bus {
         let (name, place, mut value, options) = join!(name, place, self.value(object, kind), options);
         let place = place.map(|rect| setting.on_screen(rect));
         let is_shown = setting.shows(states);
-        let is_scrolled_away =
-            setting.is_record || states.has(State::Visible) && place.is_some() && kind != Kind::Menu;
+        let is_scrolled_away = setting.is_record
+            || states.has(State::Visible) && (place.is_some() || setting.in_viewport) && kind != Kind::Menu;
         let is_password = *role == Role::PasswordText;
         match kind {
             Kind::Combo => value.clone_from(&name),
@@ -300,6 +301,7 @@ impl Bus {
             clip: None,
             is_hidden: false,
             is_record: false,
+            in_viewport: false,
             parent: Role::Application,
             depth: 0,
         };
@@ -349,6 +351,7 @@ impl Walk<'_> {
             },
             is_hidden: element.hidden,
             is_record: matches!(element.kind, Kind::List | Kind::Cell),
+            in_viewport: facts.role == Viewport || setting.in_viewport && element.kind == Kind::Pane,
             parent: facts.role,
             depth: setting.depth + 1,
             ..setting

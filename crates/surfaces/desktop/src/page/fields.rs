@@ -27,6 +27,12 @@ impl Builder<'_> {
         let own = if is_ticked { tree.text(at) } else { tidy(&outer.name) };
         let own = Some(own).filter(|own| !own.is_empty() && (is_ticked || *own != tidy(&element.value)));
         let label = tree.labels.get(&at).map(|&label| tidy(&tree.elements[label].name));
+        let label = match label {
+            Some(label) => Some(self.targets.labels.entry(outer.id).insert_entry(label).get().clone()),
+            None => {
+                self.targets.labels.get(&outer.id).filter(|_| outer.rect.is_none() && !outer.hidden).cloned()
+            }
+        };
         let is_document = element.multiline && element.editable && label.is_none();
         let is_display = outer.kind == Kind::Edit && !element.editable && label.is_none();
         let mut names = label.into_iter().chain(own).map(|name| name.trim_end_matches([':', ' ']).to_owned());

@@ -22,6 +22,8 @@ pub enum Origin {
     /// What an element holds, or the row that it begins.
     Around(u64),
     Tick(u64),
+    /// A pane with fields out of sight.
+    More(u64),
     Window(u64),
     Canvas(u64),
     /// A file picker's box for the name, which shows only when it is asked for.
@@ -32,11 +34,13 @@ pub enum Origin {
 pub struct Targets {
     known: HashMap<Origin, Target>,
     issued: u64,
+    /// A field keeps its label when it is scrolled out of sight.
+    labels: HashMap<u64, String>,
 }
 
 impl Targets {
     fn of(&mut self, origin: Origin) -> Target {
-        let Self { known, issued } = self;
+        let Self { known, issued, .. } = self;
         *known.entry(origin).or_insert_with(|| {
             *issued += 1;
             Target(FIRST_TARGET + *issued)
@@ -46,6 +50,7 @@ impl Targets {
     pub fn forget_if_many(&mut self) {
         if self.known.len() > MOST_TARGETS {
             self.known.clear();
+            self.labels.clear();
         }
     }
 }
@@ -149,6 +154,15 @@ impl<'a> Builder<'a> {
         }
         if is_picker {
             self.finish_picker(first, setting);
+        }
+        let is_out_of_sight =
+            |&at: &usize| takes_a_value(&elements[at]) && elements[at].rect.is_none() && !elements[at].hidden;
+        let is_pane = |&above: &usize| elements[above].rect.is_some_and(|rect| rect.height > 60);
+        if let Some(pane) =
+            (0..elements.len()).filter(is_out_of_sight).find_map(|at| tree.ancestors(at).find(is_pane))
+        {
+            let more = Node { role: Role::Group, scrolls: true, ..Node::default() };
+            self.push(Origin::More(elements[pane].id), Some(pane), more, setting);
         }
     }
 

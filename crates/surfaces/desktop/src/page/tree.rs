@@ -112,7 +112,7 @@ impl<'a> Tree<'a> {
                 && self.elements[other].hidden == field.hidden
         };
         let Some(rect) = field.rect else {
-            let siblings = &self.children[field.parent?];
+            let siblings = &self.children[field.parent.filter(|_| field.hidden)?];
             let before = *siblings.iter().take_while(|&&other| other != at).last()?;
             return (is_caption(before) && self.elements[before].kind == Kind::Label)
                 .then_some((before, false));
