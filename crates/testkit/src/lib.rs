@@ -47,7 +47,7 @@ pub use builder::Builder;
 pub use mailpit::{Mail, Mailpit};
 pub use mcp::OrderDesk;
 pub use openid::OpenIdProvider;
-pub use programs::{Llama, python_with};
+pub use programs::{Llama, python_with, soon};
 pub use request::{Request, Upload};
 pub use response::Response;
 pub use site::Site;

@@ -176,7 +176,16 @@ pub fn find_apps(text: &str, listed: &[String]) -> Vec<AppMention> {
             !named.name.contains(' ') && named.name.chars().skip(1).any(char::is_uppercase);
         let is_switch = lead.starts_with("switch");
         let is_next = !found.is_empty() && named.is_capital && verb.is_some() && !rest[0].is(PLACES);
+        // "Open {file} in Quill".
+        let opens_a_file = in_app
+            && lead == "in"
+            && is_opening_clause
+            && named.is_capital
+            && !rest[0].is(PLACES)
+            && !rest[0].is("the")
+            && before.is_some_and(|file| file.text.contains(['{', '.']));
         let is_sure = named.is_known
+            || opens_a_file
             || named.says_desktop
             || is_first
             || is_next && (STARTING.split('|').any(|verb| verb == lead) || is_switch && has_inner_capital);
@@ -243,6 +252,7 @@ mod tests {
             ("Open {file} in Quill.\nGo back to Quill", "Quill, Quill"),
             ("Open Ledger. Read the total. Open https://a.test. Open Claims.", "Ledger"),
             ("Open https://a.test. Open the Ledger desktop app.", "Ledger"),
+            ("Open Ledger. Open {file} in Quill, and {file} in Documents.", "Ledger, Quill"),
             ("Open Ledger. Do not open Mail. Open the File menu.", "Ledger"),
         ] {
             assert_eq!(names(text), expected, "{text}");

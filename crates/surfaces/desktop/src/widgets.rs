@@ -68,7 +68,8 @@ impl Widget<'_> {
     }
 
     pub fn shown(&self, element: &Element) -> String {
-        let state = if self.node.role.is_text() { element.expanded } else { element.checked };
+        let as_a_cell = || element.expanded.or(Some(element.checked == Some(true)));
+        let state = if self.node.role.is_text() { as_a_cell() } else { element.checked };
         match (state, &self.entry.value) {
             (Some(on), Value::Boolean(_)) => if on { "yes" } else { "no" }.to_owned(),
             _ if self.node.role.is_text() && !element.name.is_empty() => tidy(&element.name),
@@ -149,6 +150,7 @@ impl Widget<'_> {
             (Role::Cell | Role::ListItem, Value::Boolean(open)) if element.expanded.is_some() => {
                 self.unfold(&element, *open).await
             }
+            (Role::Cell, Value::Boolean(_)) if self.node.name.is_empty() => self.tick(&element).await,
             (Role::Cell | Role::ListItem, _) => self.edit_cell(&element).await,
             (_, Value::Boolean(_)) if element.checked.is_some() => self.tick(&element).await,
             (Role::Select, _) => self.choose(&element).await,
@@ -167,7 +169,7 @@ impl Widget<'_> {
         if element.kind == Kind::MenuItem {
             self.desktop.close_popups(self.place.window).await.or_else(unless_stale)?;
         }
-        // A menu may be thrown away as it closes.
+        // A menu may be thrown away as it closes, and a row may leave its list.
         match self.read(element.id).await {
             Err(problem) if problem.code == Code::TargetStale => Ok(self.entry.value.to_string()),
             shown => self.confirm(shown?),

@@ -162,6 +162,12 @@ fn region(view: &View, anchor: usize) -> Range<usize> {
     if view.subtree(anchor).len() > 1 && !node.role.is_text() && !node.role.is_pressable() {
         return view.subtree(anchor);
     }
+    // In an app's tree, a branch's rows follow it.
+    if let Some(tree) =
+        view.enclosing(anchor, &[Role::Table]).filter(|_| view.page.is_app() && node.expanded.is_some())
+    {
+        return anchor..view.subtree(tree).end;
+    }
     if let Some(row) = view.enclosing(anchor, &[Role::Row]) {
         return view.subtree(row);
     }

@@ -178,6 +178,7 @@ impl Names<'_> {
             .into_iter()
             .find_map(|(means, goal)| self.file_deed(goal).filter(|_| is_means(means)));
         one(goal)
+            .or_else(|| self.means_to_a_file(words))
             .or_else(|| self.menu_path(words))
             .or_else(|| one(self.file_deed(words)))
             .or_else(|| one(self.writing(words)))
@@ -185,6 +186,38 @@ impl Names<'_> {
             .or_else(|| self.naming(words))
             .or_else(|| self.unlocking(words))
             .or_else(|| one(self.shortcut(without_purpose(words))))
+            .or_else(|| one(self.typing_what_was_read(words)))
+            .or_else(|| {
+                // "Click {name} once to select it".
+                let deed = without_purpose(words);
+                Some(trimmed(deed))
+                    .filter(|shorter| shorter.len() < deed.len())
+                    .and_then(|shorter| self.clause(shorter))
+            })
+    }
+
+    /// "Use the Import button to open {file}".
+    fn means_to_a_file(&self, words: &[Token]) -> Option<Vec<Command>> {
+        let (means, goal) = words
+            .splits("to")
+            .into_iter()
+            .find(|(_, goal)| goal.after("open|load").is_some() && goal.iter().any(Token::has_hole))?;
+        let pressing = self.click(means.after("use|click|press|choose|select")?)?;
+        Some(vec![pressing, self.file_deed(goal)?])
+    }
+
+    /// "Type the username that you just read".
+    fn typing_what_was_read(&self, words: &[Token]) -> Option<Command> {
+        let object = words.after("type|type in|enter|write|put")?;
+        let (thing, rest) = object.splits("that you|which you|you").into_iter().next()?;
+        let place = rest
+            .without_lead("have|just")
+            .after("read|noted|found|looked up")?
+            .without_lead("earlier|before|just now");
+        let called = self.value_called(thing).filter(|name| self.read.contains(name));
+        let name = called.or_else(|| self.read.first().filter(|_| self.read.len() == 1).cloned())?;
+        let field = if place.is_empty() { None } else { Some(self.phrase(place.after("in|into")?)?) };
+        Some(Command::Set { value: Template::name(name), field, way: Way::Type })
     }
 
     fn app_opening(&self, clause: &[Token], words: &[Token], at: usize) -> Option<Vec<Command>> {
@@ -277,7 +310,12 @@ impl Names<'_> {
             .without_lead("in|into|from|inside|under|the|my|your|folder|directory")
             .without_tail("folder|directory");
         let folder = match folder {
-            _ if place.is_empty() || place.are("file|folder|database|archive") => return Some(name),
+            _ if place.is_empty()
+                || place.before("menu").is_some() && place[0].is("from|via|using")
+                || place.are("file|folder|database|archive") =>
+            {
+                return Some(name);
+            }
             [own] if own.is("home") => Template::text("~"),
             [own] if crate::words::listed(OWN_FOLDERS, &own.text.to_lowercase()) => {
                 Template::text(format!("~/{}{}", own.text[..1].to_uppercase(), &own.text[1..]))
@@ -295,7 +333,7 @@ impl Names<'_> {
             let path = self.file_named(file)?;
             // "Go to {name}" may be anything that is listed, which the window decides.
             let is_a_file = path.names().next().is_some() || path.to_string().contains(['/', '\\', '.']);
-            return (is_a_file && file.before("menu|tab|dialog").is_none())
+            return (is_a_file && file.before("tab|dialog").is_none())
                 .then_some(Command::File { path, saves: false });
         }
         let (thing, name) = words
@@ -419,6 +457,12 @@ impl Names<'_> {
             return self
                 .key_press(&[], means.without_lead("the|keyboard|shortcut").without_tail(")|shortcut"));
         }
+        // A key needs no verb: "Ctrl+O, then Enter".
+        let is_bare_key = words.len() <= 3 && words.text().contains('+')
+            || words.are("enter|escape") && words[0].is_capital();
+        if let Some(key) = self.key_press(&[], words).filter(|_| is_bare_key) {
+            return Some(key);
+        }
         let (verb, object) = words.split_first()?;
         let thing = object.without_lead(DETERMINERS);
         let is_it = object.are("it|that|this|the text|the selection|the selected text");
@@ -432,6 +476,14 @@ impl Names<'_> {
                 key("Control+a")
             }
             "copy" if is_it && self.tool.outputs.is_empty() => key("Control+c"),
+            "answer" | "say" | "reply"
+                if object
+                    .after("yes|no|ok")
+                    .is_some_and(|rest| rest.is_empty() || rest[0].is("to|when|in"))
+                    && object[0].is_capital() =>
+            {
+                press(labelled(&[&object[0].text]), Manner::Click)
+            }
             "delete" if is_it => key("Delete"),
             "write" | "commit" if thing.are("changes") && !thing[0].is_capital() => {
                 Command::Submit("save".into())

@@ -18,7 +18,7 @@ struct Line<'t> {
 
 const ABBREVIATIONS: &str =
     "no|nr|ref|e.g|i.e|etc|approx|qty|amt|dept|cust|acct|tel|inc|ltd|co|mr|mrs|ms|dr|st|vs|p.o|inv";
-const UNFINISHED: &str = "the|a|an|and|then|in|into|to|of|on|for|with|as|from|or|,|>|your|under|at";
+const UNFINISHED: &str = "the|a|an|and|then|in|into|to|of|on|for|with|as|from|or|,|>|your|under|at|be";
 /// A line shorter than this many bytes was ended on purpose.
 const WRAPPED: usize = 45;
 const DEEPEST: usize = 8;

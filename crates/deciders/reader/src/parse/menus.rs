@@ -71,8 +71,9 @@ fn label_length(tokens: &[Token]) -> usize {
         let (word, rest) = (&tokens[at], &tokens[at + 1..]);
         let is_order =
             matches!(lexicon::verb(rest), Some((Verb::Click | Verb::Choose | Verb::Type, [_, ..])));
-        let joins =
-            rest.first().is_some_and(|next| next.class == Class::Word && next.is_capital()) && !is_order;
+        let joins = rest.first().is_some_and(|next| next.class == Class::Word && next.is_capital())
+            && !is_order
+            && !rest.get(1).is_some_and(|next| next.is(">"));
         // "Table(s)".
         word.glued && word.is("(|)") && tokens[..=at].has("(")
             || word.class == Class::Word

@@ -308,6 +308,14 @@ impl Parser<'_> {
                 name.clone_from(output);
             }
         }
+        // Where every input has a step of its own, this was some other order.
+        if command == Command::FillForm
+            && self.names.is_in_app
+            && !tokens.has("form|fields|rest")
+            && self.names.tool.inputs.keys().all(|name| self.names.is_written_as_hole(name))
+        {
+            command = Command::Unparsed { left_over: self.written(tokens) };
+        }
         if let Command::Open(address) = &command {
             self.names.is_in_app = steadyhand_core::app::name_in(&address.to_string()).is_some();
         }

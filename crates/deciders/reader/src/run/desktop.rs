@@ -1,14 +1,14 @@
 //! What steps mean in a desktop app, where that differs from a website.
 
 use super::pass::{Flow, Pass};
-use crate::ground::bind;
 use crate::ground::find::{Found, Use, confine, find};
 use crate::ground::labelled::Sighting;
 use crate::ground::slots::{self, Shape, Slot};
 use crate::ground::wanted::{Area, Wanted};
+use crate::ground::{bind, records};
 use crate::plan::{Caret, Command, Manner, Phrase, Step, Tab, Template, Way};
 use crate::words::{listed, mentions, plain};
-use steadyhand_core::action::{Action, Proposal, Source};
+use steadyhand_core::action::{Action, Proposal, Purpose, Source};
 use steadyhand_core::page::{DOCUMENT, Node, Role};
 use steadyhand_core::value::Value;
 use steadyhand_core::{Code, app};
@@ -39,6 +39,10 @@ impl Pass<'_> {
                 self.select_listed(step, value)
             }
             Command::Press { target, manner, .. } => self.press_in_app(step, target, *manner),
+            Command::Tick { target, on } => self.tick_cell(step, target, *on),
+            Command::Search { value, field: None } if !mentions(&step.text, "search|filter") => {
+                self.find_listed(value)
+            }
             Command::Submit(verb) if verb == "save" => self.save(step),
             Command::CloseTab if self.view.dialog().is_some() => Some(self.answer(step, false)),
             Command::SwitchTab(Tab::Newest) if self.view.dialog().is_some() => Some(self.done()),
@@ -217,6 +221,10 @@ impl Pass<'_> {
                 .filter(|_| field.is_none())?;
             return Some(self.type_at_caret(step, None, template, ("", "")));
         };
+        // The box in which a cell is being edited may not be listed.
+        if view[at].role == Role::Cell {
+            return Some(self.type_at_caret(step, None, template, ("", "")));
+        }
         let replaces = mentions(&step.text, "replace|overwrite|set|change|clear|fill|erase|empty the");
         if view[at].field == DOCUMENT && !view[at].value.is_empty() && !replaces && !self.progress.has_acted {
             let what = format!(
@@ -271,11 +279,57 @@ impl Pass<'_> {
         let text = &view[at].value;
         let breaks = match caret {
             _ if !new_line || text.is_empty() => ("", ""),
-            Caret::End if text.ends_with('\n') => ("", ""),
+            Caret::End | Caret::Here if text.ends_with('\n') => ("", ""),
             Caret::Start => ("", "\n"),
             _ => ("\n", ""),
         };
         self.type_at_caret(step, Some(at), template, breaks)
+    }
+
+    /// The row's values that could tell its record. The name of a file or a password is in no grid.
+    pub fn telling_values(&self) -> Vec<Value> {
+        let mut values = self.progress.own_values(self.job, self.inputs);
+        let is_key =
+            |value: &Value| self.job.tool.key.iter().any(|name| self.inputs.get(name) == Some(value));
+        let is_shown = |value: &Value| !records::showing(self.view, std::slice::from_ref(value)).is_empty();
+        values.retain(|value| {
+            !self.view.page.is_app()
+                || is_key(value)
+                || self.progress.searched.as_ref() == Some(value)
+                || is_shown(value)
+        });
+        values
+    }
+
+    /// "Find {name} in the list" needs no search where the list has it.
+    fn find_listed(&mut self, value: &Template) -> Option<Flow> {
+        if let Some(flow) = self.is_outdated.then_some(Flow::Observe).or_else(|| self.widen()) {
+            return Some(flow);
+        }
+        let value = Some(self.value(value)).filter(|value| self.is_listed(value))?;
+        self.progress.searched = Some(value);
+        Some(self.done())
+    }
+
+    /// A grid's tick box may be just a cell, under the header that names it.
+    fn tick_cell(&mut self, step: &Step, target: &Phrase, on: bool) -> Option<Flow> {
+        let readings = self.wanted(target);
+        readings.last().filter(|wanted| wanted.areas.iter().any(|area| matches!(area, Area::Row(_))))?;
+        if self.is_outdated {
+            return Some(Flow::Observe);
+        }
+        let cell = self.cell_named(&readings).filter(|&cell| self.view[cell].name.is_empty())?;
+        let is_last = self.later().all(|later| later.command.intent().is_none());
+        let purpose = if is_last && !self.job.verifying { Purpose::MaySubmit } else { Purpose::Browse };
+        self.done();
+        let action =
+            Action::Set { target: self.view[cell].target, value: Source::Literal(Value::Boolean(on)) };
+        self.propose(Proposal {
+            purpose,
+            last_submit: purpose.submits(),
+            ..Proposal::new(action, &step.text)
+        });
+        Some(Flow::Observe)
     }
 
     /// "Select {name}" is a click, where a list or a tree has that name.
@@ -313,8 +367,9 @@ impl Pass<'_> {
             return None;
         }
         let found = find(self.view, &self.wanted(target), Use::Press, &self.context());
-        let is_described =
-            !target.written.starts_with(char::is_uppercase) && self.means_document(&target.written);
+        let is_described = (!target.written.contains(char::is_uppercase)
+            || target.written.ends_with(" editor"))
+            && self.means_document(&target.written);
         if let Some(at) = self.document().filter(|_| is_described && manner == Manner::Click) {
             self.progress.has_acted = true;
             return Some(self.simply(step, Action::click(self.view[at].target)));
@@ -326,6 +381,16 @@ impl Pass<'_> {
             return Some(
                 self.edit_after_click(cell).unwrap_or_else(|| self.press_node(step, cell, manner, true, 0)),
             );
+        }
+        // A folder is both among the places at the side and in the list.
+        if let Found::Several(twins) = &found
+            && let [place, listed] = twins[..]
+            && (self.picker().is_some() || self.location().is_some())
+            && self.view[place].name == self.view[listed].name
+            && self.view[place].column.is_empty()
+            && !self.view[listed].column.is_empty()
+        {
+            return Some(self.press_node(step, place, Manner::Click, true, 0));
         }
         let Found::One { at, .. } = found else { return None };
         let node = &self.view[at];

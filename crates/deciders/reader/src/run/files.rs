@@ -28,6 +28,12 @@ impl Pass<'_> {
         Some((dialog, self.view.subtree(dialog).find(|&at| self.view[at].kind == PATH)?))
     }
 
+    /// A file manager's box for the folder that it shows.
+    pub fn location(&self) -> Option<usize> {
+        let view = self.view;
+        view.with_role(Role::Textbox).find(|&at| view[at].value.starts_with('/') && view.in_navigation(at))
+    }
+
     pub fn in_picker(&mut self, step: &Step) -> Option<Flow> {
         let (dialog, _) = self.picker()?;
         match &step.command {
@@ -172,10 +178,8 @@ impl Pass<'_> {
 
     /// What is listed is opened by a double click, and a file manager has a box for where it is.
     fn open_without_picker(&mut self, step: &Step, path: &Template, value: &Value) -> Option<Flow> {
-        let view = self.view;
         let is_listed = self.is_listed(value);
-        let is_location = |&at: &usize| view[at].value.starts_with('/') && view.in_navigation(at);
-        let location = view.with_role(Role::Textbox).find(is_location);
+        let location = self.location();
         if is_listed || !looks_like_a_file(value) || location.is_some() && !value.to_string().contains('/') {
             let target = Phrase::labelled(path.clone());
             return Some(

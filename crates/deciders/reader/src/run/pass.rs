@@ -236,7 +236,7 @@ impl Pass<'_> {
         Context {
             filled: self.progress.filled.last().and_then(|target| self.view.page.position(*target)),
             row: self.row_in_hand(),
-            own_values: self.progress.own_values(self.job, self.inputs),
+            own_values: self.telling_values(),
             seen: self.pressed_here().map(|press| press.seen.clone()),
             opened: self.progress.attempt.opened.clone(),
             topic: inputs.chain([self.job.tool.name.as_str(), "new form"]).collect::<Vec<_>>().join(" "),

@@ -196,6 +196,11 @@ impl Bus {
         Some(app.clone())
     }
 
+    pub async fn chosen(&self, combo: &Object) -> Option<String> {
+        let item = self.call(combo, SELECTION, "GetSelectedChild", &0).await?;
+        Some(self.name(&item).await).filter(|name| !name.is_empty())
+    }
+
     pub async fn ask(&self, id: u64, ask: &Ask) -> Option<bool> {
         let (object, role) = self.known.lock().object(id)?;
         let object = &object;

@@ -2,7 +2,7 @@
 
 use super::bus::{ACCESSIBLE, Bus, Object, States};
 use crate::desk::{Element, FILE_PICKER, Kind, Window, WindowKind};
-use crate::geometry::overlap;
+use crate::geometry::{bottom, overlap, right};
 use atspi::{Role, State};
 use futures_util::FutureExt;
 use futures_util::future::{BoxFuture, join_all};
@@ -179,7 +179,9 @@ impl Bus {
     pub async fn choices(&self, combo: &Object, most: usize) -> Vec<String> {
         let Some(list) = self.child(combo, 0).await else { return Vec::new() };
         let count = self.get::<i32>(&list, ACCESSIBLE, "ChildCount").await.unwrap_or_default();
-        if count.unsigned_abs() as usize > most.min(MOST_OBJECTS) {
+        // A tree's cells are not its choices.
+        let is_flat = matches!(self.role(&list).await, Some(Role::Menu | Role::List));
+        if !is_flat || count.unsigned_abs() as usize > most.min(MOST_OBJECTS) {
             return Vec::new();
         }
         join_all(self.children(&list).await.iter().map(|item| self.name(item))).await
@@ -195,11 +197,23 @@ impl Bus {
             async { if kind == Kind::Combo { self.choices(object, most_choices).await } else { Vec::new() } };
         let (name, place, mut value, options) = join!(name, place, self.value(object, kind), options);
         let place = place.map(|rect| setting.on_screen(rect));
+        // Qt parks the panels that are behind others off the screen.
+        let is_parked =
+            setting.parent == Role::Frame && place.is_some_and(|rect| right(rect) <= 0 && bottom(rect) <= 0);
+        if is_parked {
+            return None;
+        }
         let is_shown = setting.shows(states);
+        // GTK calls a viewport itself off the screen, once it is scrolled far enough.
         let is_scrolled_away = setting.is_record
+            || *role == Role::Viewport
             || states.has(State::Visible) && (place.is_some() || setting.in_viewport) && kind != Kind::Menu;
         let is_password = *role == Role::PasswordText;
         match kind {
+            // GTK may call it by the name of its choice's icon.
+            Kind::Combo if !options.is_empty() && !options.contains(&name) => {
+                value = self.chosen(object).await.unwrap_or_else(|| name.clone())
+            }
             Kind::Combo => value.clone_from(&name),
             _ if is_password => value = "•".repeat(value.chars().count()),
             _ => {}
