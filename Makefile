@@ -21,7 +21,7 @@ test: lint
 # Adds the long suites, a real Vault, Mailpit and llama.cpp, Schemathesis and the Windows build under Wine.
 test-full: lint
 	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --features full -- -D warnings
-	@scripts/with $(TEST_NEEDS) postgres seaweedfs vault mailpit temporal node22 llama php_apps embedding namespaces -- scripts/test --features full
+	@scripts/with $(TEST_NEEDS) postgres seaweedfs vault mailpit temporal node22 llama php_apps embedding namespaces desktop_apps -- scripts/test --features full
 	@scripts/with browser python namespaces -- tests/api/fuzz "$(BUILT)/debug/steadyhand"
 	@scripts/with packaging_linters -- tests/packaging/lint
 	@$(MAKE) --no-print-directory windows

@@ -34,23 +34,36 @@ const parts = Array.from({ length: count }, (_, row) => [
 ]);
 const folder = mkdtempSync(join(tmpdir(), "steadyhand-bench-"));
 const { cwd, env } = placeIn(folder);
-const path = [fileURLToPath(new URL("../tests/desktop/bin", import.meta.url)), process.env.PATH].join(delimiter);
+const path = [fileURLToPath(new URL("../tests/desktop/bin", import.meta.url)), process.env.PATH].join(
+  delimiter,
+);
 
 /** @param {string[]} words */
 function steadyhand(...words) {
   const own = { ...env, PATH: path, HOME: folder, STEADYHAND_DISPLAY: "private" };
-  const { status, stdout, stderr } = spawnSync(binary, [...words, "--json"], { cwd, env: own, encoding: "utf8" });
+  const { status, stdout, stderr } = spawnSync(binary, [...words, "--json"], {
+    cwd,
+    env: own,
+    encoding: "utf8",
+  });
   assert.equal(status, 0, stdout + stderr);
   return stdout;
 }
 
 /** @param {string} text */
-const jsonLines = (text) => text.trim().split("\n").map((line) => JSON.parse(line));
+const jsonLines = (text) =>
+  text
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 
 try {
   writeFileSync(join(folder, "tool.yaml"), TOOL);
   const rows = parts.map((part) => JSON.stringify(part).slice(1, -1));
-  writeFileSync(join(folder, "rows.csv"), ["Part number,Name,Quantity,Shelf,Fragile", ...rows, ""].join("\n"));
+  writeFileSync(
+    join(folder, "rows.csv"),
+    ["Part number,Name,Quantity,Shelf,Fragile", ...rows, ""].join("\n"),
+  );
   const start = performance.now();
   const lines = jsonLines(steadyhand("run", "tool.yaml", "--rows", "rows.csv"));
   const elapsed = performance.now() - start;
@@ -60,7 +73,9 @@ try {
   const steps = lines.flatMap(({ run }) => JSON.parse(steadyhand("runs", "show", run)).steps);
   const inputs = steps.filter(({ kind }) => !IDLE.includes(kind)).length;
   const each = elapsed / inputs;
-  console.log(`${count} right records in ${(elapsed / 1000).toFixed(1)} s, with the start of the display and the app`);
+  console.log(
+    `${count} right records in ${(elapsed / 1000).toFixed(1)} s, with the start of the display and the app`,
+  );
   console.log(`${each.toFixed(0)} ms for each of ${inputs} fields and clicks (target: under ${TARGET_MS})`);
 } finally {
   rmSync(folder, { recursive: true, force: true });

@@ -296,7 +296,10 @@ impl Names<'_> {
             word.is_solid() && !is_path(word) || word.text.contains(['/', '\\', '.']) && word.text.len() > 2
         };
         let Some(at) = words.iter().position(is_file) else {
-            return self.value_called(words).filter(|_| words[0].is("the")).map(Template::name);
+            return self
+                .value_called(words)
+                .filter(|_| words[0].is("the") && !words.iter().any(Token::is_capital))
+                .map(Template::name);
         };
         let (noun, place) = (&words[..at], &words[at + 1..]);
         let is_noun = noun
