@@ -1,4 +1,5 @@
 //! The desk on real programs. `tests/windows/run` gives it a desktop with Stock Book, one test at a time.
+#![allow(clippy::unwrap_used)]
 
 use super::*;
 use crate::desk::{Button, Key, Kind, WindowKind};
