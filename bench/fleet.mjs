@@ -25,7 +25,7 @@ const WARMING_MS = 1500;
 const folder = mkdtempSync(join(tmpdir(), "steadyhand-fleet-"));
 chmodSync(folder, 0o711);
 const place = placeIn(folder);
-const server = await serve(place, isFleet ? ["fleet", "--least", "0"] : undefined);
+const server = await serve(place, isFleet ? ["fleet", "--workers", "1"] : undefined);
 const { call, until, make, batch } = server;
 
 /** @param {string} name */
