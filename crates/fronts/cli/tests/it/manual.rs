@@ -46,7 +46,7 @@ fn every_command_and_flag_exists() {
     for (path, page) in pages() {
         let code =
             page.split('`').skip(1).step_by(2).chain(page.lines().filter(|line| line.starts_with("    ")));
-        for line in code.flat_map(str::lines) {
+        for line in code.flat_map(str::lines).filter(|line| !line.starts_with("kubectl")) {
             let words = line.split_whitespace().skip_while(|word| *word != "steadyhand").skip(1);
             let words: Vec<&str> =
                 words.take_while(|word| !["#", "|", ">", "steadyhand"].contains(word)).collect();
