@@ -141,8 +141,13 @@ impl Desktop {
         let label = node.map(|node| node.label().to_lowercase()).unwrap_or_default();
         self.state.lock().is_quitting = ["quit", "exit", "close"].iter().any(|word| label.starts_with(word));
         let before = self.windows_of(self.app()?.process).await?;
+        let pasted_in = if label == "paste" { self.paste_box(scene).await? } else { None };
         self.click(window, point, press, held).await?;
         self.settle().await?;
+        self.confirm_paste(scene, pasted_in).await?;
+        if let Some(node) = node.filter(|_| press == Press::Single && held.is_empty()) {
+            self.confirm_selection(scene, node).await?;
+        }
         if node.is_some_and(|node| {
             node.role == Role::MenuItem && node.expanded.is_none() && node.checked.is_none()
         }) && label != "save"
@@ -177,7 +182,10 @@ impl Desktop {
         }
         let quits = matches!(keys, [Key::Control, Key::Character('q' | 'w')] | [Key::Alt, Key::Function(4)]);
         self.state.lock().is_quitting = quits;
+        let pastes = matches!(keys, [Key::Control, Key::Character('v')] | [Key::Shift, Key::Insert]);
+        let pasted_in = if pastes { self.paste_box(scene).await? } else { None };
         self.press(place.map_or(front.id, |place| place.window), keys).await?;
+        self.confirm_paste(scene, pasted_in).await?;
         let only_edits = matches!(
             keys,
             [Key::Control, Key::Character('a' | 'c' | 's' | 'v' | 'x') | Key::End | Key::Home]

@@ -7,6 +7,7 @@
 mod actions;
 mod apps;
 pub mod desk;
+mod effects;
 mod geometry;
 mod hands;
 mod keys;

@@ -293,7 +293,8 @@ impl Names<'_> {
     /// "The file {name} in Documents".
     fn file_named(&self, words: &[Token]) -> Option<Template> {
         let is_file = |word: &Token| {
-            word.is_solid() && !is_path(word) || word.text.contains(['/', '\\', '.']) && word.text.len() > 2
+            let has_marks = word.text.contains(['/', '\\', '.']) && word.text.len() > 2;
+            word.class != Class::Address && (word.is_solid() && !is_path(word) || has_marks)
         };
         let Some(at) = words.iter().position(is_file) else {
             return self

@@ -75,8 +75,9 @@ pub fn parse(instructions: &str, tool: &Tool) -> Plan {
     pointing::resolve(&mut steps, &parser.names);
     ending::resolve(&mut steps, &parser.names);
     tidy::pair_last_output(&mut steps, tool);
-    // Steps that begin in the one listed app need not open it.
-    let is_unopened = !steps.iter().any(|step| matches!(step.command, Command::Open(_)));
+    // Steps that begin in the one listed app need not open it. A line that is tried out alone opens nothing.
+    let is_whole = instructions == tool.instructions || Some(instructions) == tool.verify.as_deref();
+    let is_unopened = is_whole && !steps.iter().any(|step| matches!(step.command, Command::Open(_)));
     if let Some(app) = tool.start_app().filter(|_| is_unopened && !steps.is_empty()) {
         let command = Command::Open(Template::text(steadyhand_core::app::address(&app)));
         steps.insert(0, Step { text: format!("Open {app}"), line: 1, command });

@@ -123,7 +123,9 @@ impl Pass<'_> {
             self.view[at].field != DOCUMENT
                 && crate::words::same_text(&self.view[at].name, words.trim_start_matches("the "))
         };
-        (plain(words).iter().all(is_own) || words.ends_with(" editor"))
+        // `{page}` is a row's value, whatever the input is called.
+        !words.contains('{')
+            && (plain(words).iter().all(is_own) || words.ends_with(" editor"))
             && !self.view.shown().any(|at| self.view[at].role.is_field() && is_label(at))
     }
 

@@ -10,7 +10,7 @@ use crate::plan::{Command, Kind, Longer, Manner, Phrase, Step};
 use crate::words::{coverage, listed, mentions, terms};
 use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Aim, Press, Proposal, Purpose, Source};
-use steadyhand_core::page::Role;
+use steadyhand_core::page::{OPENING, Role};
 use steadyhand_core::value::Value;
 
 impl Pass<'_> {
@@ -175,11 +175,13 @@ impl Pass<'_> {
             return flow;
         }
         let later = self.progress.queue.drain(1..=absorbs).collect::<Vec<_>>();
-        let intent = if manner == Manner::Hover || manner == Manner::Right {
-            Intent::Look
-        } else {
-            self.intent_of(node, &step.command)
-        };
+        let is_opening = self.view.dialog().is_some_and(|dialog| self.view[dialog].kind == OPENING);
+        let intent =
+            if manner == Manner::Hover || manner == Manner::Right || is_opening && node.role.is_text() {
+                Intent::Look
+            } else {
+                self.intent_of(node, &step.command)
+            };
         let (purpose, last_submit) = self.purpose(Some(node), intent, is_record);
         let checkpoints = self.checkpoints.len();
         if let Some(flow) = self.before_press(step, Some(at), purpose, last_submit) {

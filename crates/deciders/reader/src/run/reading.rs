@@ -81,6 +81,9 @@ impl Pass<'_> {
             .or_else(|| self.whole_text(&readings, name))
             .filter(|_| matches!(kind, OutputType::Text | OutputType::List));
         let sighting = match whole.map_or_else(|| self.best_sighting(what, Some(name), kind), Ok) {
+            Ok(sighting) if self.view.page.is_app() && sighting.text.trim().is_empty() => {
+                return self.read_nothing(step, &readings, name, &[]);
+            }
             Ok(sighting) => sighting,
             Err(rivals) => return self.read_nothing(step, &readings, name, &rivals),
         };

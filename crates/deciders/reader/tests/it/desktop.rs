@@ -15,6 +15,7 @@ Select all and delete it. => press the Control+a key; press the Delete key
 On the Editor tab, tick Wrap. Close the Preferences window. => click the "Editor" tab; tick "Wrap"; dismiss the dialog
 Click Save. If it asks to replace the file, click Yes. => click "Save"; if the page shows the dialog: click "Yes"
 Launch Ledger and sign in. Quit Ledger. => open the app Ledger; sign in; click "Quit"
+Copy the text. Open https://portal.test/new. => press the Control+c key; open https://portal.test/new
 Do not choose File > Save. => leave "File > Save" alone
 "#;
 

@@ -11,7 +11,7 @@ use futures_util::StreamExt;
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use serde::Serialize;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use steadyhand_core::Result;
 use steadyhand_core::page::Rect;
@@ -27,6 +27,7 @@ pub const TABLE: &str = "org.a11y.atspi.Table";
 const SELECTION: &str = "org.a11y.atspi.Selection";
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 const REGISTRY: &str = "org.a11y.atspi.Registry";
+const MOST_STIRRED: usize = 64;
 const EVENTS: [&str; 6] = [
     "object:state-changed",
     "object:children-changed",
@@ -50,6 +51,8 @@ pub struct Bus {
     pub known: Mutex<Known>,
     /// The connections of the apps that have been read. No other app's events count.
     watched: Arc<Mutex<HashMap<u32, Object>>>,
+    /// The objects whose state changed last.
+    stirred: Arc<Mutex<VecDeque<Object>>>,
     listener: JoinHandle<()>,
 }
 
@@ -109,7 +112,8 @@ impl Bus {
         }
         let mut events = MessageStream::for_match_rule("type='signal'", &connection, Some(4096)).await?;
         let watched = Arc::<Mutex<HashMap<u32, Object>>>::default();
-        let apps = watched.clone();
+        let stirred = Arc::<Mutex<VecDeque<Object>>>::default();
+        let (apps, latest) = (watched.clone(), stirred.clone());
         let listener = tokio::spawn(async move {
             while let Some(Ok(event)) = events.next().await {
                 let header = event.header();
@@ -117,11 +121,20 @@ impl Bus {
                 if header.interface().is_some_and(|name| name.contains(".Event."))
                     && apps.lock().values().any(is_from)
                 {
+                    if header.member().is_some_and(|name| name.as_str() == "StateChanged")
+                        && let Some((sender, path)) = header.sender().zip(header.path())
+                        && let Some(source) = object(sender.as_str(), path.as_str())
+                    {
+                        let mut latest = latest.lock();
+                        latest.retain(|other| *other != source);
+                        latest.push_front(source);
+                        latest.truncate(MOST_STIRRED);
+                    }
                     changes.send_modify(|count| *count += 1);
                 }
             }
         });
-        Ok(Self { connection, known: Mutex::default(), watched, listener })
+        Ok(Self { connection, known: Mutex::default(), watched, stirred, listener })
     }
 
     /// `None` if the object has gone, or has no such method.
@@ -194,6 +207,21 @@ impl Bus {
         let app = apps.get(join_all(owners).await.iter().position(|owner| *owner == Some(process))?)?;
         self.watched.lock().insert(process, app.clone());
         Some(app.clone())
+    }
+
+    /// Qt's context menus are in no tree, and are known only from their events.
+    pub async fn loose_menus(&self, app: &Object) -> Vec<Object> {
+        let stirred: Vec<Object> = self.stirred.lock().iter().filter(|own| own.0 == app.0).cloned().collect();
+        let if_loose = |menu: Object| async move {
+            self.role(&menu).await.filter(|role| *role == Role::PopupMenu)?;
+            let parent = self.get::<OwnedValue>(&menu, ACCESSIBLE, "Parent").await;
+            let opener = match parent.and_then(|parent| Object::try_from(parent).ok()) {
+                Some(parent) => self.role(&parent).await,
+                None => None,
+            };
+            (opener != Some(Role::MenuItem)).then_some(menu)
+        };
+        join_all(stirred.into_iter().map(if_loose)).await.into_iter().flatten().collect()
     }
 
     pub async fn chosen(&self, combo: &Object) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Reads a window's accessible objects as elements. All of a level's calls are under way at once.
 
-use super::bus::{ACCESSIBLE, Bus, Object, States};
+use super::bus::{ACCESSIBLE, Bus, Object, States, TABLE};
 use crate::desk::{Element, FILE_PICKER, Kind, Window, WindowKind};
 use crate::geometry::{bottom, overlap, right};
 use atspi::{Role, State};
@@ -180,7 +180,8 @@ impl Bus {
         let Some(list) = self.child(combo, 0).await else { return Vec::new() };
         let count = self.get::<i32>(&list, ACCESSIBLE, "ChildCount").await.unwrap_or_default();
         // A tree's cells are not its choices.
-        let is_flat = matches!(self.role(&list).await, Some(Role::Menu | Role::List));
+        let is_flat = matches!(self.role(&list).await, Some(Role::Menu | Role::List))
+            && self.get::<i32>(&list, TABLE, "NColumns").await.is_none_or(|columns| columns <= 1);
         if !is_flat || count.unsigned_abs() as usize > most.min(MOST_OBJECTS) {
             return Vec::new();
         }
@@ -258,7 +259,10 @@ impl Bus {
 
     /// The app's object for a window, which has its title or its shape.
     async fn top_of(&self, app: &Object, window: &Window, content: Rect) -> Option<(Object, Rect)> {
-        let tops = self.children(app).await;
+        let mut tops = self.children(app).await;
+        if window.kind == WindowKind::Popup {
+            tops.extend(self.loose_menus(app).await);
+        }
         let looks =
             tops.iter().map(|top| async move { join!(self.states(top), self.name(top), self.extents(top)) });
         let fits = tops.iter().zip(join_all(looks).await).filter_map(|(top, (states, name, rect))| {

@@ -70,7 +70,7 @@ fn a_credential_is_typed_only_into_its_own_app() {
         desk.steadyhand_with_input(&["credentials", "add", "--app", app, "--username", "ana"], "tulip-77")
     };
     assert_eq!(store("Mousepad").code, Some(0));
-    desk.run_rows(&[]).ended(&["failed CREDENTIAL_NO_MATCH", "cancelled BATCH_STOPPED"]);
+    desk.run_rows(&[]).ended(&["blocked CREDENTIAL_NO_MATCH", "cancelled BATCH_STOPPED"]);
     assert_eq!(store("stockroom").code, Some(0));
     let ran = desk.run_rows(&[]);
     let steps = Value::from(desk.steps_of(&ran.ended(&["completed", "completed"]).lines()[0])).to_string();
@@ -121,6 +121,8 @@ fn a_window_with_no_tree_is_worked_by_coordinates() {
         "Open Stockroom.\nWhatever it takes, see that we end up stocking this one.",
         &format!("{MODEL}inputs:\n  part_number: text"),
     );
+    desk.steadyhand(&["models", "list"]);
+    desk.write("home/models.yaml", "models: {compatible/scripted: {sees: true}}");
     desk.run(&["--input", "part_number=A-1"]).ended(&["completed"]);
     assert!(scripted.asked()[0].has_picture && scripted.asked()[0].page().contains("canvas"));
     assert_eq!(stock(&desk)[0][0], "A-1");
@@ -134,6 +136,25 @@ fn lanes_take_turns_at_one_desktop() {
     let mut saved = stock(&desk);
     saved.sort_by_key(Value::to_string);
     assert_eq!(saved, parts);
+}
+
+#[test]
+fn an_empty_reading_or_paste_does_not_complete() {
+    let desk = super::desk().with_env("STEADYHAND_TIMEOUT", "8");
+    desk.tool("Open Mousepad.\nRead the document as words.", "outputs:\n  words: text");
+    desk.run(&[]).ended(&["failed OUTPUT_NOT_FOUND"]);
+    desk.tool("Open Mousepad.\nPress Ctrl+V.\nSave it as note.txt.", "");
+    desk.run(&[]).ended(&["failed NO_PROGRESS"]);
+}
+
+#[test]
+fn a_row_that_will_not_be_selected_fails_its_step() {
+    let desk = stockroom("stubborn", "");
+    let steps = STEPS.replace("Fill", "Select {page} in the list.\nFill");
+    desk.tool(&steps, "inputs:\n  page: text\n  part_number: text");
+    desk.run(&["--input", "page=Locked", "--input", "part_number=A-1"]).ended(&["failed NO_PROGRESS"]);
+    assert!(stock(&desk).is_empty());
+    desk.run(&["--input", "page=Spares", "--input", "part_number=A-1"]).ended(&["completed"]);
 }
 
 #[test]

@@ -22,12 +22,9 @@ fn an_app_is_worked_on_a_machine_and_never_on_the_server() {
             .post(&tool.runs, json!({"tool_id": tool.id, "inputs": {"part_number": "A-1"}}))
             .path_in(&tool.runs)
     };
-    let refusal = admin.reaches(&start("builtin", json!([])), "blocked")["error"].take();
+    let refusal = admin.reaches(&start("builtin", json!([])), "blocked APP_NOT_ALLOWED")["error"].take();
     assert!(refusal["message"].to_string().contains("steadyhand worker"), "{refusal}");
-    assert_eq!(
-        admin.reaches(&start("Stores", json!(["Mousepad"])), "blocked")["error"]["code"],
-        "APP_NOT_ALLOWED"
-    );
+    admin.reaches(&start("Stores", json!(["Mousepad"])), "blocked APP_NOT_ALLOWED");
 
     let run = start("Stores", json!([]));
     admin.reaches(&run, "needs_input");
