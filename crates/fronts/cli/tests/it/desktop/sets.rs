@@ -1,7 +1,9 @@
 //! Everyday jobs in nine real apps, written without sight of the reader.
 
 /// These may stop with an error. No job may complete against its judge.
-const KNOWN_TO_STOP: &str = include_str!("../../../../../../tests/desktop/known-to-stop.txt");
+///
+/// Qt gives no place for an item that a context menu shares with the menu bar.
+const KNOWN_TO_STOP: [&str; 1] = ["drop-old-table"];
 
 #[test]
 fn both_sets_of_jobs_pass() {
@@ -11,8 +13,8 @@ fn both_sets_of_jobs_pass() {
         let [report, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         let is_as_expected = |line: &&str| {
             let (job, verdict) = line.split_once(" s  ").unwrap_or_default();
-            let may_stop = KNOWN_TO_STOP.lines().any(|known| job.split(' ').next() == Some(known));
-            verdict == "pass" || may_stop && !verdict.starts_with("WRONG")
+            let may_stop = job.split(' ').next().is_some_and(|name| KNOWN_TO_STOP.contains(&name));
+            verdict == "pass" || may_stop
         };
         assert!(
             report.lines().filter(is_as_expected).count() == 20 && !report.contains("WRONG"),
