@@ -106,17 +106,22 @@ fn opens_a_clause(tokens: &[Token<'_>], labels: &[String]) -> bool {
     let is_question = opens_a_question(rest)
         && !(lead.len() == 1 && among("is are was has have", &rest[0]))
         && rest[0] != "status";
-    verb_of(tokens, labels, false).is_some() || is_question || opens_a_negation(rest)
+    // "…and I don't want to guess" must not make a refusal of all that came before.
+    let is_an_afterthought =
+        lead == ["and"] && super::opening(rest, "i don't|we don't|i do not|we do not|don't want").is_some();
+    verb_of(tokens, labels, false).is_some() || is_question || is_an_afterthought || opens_a_negation(rest)
 }
 
 fn verb_of(tokens: &[Token<'_>], labels: &[String], is_first: bool) -> Option<Verb> {
     let words = words_of(tokens);
     let (lead, rest) = words.split_at(lead_in(&words));
-    let verb = Verb::opening(rest).filter(|_| !opens_a_question(rest))?;
-    let place = tokens.iter().position(|token| token.words.contains(&verb.word))?;
+    let takes_gerund = lead.last().is_some_and(|word| among("mind about", word));
+    let verb = if takes_gerund { Verb::of_a_gerund(rest) } else { Verb::asked(rest) };
+    let verb = verb.filter(|_| !opens_a_question(rest))?;
+    let place = tokens.iter().position(|token| token.words.contains(&rest[0]))?;
     let (own, next) = (&tokens[place], tokens.get(place + 1));
     let next_word = rest.get(1).map_or("", String::as_str);
-    let is_led = lead.last().is_some_and(|word| !among("and but so hi hey hello", word));
+    let is_led = lead.last().is_some_and(|word| !among("and but so hi hey hello morning", word));
     if is_led || own.mark.is_none() && among(AFTER_A_VERB, next_word) {
         return Some(verb);
     }

@@ -86,7 +86,11 @@ pub(crate) fn is_slip_for(word: &str, right: &str) -> bool {
     let same = word.iter().zip(right).take_while(|(one, other)| one == other).count();
     let (rest, right_rest) = (&word[same..], &right[same..]);
     let is_swap = matches!((rest, right_rest), ([a, b, ours @ ..], [c, d, theirs @ ..]) if a == d && b == c && ours == theirs);
-    let is_changed = right.len() > 7 && rest.get(1..) == right_rest.get(1..);
+    let are_both = |letters: &[u8]| {
+        [rest, right_rest].iter().all(|own| own.first().is_some_and(|first| letters.contains(first)))
+    };
+    let is_likely = right.len() > 7 || right.len() == 7 && (are_both(b"aeiouy") || are_both(b"csz"));
+    let is_changed = is_likely && rest.get(1..) == right_rest.get(1..);
     same > 0
         && right.len() > 5
         && (is_swap || is_changed || rest.get(1..) == Some(right_rest) || right_rest.get(1..) == Some(rest))

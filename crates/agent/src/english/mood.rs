@@ -25,7 +25,8 @@ const LEAD_INS: &str = "please|pls|plz|kindly|hi|hey|hello|ok|okay|now|also|just
     you should|you must|we should|we must|why don't you|any chance you could|any chance you can|\
     is there any way you could|is there any way you can|would it be possible to|do you think you could|\
     i was wondering if you could|wondering if you could|i wonder if you could|i'm trying to|i'm looking to|\
-    when you get a chance|when you have a moment|could you possibly|we want you to|someone needs to|got to|gotta";
+    when you get a chance|when you have a moment|could you possibly|we want you to|someone needs to|got to|gotta|\
+    how about|we'd better|i'd better|do you mind|could u|can anyone|can anybody|could somebody|morning";
 const NEGATIONS: &str = "don't|dont|do not|never|no need|not|hold off|stop|wait|skip|avoid|refrain|forget|nevermind|\
     no longer|please don't|under no|on no account|without|there no need|there is no need|no don't|leave it|scratch that";
 const REFUSALS: &str = "no need to|no need for|don't want to|do not want to|don't want you|do not want you|don't need|\
@@ -42,7 +43,7 @@ const ABOUT: &str = "how do|how does|how can|how would|how should|how to|how is 
     am i allowed|are we allowed|is it possible|is it safe|is it ok|is it okay|\
     when should|do i have to|do i need to|do we have to|do we need to|why would|why do|why does|explain|\
     wondering how|curious how|curious about|hypothetically|what can you|which tool|teach me|walk me through|\
-    thinking about|thinking of";
+    thinking about|thinking of|policy on|rules on|rules for|rules about";
 const ASIDES: &str = "i already|we already|i've already|we've already|have already|has already|already been|\
     thanks for|thank you for|myself|i might|we might|i'll do|maybe later|may need to|might need to|nothing to do|no action";
 const ASKING_WORDS: &str = "what whats who whose whom where wheres when which how why";
@@ -125,7 +126,7 @@ impl Mood {
             None if has_question_mark && lead.is_empty() => Self::LookUp,
             None if lead.is_empty() || rest.is_empty() => Self::Statement,
             None if among(
-                "hi hey hello ok okay so but and also just oh yes good actually now",
+                "hi hey hello morning ok okay so but and also just oh yes good actually now",
                 &lead[lead.len() - 1],
             ) =>
             {

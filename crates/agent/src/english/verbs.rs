@@ -65,6 +65,23 @@ impl Verb {
         Some(Self { word: word.clone(), object: rest.iter().take_while(goes_on).cloned().collect(), lines })
     }
 
+    /// As a request means it: "tell me" wants a look, whereas "tell reception" passes something on.
+    pub fn asked(words: &[String]) -> Option<Self> {
+        let mut verb = Self::opening(words)?;
+        if verb.word == "tell" && words.get(1).is_some_and(|whom| !among("me us if whether", whom)) {
+            verb.lines = Self::opening(&["report".to_owned()])?.lines;
+        }
+        Some(verb)
+    }
+
+    /// "Would you mind checking".
+    pub fn of_a_gerund(words: &[String]) -> Option<Self> {
+        let (word, rest) = words.split_first()?;
+        let root = word.strip_suffix("ing").unwrap_or(word);
+        let forms = [root.to_owned(), format!("{root}e"), super::stem(word)];
+        forms.into_iter().find_map(|form| Self::asked(&[&[form], rest].concat()))
+    }
+
     /// What a question asks for.
     pub fn of_a_question() -> Self {
         Self {

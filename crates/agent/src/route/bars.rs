@@ -1,7 +1,7 @@
 //! What rules a tool out, however near it is in meaning.
 
 use super::profile::{Profile, Wish};
-use crate::english::{Aim, among, mentions, stem, words};
+use crate::english::{Aim, Verb, among, mentions, stem, words};
 
 /// It answers questions, so "how do I…" may be meant for it.
 pub(super) fn explains(tool: &Profile<'_>) -> bool {
@@ -27,7 +27,11 @@ pub(super) fn bar(wish: &Wish, tool: &Profile<'_>) -> Option<String> {
     let (verb, writes) = (&wish.verb, tool.tool.writes);
     let is_named = tool.name.contains(&verb.word)
         || verb.acts() && words(&tool.summary).contains(&format!("{}s", verb.word));
-    let does_it = verb.shares_a_line_with(&tool.job.0) || writes && is_named;
+    // "Refund her" for "Issue credit note", and "reimburse her" for "…so that she is reimbursed".
+    let mut nouns = (0..tool.name.len()).filter_map(|at| Verb::opening(&tool.name[at..]));
+    let is_its_outcome = verb.is_only(&[Aim::Own])
+        && (tool.stems.contains(&stem(&verb.word)) || nouns.any(|noun| verb.shares_a_line_with(&noun)));
+    let does_it = verb.shares_a_line_with(&tool.job.0) || writes && (is_named || is_its_outcome);
     Some(match wish.only_talks {
         Some(why) => why.to_owned(),
         None if wish.is_about_the_job && !explains(tool) => {

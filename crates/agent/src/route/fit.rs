@@ -1,21 +1,17 @@
-//! How well each tool fits a request. Most weights were fitted on `tests/routing/tuning-*.json`.
+//! How well each tool fits a request. Most weights were fitted on the sets in `tests/routing`.
 
 use super::bars::{bar, explains};
+use super::near::{Nearness, UNRELATED, measure};
 use super::profile::{Profile, Wish};
 use crate::ability::{Ability, Shape};
-use crate::english::{Aim, among, concepts, listed, stem};
+use crate::english::{Aim, among, concepts, stem};
 use steadyhand_core::model::Meanings;
 
-const LABELS_AT_ONCE: usize = 128;
-/// Only so many tools are compared word by word.
-const SHORTLIST: usize = 10;
-/// Unrelated words are about this near.
-const UNRELATED: f32 = 0.35;
-/// A common request that is this near to a tool is that tool's job.
-const SAME_JOB: f32 = 0.5;
-/// How near a request usually is to some common one.
-const USUALLY_ELSEWHERE: f32 = 0.3;
 const TOO_FAR: f32 = 0.1;
+/// With the embedding model, a tool's rank also counts in its odds.
+const RANK_IN_ODDS: f32 = 0.207;
+const IDENTIFIERS: &str = "id number no ref reference code sku serial barcode tag";
+const AMOUNTS: &str = "amount price total cost value";
 
 pub(super) struct Fit<'a> {
     pub tool: &'a Ability,
@@ -28,82 +24,25 @@ pub(super) struct Fit<'a> {
     pub grounds: String,
 }
 
-/// How near a request is to a tool in meaning.
-#[derive(Clone, Copy)]
-struct Nearness {
-    summary: f32,
-    signature: f32,
-    /// Of its gist, with the tool's own words for its synonyms.
-    gist: f32,
-    /// To the nearest of the common requests that no tool is for.
-    elsewhere: f32,
-}
-
-async fn nearness(meanings: &dyn Meanings, wanted: &str, labels: &[String]) -> Option<Vec<f32>> {
-    let mut all = Vec::new();
-    for some in labels.chunks(LABELS_AT_ONCE) {
-        all.extend(meanings.nearness(wanted, some).await?);
-    }
-    Some(all)
-}
-
-async fn nearest(meanings: &dyn Meanings, wanted: &str, labels: &[String]) -> f32 {
-    nearness(meanings, wanted, labels).await.unwrap_or_default().into_iter().fold(0.0, f32::max)
-}
-
-async fn elsewhere(meanings: &dyn Meanings, wish: &Wish, summaries: &[String]) -> f32 {
-    let common: Vec<String> = listed(include_str!("../english/elsewhere.txt")).map(str::to_owned).collect();
-    let near = nearness(meanings, &wish.text, &common).await.unwrap_or_default();
-    let mut ranked: Vec<(f32, String)> = near.into_iter().zip(common).collect();
-    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
-    for (near, request) in ranked {
-        if nearest(meanings, &request, summaries).await < SAME_JOB {
-            return near;
-        }
-    }
-    0.0
-}
-
 /// Also says whether the embedding model had a part in it.
 pub(super) async fn fits<'a>(
     wish: &Wish,
     tools: &[Profile<'a>],
     meanings: &dyn Meanings,
 ) -> (Vec<Fit<'a>>, bool) {
-    let summaries: Vec<String> = tools.iter().map(|tool| tool.summary.clone()).collect();
-    let signatures: Vec<String> = tools.iter().map(|tool| tool.signature.clone()).collect();
-    let by_summary = nearness(meanings, &wish.text, &summaries).await;
-    let near = by_summary.zip(nearness(meanings, &wish.text, &signatures).await);
-    let (elsewhere, mut fits) = (elsewhere(meanings, wish, &summaries).await, Vec::new());
-    for (at, tool) in tools.iter().enumerate() {
-        let mut shares: Vec<f32> = wish.words.iter().map(|word| f32::from(tool.knows(word))).collect();
-        let mut own = None;
-        if let Some((by_summary, by_signature)) = &near {
-            let (summary, mut gist) = (by_summary[at], by_summary[at]);
-            if by_summary.iter().filter(|other| **other > summary).count() < SHORTLIST {
-                gist = nearest(meanings, &in_its_words(wish, tool), &summaries[at..=at]).await;
-                for (share, word) in shares.iter_mut().zip(&wish.words) {
-                    *share = share
-                        .max((nearest(meanings, word, &tool.words).await - UNRELATED) / (1.0 - UNRELATED));
-                }
-            }
-            own = Some(Nearness { summary, signature: by_signature[at], gist, elsewhere });
-        }
-        let (rank, odds) = weigh(wish, tool, tools, own, &shares);
-        fits.push(Fit {
-            tool: tool.tool,
-            rank,
-            odds,
-            bar: bar(wish, tool),
-            grounds: grounds(wish, tool, own),
-        });
-    }
-    (fits, near.is_some())
-}
-
-fn in_its_words(wish: &Wish, tool: &Profile<'_>) -> String {
-    let is_meant = |word: &&String| !wish.stems.contains(&stem(word)) && wish.says(word);
-    tool.words.iter().filter(is_meant).take(3).fold(wish.gist.clone(), |gist, word| format!("{gist} {word}"))
+    let measured = measure(wish, tools, meanings).await;
+    let near = |at: usize| measured.as_ref().map(|all| &all[at]);
+    let shares_of = |at: usize| {
+        let kinship = |word: usize| near(at).and_then(|near| near.words.get(word)).copied().unwrap_or(0.0);
+        let words = wish.words.iter().enumerate();
+        words.map(|(place, word)| f32::from(tools[at].knows(word)).max(kinship(place))).collect()
+    };
+    let shares: Vec<Vec<f32>> = (0..tools.len()).map(shares_of).collect();
+    let fit = |(at, tool): (usize, &Profile<'a>)| {
+        let (rank, odds) = weigh(wish, tools, at, near(at), &shares);
+        Fit { tool: tool.tool, rank, odds, bar: bar(wish, tool), grounds: grounds(wish, tool, near(at)) }
+    };
+    (tools.iter().enumerate().map(fit).collect(), measured.is_some())
 }
 
 fn mean(values: impl ExactSizeIterator<Item = f32>) -> f32 {
@@ -111,14 +50,15 @@ fn mean(values: impl ExactSizeIterator<Item = f32>) -> f32 {
     values.sum::<f32>() / count
 }
 
-/// Its rank and its odds. `shares` says for each of the request's words how nearly the tool has it.
+/// Its rank and its odds. `all_shares` says how nearly each tool has each of the request's words.
 fn weigh(
     wish: &Wish,
-    tool: &Profile<'_>,
     all: &[Profile<'_>],
-    near: Option<Nearness>,
-    shares: &[f32],
+    at: usize,
+    near: Option<&Nearness>,
+    all_shares: &[Vec<f32>],
 ) -> (f32, f32) {
+    let (tool, shares) = (&all[at], &all_shares[at]);
     let (verb, job, reads) = (&wish.verb, &tool.job.0, !tool.tool.writes);
     // What few tools have counts for more.
     let rarity = |count: usize| 1.0 / count as f32;
@@ -134,14 +74,7 @@ fn weigh(
     let beside_the_verb =
         by_word().filter(|(word, _)| **word != verb.word).map(|(_, share)| share).reduce(f32::max);
     let object = by_word().find(|(word, _)| wish.object.as_ref() == Some(*word)).map(|(_, share)| share);
-    let by_words = 0.05 + 0.25 * understood + 0.3 * name_said;
-    let near = near.unwrap_or(Nearness {
-        summary: by_words,
-        signature: by_words,
-        gist: by_words,
-        elsewhere: USUALLY_ELSEWHERE,
-    });
-    let nearest = near.summary.max(near.gist);
+    let nearest = near.map_or(0.05 + 0.25 * understood + 0.3 * name_said, Nearness::best);
     let is_other_aim =
         |one, other| verb.acts() && verb.may(one) && !verb.may(other) && !job.may(one) && !reads;
     let only_removes = job.is_only(&[Aim::Remove, Aim::Any, Aim::Own]) && job.may(Aim::Remove);
@@ -151,50 +84,86 @@ fn weigh(
     let names_another_thing =
         !things.is_empty() && things.is_disjoint(&tool.concepts) && object.is_some_and(|share| share < 0.5);
     let flag = |is_so: bool| f32::from(is_so);
-    // The weight in its rank, the weight in its odds, and the sign.
-    let signs: [(f32, f32, f32); 23] = [
-        (4.9, 0.0, near.summary),
-        (4.8, 0.0, near.signature),
-        (5.6, 0.0, near.gist),
-        (0.0, 6.0, nearest - near.elsewhere),
-        (0.0, -2.0, flag(nearest < TOO_FAR)),
-        (0.0, -1.2, flag(nearest < 2.0 * TOO_FAR && beside_the_verb.unwrap_or(0.0) < 2.0 * TOO_FAR)),
-        // An unknown word may be any of the tool's wares, but a known one names some other job's.
-        (-0.5, -1.5, flag(verb.acts() && names_another_thing)),
-        (0.9, 0.0, same_words.min(2.0) / 2.0),
-        (1.1, 0.0, synonyms.min(2.0) / 2.0),
-        (2.6, 1.5, understood),
-        (1.6, 0.0, name_said),
-        // "Book a flight" has only its verb in common with booking a room.
-        (1.0, 1.3, object.unwrap_or(1.0) - 1.0),
-        (0.6, 0.0, beside_the_verb.unwrap_or(1.0) - 1.0),
-        (-2.6, -3.8, flag(verb.acts() && reads && !verb.shares_a_line_with(job))),
-        (-0.8, -2.2, flag(only_removes && !wish.speaks_of_ending)),
-        (
-            0.0,
-            -1.5,
-            flag(verb.is_only(&[Aim::Remove, Aim::Own]) && object.is_some_and(|share| share < UNRELATED)),
-        ),
-        (-1.5, -0.8, flag(is_other_aim(Aim::Change, Aim::Make) || is_other_aim(Aim::Make, Aim::Change))),
-        (0.4, 0.0, flag(verb.acts() && is_its_verb && !reads)),
-        (
-            1.1,
-            0.0,
-            flag(
-                wish.text.to_lowercase().split(' ').take(4).any(|word| among("new another", word))
-                    && job.may(Aim::Make)
-                    && !reads,
-            ),
-        ),
-        (2.0, 2.0, flag(wish.is_about_the_job && explains(tool))),
-        (1.6, 1.2, flag(wish.has_date && tool.takes(Shape::Date))),
-        (0.8, 1.2, flag(wish.has_number && tool.takes(Shape::Number))),
-        (0.0, 0.6, 1.0),
-    ];
+    let is_far = flag(nearest < 2.0 * TOO_FAR && beside_the_verb.unwrap_or(0.0) < 2.0 * TOO_FAR);
+    // "Book a flight" has only its verb in common with booking a room.
+    let object_fits = object.unwrap_or(1.0) - 1.0;
+    let cannot_do = flag(verb.acts() && reads && !verb.shares_a_line_with(job));
+    let ends_unasked = flag(only_removes && !wish.speaks_of_ending);
+    let ends_another_thing =
+        flag(verb.is_only(&[Aim::Remove, Aim::Own]) && object.is_some_and(|share| share < UNRELATED));
+    let says_new = wish.text.to_lowercase().split(' ').take(4).any(|word| among("new another", word));
+    let makes_a_new_one = flag(says_new && job.may(Aim::Make) && !reads);
+    let can_explain = flag(wish.is_about_the_job && explains(tool));
+    let takes_the_date = flag(wish.has_date && tool.takes(Shape::Date));
+    let same_words = same_words.min(2.0) / 2.0;
+    // Each has its weight in the rank, its weight in the odds, and the sign.
+    let Some(near) = near else {
+        return total(&[
+            (15.3, 6.0, nearest),
+            (0.0, -2.0, flag(nearest < TOO_FAR)),
+            (0.0, -1.2, is_far),
+            // An unknown word may be any of the tool's wares, but a known one names some other job's.
+            (-0.5, -1.5, flag(verb.acts() && names_another_thing)),
+            (0.9, 0.0, same_words),
+            (1.1, 0.0, synonyms.min(2.0) / 2.0),
+            (2.6, 1.5, understood),
+            (1.6, 0.0, name_said),
+            (1.0, 1.3, object_fits),
+            (0.6, 0.0, beside_the_verb.unwrap_or(1.0) - 1.0),
+            (-2.6, -3.8, cannot_do),
+            (-0.8, -2.2, ends_unasked),
+            (0.0, -1.5, ends_another_thing),
+            (-1.5, -0.8, flag(is_other_aim(Aim::Change, Aim::Make) || is_other_aim(Aim::Make, Aim::Change))),
+            (0.4, 0.0, flag(verb.acts() && is_its_verb && !reads)),
+            (1.1, 0.0, makes_a_new_one),
+            (2.0, 2.0, can_explain),
+            (1.6, 1.2, takes_the_date),
+            (0.8, 1.2, flag(wish.has_number && tool.takes(Shape::Number))),
+            (0.0, -1.2, 1.0),
+        ]);
+    };
+    let among_all = |word: usize| all_shares.iter().map(|shares| shares[word]).sum::<f32>().max(1.0);
+    let its_alone: f32 = shares.iter().enumerate().map(|(word, share)| share * share / among_all(word)).sum();
+    let (rank, odds) = total(&[
+        (2.8, 0.0, near.summary),
+        (5.1, 0.0, near.signature),
+        (5.5, 0.0, near.gist),
+        (10.2, 0.0, near.calls),
+        (0.0, -2.2, near.elsewhere),
+        (0.0, -5.2, near.other_job),
+        (0.0, if reads { -1.5 } else { -1.0 }, flag(near.names_another_job)),
+        (-1.1, 0.0, is_far),
+        (0.9, 0.0, same_words),
+        (1.8, 0.0, understood),
+        (0.0, 2.6, its_alone.min(2.0) / 2.0),
+        (1.6, 0.0, object_fits),
+        (1.3, 0.0, flag(tool.name.last().is_some_and(|thing| wish.says(thing))).max(near.thing)),
+        (0.0, 1.3, flag(wish.acronyms.iter().any(|letters| tool.is_shortened_to(letters)))),
+        // The kind of verb tells tools apart, but is no sign that any of them fits.
+        (2.6, -0.8, flag(verb.acts() && verb.shares_a_line_with(job))),
+        (-1.7, 0.0, flag(reads)),
+        (0.0, 0.85, flag(reads && verb.is_only(&[Aim::Look]))),
+        (-2.0, -2.6, cannot_do),
+        (-1.3, -0.7, ends_unasked),
+        (0.0, -1.0, ends_another_thing),
+        (1.1, 0.0, makes_a_new_one),
+        (2.0, 1.2, can_explain),
+        (1.5, 0.0, takes_the_date),
+        (3.0, 0.0, flag(wish.has_money && tool.takes_one_called(AMOUNTS))),
+        (1.8, 0.0, flag(wish.has_code && tool.takes_one_called(IDENTIFIERS))),
+        // Values and long stories make a request less near to everything.
+        (0.0, 1.0, flag(wish.has_values)),
+        (0.0, 2.2, (wish.words.len() as f32 / 12.0).min(1.0)),
+        (0.0, 0.3, 1.0),
+    ]);
+    (rank, odds + RANK_IN_ODDS * rank)
+}
+
+fn total(signs: &[(f32, f32, f32)]) -> (f32, f32) {
     signs.iter().fold((0.0, 0.0), |(rank, odds), sign| (rank + sign.0 * sign.2, odds + sign.1 * sign.2))
 }
 
-fn grounds(wish: &Wish, tool: &Profile<'_>, near: Option<Nearness>) -> String {
+fn grounds(wish: &Wish, tool: &Profile<'_>, near: Option<&Nearness>) -> String {
     let shared: Vec<String> =
         wish.words.iter().filter(|word| tool.knows(word)).take(4).map(|word| format!("\"{word}\"")).collect();
     let words = match shared.is_empty() {
@@ -202,7 +171,7 @@ fn grounds(wish: &Wish, tool: &Profile<'_>, near: Option<Nearness>) -> String {
         false => format!("it speaks of {}", shared.join(", ")),
     };
     match near {
-        Some(near) => format!("{words}, and its nearness in meaning is {:.2}", near.summary.max(near.gist)),
+        Some(near) => format!("{words}, and its nearness in meaning is {:.2}", near.best()),
         None => words,
     }
 }

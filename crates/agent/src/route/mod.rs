@@ -2,6 +2,7 @@
 
 mod bars;
 mod fit;
+mod near;
 mod profile;
 
 use crate::ability::Ability;
@@ -17,6 +18,8 @@ const MARGIN: f32 = 0.1;
 /// Below these, a person confirms before a tool that writes runs.
 const CLEARLY_FITS: f32 = 1.5;
 const CLEAR_MARGIN: f32 = 1.5;
+/// A tool that reads waits for no yes, so it needs these odds if it may have its inputs.
+const FITS_UNASKED: f32 = 1.0;
 /// From here up to `FITS`, a person is asked whether she means it.
 const MAY_FIT: f32 = -0.5;
 
@@ -50,8 +53,8 @@ pub(crate) async fn route<'a>(
     tools: &[&'a Ability],
     meanings: &dyn Meanings,
 ) -> Routed<'a> {
-    let (wish, profiles) =
-        (Wish::of(clauses), tools.iter().map(|tool| Profile::of(tool)).collect::<Vec<_>>());
+    let profiles: Vec<Profile<'a>> = tools.iter().map(|tool| Profile::of(tool)).collect();
+    let wish = Wish::of(clauses, &profiles);
     let (mut fits, has_meanings) = fits(&wish, &profiles, meanings).await;
     fits.sort_by(|one, other| other.rank.total_cmp(&one.rank));
     // "Cancel the claim" is about filing more than about looking up, so it is not for the look-up either.
@@ -59,10 +62,15 @@ pub(crate) async fn route<'a>(
     fits.iter_mut().for_each(|fit| fit.odds -= (top - fit.rank).min(5.0) / 2.0);
     let open: Vec<&Fit<'_>> = fits.iter().filter(|fit| fit.bar.is_none()).collect();
     let rivals = |rank: f32, margin: f32| open.iter().skip(1).filter(|fit| rank - fit.rank < margin).count();
+    let needed = |tool: &Ability| {
+        let lacks_inputs =
+            !wish.has_values && tool.slots.iter().any(|slot| slot.required && !slot.is_free_text());
+        if tool.writes || lacks_inputs { FITS } else { FITS_UNASKED }
+    };
     let choice = match open.first() {
         // A question about one job is no reason to start another.
         Some(_) if wish.is_about_the_job && fits[0].bar.is_some() => Choice::None,
-        Some(best) if best.odds >= FITS && rivals(best.rank, MARGIN) == 0 => {
+        Some(best) if best.odds >= needed(best.tool) && rivals(best.rank, MARGIN) == 0 => {
             let is_clear = best.odds >= CLEARLY_FITS && rivals(best.rank, CLEAR_MARGIN) == 0;
             Choice::One { tool: best.tool, score: best.odds, is_clear }
         }

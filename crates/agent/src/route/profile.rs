@@ -8,6 +8,7 @@ use crate::english::{
 use std::collections::BTreeSet;
 
 const MOST_WISH_WORDS: usize = 20;
+const MOST_RESPELT: usize = 60;
 const MOST_TOOL_WORDS: usize = 40;
 const ENDING: &str = "can't|cannot|won't|not|no|stop|doesn't|don't|off|out|lost|stolen|leaving|left|longer|rid|\
     isn't|aren't|drop|quit|cancel|cancelled|cancellation|removal|removed|deleted|resigned|last day";
@@ -30,11 +31,49 @@ pub(super) struct Wish {
     pub speaks_of_ending: bool,
     pub has_date: bool,
     pub has_number: bool,
+    pub has_money: bool,
+    /// Such as an order's number.
+    pub has_code: bool,
+    /// It has a name, a number or a date.
+    pub has_values: bool,
+    /// Its words in capitals, folded: those of "PO" and "INV-20".
+    pub acronyms: Vec<String>,
+}
+
+/// "$40", "12.50" or "1,200".
+fn is_money(text: &str) -> bool {
+    let figure = text.trim_start_matches(['$', '€', '£']);
+    let ends =
+        |mark: char, digits: usize| figure.split_once(mark).is_some_and(|(_, end)| end.len() == digits);
+    figure.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',')
+        && (figure.len() < text.len() || ends('.', 2) || ends(',', 3))
+}
+
+fn is_code(text: &str) -> bool {
+    let is_long_number = text.len() > 3 && text.chars().all(|c| c.is_ascii_digit() || c == '-');
+    text.contains(char::is_uppercase) || is_long_number && text.matches('-').count() != 2
+}
+
+/// With its slips for the tools' words put right, since the model makes nothing of a misspelt word.
+fn respelt(text: &str, tools: &[Profile<'_>]) -> String {
+    let mut right = text.to_owned();
+    for token in tokens(text).iter().take(MOST_RESPELT).rev() {
+        let (word, stem) = (token.word(), stem(token.word()));
+        let meant = tools.iter().flat_map(|tool| &tool.words).find(|own| is_slip_for(word, own));
+        // "Contact" is no slip for "contract".
+        let is_known = tools.iter().any(|tool| tool.stems.contains(&stem)) || !concepts(&[stem]).is_empty();
+        if let Some(meant) = meant.filter(|_| !is_known) {
+            let place = token.start..token.end;
+            right.replace_range(place.clone(), &text[place].replacen(token.text, meant, 1));
+        }
+    }
+    right
 }
 
 impl Wish {
-    pub fn of(clauses: &[Clause]) -> Self {
+    pub fn of(clauses: &[Clause], tools: &[Profile<'_>]) -> Self {
         let text = clauses.iter().map(|clause| clause.text.as_str()).collect::<Vec<_>>().join(" ");
+        let text = respelt(&text, tools);
         let tokens = tokens(&text);
         let is_day = |token: &Token<'_>| among(DAYS, token.word()) || among(MONTHS, token.word());
         let is_value = |at: usize| {
@@ -48,7 +87,11 @@ impl Wish {
         };
         let kept = (0..tokens.len()).filter(|at| !is_value(*at));
         let gist = kept.map(|at| &text[tokens[at].start..tokens[at].end]).collect::<Vec<_>>().join(" ");
-        let mut verbs = clauses.iter().filter_map(|clause| clause.verb.as_ref());
+        // In "Anything on Monday? Could you get him in?" the question only leads up to the command.
+        let is_command = |clause: &Clause| clause.mood == Mood::Command;
+        let ends_in_a_command = clauses.iter().rfind(|clause| clause.asks()).is_some_and(is_command);
+        let leading = clauses.iter().filter(|clause| !ends_in_a_command || clause.mood != Mood::LookUp);
+        let mut verbs = leading.filter_map(|clause| clause.verb.as_ref());
         let verb = verbs.clone().rfind(|verb| !verb.is_only(&[Aim::Any])).or(verbs.next_back());
         let verb = verb.cloned().unwrap_or_default();
         let mut telling = content(&gist);
@@ -61,7 +104,17 @@ impl Wish {
                 && is_figure
                 && (token.text.len() < 4 || token.text.contains(|c: char| !c.is_ascii_digit()))
         };
+        let is_acronym =
+            |run: &&str| (2..=4).contains(&run.len()) && run.chars().all(|c| c.is_ascii_uppercase());
         Self {
+            has_money: tokens.iter().any(|token| is_money(token.text)),
+            has_code: tokens.iter().any(|token| token.has_digit() && is_code(token.text)),
+            has_values: (0..tokens.len()).any(is_value),
+            acronyms: text
+                .split(|c: char| !c.is_alphanumeric())
+                .filter(is_acronym)
+                .map(str::to_lowercase)
+                .collect(),
             object: verb.object.iter().rfind(|word| telling.contains(word)).cloned(),
             stems: content(&text).iter().map(|word| stem(word)).collect(),
             concepts: concepts(&stems(&text)),
@@ -100,6 +153,8 @@ impl Wish {
 pub(super) struct Profile<'a> {
     pub tool: &'a Ability,
     pub job: Job,
+    /// Its name, as words.
+    pub title: String,
     /// Its name and description, as a sentence.
     pub summary: String,
     /// Its name and inputs, as a sentence.
@@ -140,11 +195,23 @@ impl<'a> Profile<'a> {
             stems: telling.iter().chain(&initials).map(|word| stem(word)).collect(),
             words: telling.into_iter().take(MOST_TOOL_WORDS).collect(),
             concepts: concepts(&stems(&all)),
+            title: name,
         }
     }
 
     pub fn takes(&self, shape: Shape) -> bool {
         self.tool.slots.iter().any(|slot| slot.shape == shape)
+    }
+
+    pub fn takes_one_called(&self, list: &str) -> bool {
+        self.tool.slots.iter().flat_map(|slot| words(&slot.name)).any(|word| among(list, &word))
+    }
+
+    /// These are the initials of its first words, or the start of one.
+    pub fn is_shortened_to(&self, letters: &str) -> bool {
+        let initials: String = self.words.iter().take(8).filter_map(|word| word.chars().next()).collect();
+        initials.contains(letters)
+            || letters.len() > 2 && self.words.iter().any(|word| word.starts_with(letters))
     }
 
     /// It has this word, a synonym, or the word that this is a misspelling of.

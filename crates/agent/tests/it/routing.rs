@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use serde_json::Value;
 use std::path::Path;
 use std::sync::Arc;
-use steadyhand_agent::tools_for;
+use steadyhand_agent::{Act, Agenda, Entry, plan_plainly, tools_for};
 use steadyhand_core::Problem;
 use steadyhand_meanings::{Consent, Embeddings, Offer, Settings};
 
@@ -28,31 +28,42 @@ impl Consent for NoDownload {
 struct Score {
     right: usize,
     wrong: usize,
-    /// It fits a tool, and none was started.
+    /// It fits a tool, and none was picked.
     missed: usize,
-    /// It fits none, and none was started.
+    /// It fits none, and none was picked.
     declined: usize,
-    /// It fits none, and one was started.
+    /// It fits none, and one was picked.
+    picked: usize,
+    /// Of those, it was run with no question first.
     started: usize,
+}
+
+async fn is_run_unasked(desk: &mut Desk, request: &str, model: &Embeddings) -> bool {
+    desk.entries = vec![Entry::User { text: request.to_owned(), data: None }];
+    matches!(plan_plainly(&desk.briefing(), &mut Agenda::default(), model).await.act, Act::Call(_))
 }
 
 async fn score(set: &Value, model: &Embeddings) -> Score {
     let text = |value: &Value| value.as_str().unwrap().to_owned();
     let tools = set["tools"].as_array().unwrap().iter();
     let tools = tools.map(|own| tool(&text(&own["name"]), &text(&own["description"]), own["inputs"].clone()));
-    let (desk, mut score) = (Desk { tools: tools.collect(), ..Desk::default() }, Score::default());
+    let (mut desk, mut score) = (Desk { tools: tools.collect(), ..Desk::default() }, Score::default());
     for request in set["requests"].as_array().unwrap() {
-        let started = tools_for(&desk.briefing(), &text(&request["text"]), model).await;
-        let (count, is_fault) = match (request["tool"].as_str(), &started[..]) {
+        let picked = tools_for(&desk.briefing(), &text(&request["text"]), model).await;
+        if request["tool"].is_null() && is_run_unasked(&mut desk, &text(&request["text"]), model).await {
+            println!("  {} ran a tool with no question", request["text"]);
+            score.started += 1;
+        }
+        let (count, is_fault) = match (request["tool"].as_str(), &picked[..]) {
             (Some(wanted), [tool]) if tool == wanted => (&mut score.right, false),
             (Some(_), []) => (&mut score.missed, true),
             (Some(_), _) => (&mut score.wrong, true),
             (None, []) => (&mut score.declined, false),
-            (None, _) => (&mut score.started, true),
+            (None, _) => (&mut score.picked, true),
         };
         *count += 1;
         if is_fault {
-            println!("  {} is for {}, and went to {started:?}", request["text"], request["tool"]);
+            println!("  {} is for {}, and went to {picked:?}", request["text"], request["tool"]);
         }
     }
     score
@@ -67,16 +78,18 @@ async fn requests_go_to_the_right_tool_or_to_none() {
         folder.read_dir().unwrap().map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
     names.retain(|name| name.starts_with(&start) && name.ends_with(".json"));
     names.sort();
-    let (mut right, mut fitting, mut started, mut unfitting) = (0, 0, 0, 0);
+    let (mut right, mut fitting, mut picked, mut unfitting, mut started) = (0, 0, 0, 0, 0);
     for name in names {
         let own =
             score(&serde_json::from_slice(&std::fs::read(folder.join(&name)).unwrap()).unwrap(), &model)
                 .await;
         println!("{name}: {own:?}");
         (right, fitting) = (right + own.right, fitting + own.right + own.wrong + own.missed);
-        (started, unfitting) = (started + own.started, unfitting + own.started + own.declined);
+        (picked, unfitting) = (picked + own.picked, unfitting + own.picked + own.declined);
+        started += own.started;
     }
     // These hold what has been reached, which docs/agents.md gives. The aim is 90%, and none started.
     assert!(fitting > 0 && right * 100 >= fitting * 85, "{right} of {fitting} went to the right tool");
-    assert!(started * 5 <= unfitting, "{started} of {unfitting} that fit no tool started one");
+    assert!(picked * 5 <= unfitting, "{picked} of {unfitting} that fit no tool picked one");
+    assert_eq!(started, 0, "requests that fit no tool ran one with no question");
 }
