@@ -29,8 +29,9 @@ pub(super) fn bar(wish: &Wish, tool: &Profile<'_>) -> Option<String> {
         || verb.acts() && words(&tool.summary).contains(&format!("{}s", verb.word));
     // "Refund her" for "Issue credit note", and "reimburse her" for "…so that she is reimbursed".
     let mut nouns = (0..tool.name.len()).filter_map(|at| Verb::opening(&tool.name[at..]));
+    let done = format!("{}ed", verb.word.trim_end_matches('e'));
     let is_its_outcome = verb.is_only(&[Aim::Own])
-        && (tool.stems.contains(&stem(&verb.word)) || nouns.any(|noun| verb.shares_a_line_with(&noun)));
+        && (tool.words.contains(&done) || nouns.any(|noun| verb.shares_a_line_with(&noun)));
     let does_it = verb.shares_a_line_with(&tool.job.0) || writes && (is_named || is_its_outcome);
     Some(match wish.only_talks {
         Some(why) => why.to_owned(),

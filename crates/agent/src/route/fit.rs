@@ -145,7 +145,7 @@ fn weigh(
         (0.0, 0.85, flag(reads && verb.is_only(&[Aim::Look]))),
         (-2.0, -2.6, cannot_do),
         (-1.3, -0.7, ends_unasked),
-        (0.0, -1.0, ends_another_thing),
+        (0.0, -0.6, ends_another_thing),
         (1.1, 0.0, makes_a_new_one),
         (2.0, 1.2, can_explain),
         (1.5, 0.0, takes_the_date),
