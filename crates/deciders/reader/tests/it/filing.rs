@@ -26,7 +26,7 @@ fn a_press_is_a_submit_only_where_it_files_something() {
         format!("{fills}, Next?, Confirm!$, finish")
     );
     let odd = FORM.replace("Save", "Make it so").replace("Make", "Do");
-    let steps = "Fill in the form, click \"Do it so\", then go to Claims.";
+    let steps = "Fill in the form, click \"Do it so\", then go to the Claims page.";
     let pages = [&odd, "link Claims | to=/claims", DONE];
     assert_eq!(claim(steps).play(&pages), format!("{fills}, Do it so?$, Claims, finish"));
     assert_eq!(claim(steps).keyed(&["serial"]).play(&pages), format!("{fills}, Do it so!$, Claims, finish"));

@@ -16,7 +16,7 @@ fn stage(steps: &str) -> Stage {
 
 #[test]
 fn each_kind_of_form_is_passed() {
-    let sign_in = stage("Sign in, then go to Claims.");
+    let sign_in = stage("Sign in, then go to the Claims page.");
     assert_eq!(sign_in.play(&[BOTH, HOME]), format!("{TYPED}, Claims, finish"));
     assert_eq!(
         sign_in.play(&["link Log in | to=/login", BOTH, HOME]),
@@ -32,21 +32,22 @@ fn each_kind_of_form_is_passed() {
         sign_in.play(&[BOTH, CODE, &typed_code, HOME]),
         format!("{TYPED}, Authentication code=<Code>, Verify, Claims, finish")
     );
-    assert_eq!(stage("Go to Claims.").play(&[BOTH, HOME]), format!("{TYPED}, Claims, finish"));
+    assert_eq!(stage("Go to the Claims page.").play(&[BOTH, HOME]), format!("{TYPED}, Claims, finish"));
 }
 
 #[test]
 fn nothing_is_done_when_already_signed_in() {
-    for steps in
-        ["Sign in and go to Claims.", "Enter the username and password, click Log in, and go to Claims."]
-    {
+    for steps in [
+        "Sign in and go to the Claims page.",
+        "Enter the username and password, click Log in, and go to the Claims page.",
+    ] {
         assert_eq!(Stage::new(steps, &[]).play(&[HOME]), "Claims, finish");
     }
 }
 
 #[test]
 fn a_batch_signs_in_once_though_the_opening_page_always_shows_the_form() {
-    let stage = stage("Open https://portal.test/login, sign in and go to Claims.");
+    let stage = stage("Open https://portal.test/login, sign in and go to the Claims page.");
     let mut reader = stage.reader();
     assert_eq!(
         stage.play_with(&mut reader, &["", BOTH, HOME]).0,
@@ -81,7 +82,7 @@ fn a_sign_in_that_cannot_be_made_says_why() {
 
 #[test]
 fn a_sign_in_page_in_mid_job_gets_no_row_data() {
-    let stage = Stage::new("Sign in, go to Claims, fill in the form and save.", &["email=a@b.test"])
+    let stage = Stage::new("Sign in, go to the Claims page, fill in the form and save.", &["email=a@b.test"])
         .with_credential(false);
     assert_eq!(stage.play(&[BOTH, HOME, BOTH]), format!("{TYPED}, Claims, restart"));
 }
@@ -100,7 +101,7 @@ fn a_form_that_makes_a_user_is_no_sign_in() {
 #[test]
 fn the_address_that_a_sign_in_interrupted_is_reopened() {
     for path in ["/new", "/accounts/new", "/index.php?page=new", "/#/new"] {
-        let stage = stage(&format!("Open https://portal.test{path}, sign in and go to Claims."));
+        let stage = stage(&format!("Open https://portal.test{path}, sign in and go to the Claims page."));
         let asked = format!("{HOME}\nat {path}");
         for form in [BOTH.to_owned(), BOTH.replace("/login", path)] {
             assert_eq!(
@@ -114,7 +115,7 @@ fn the_address_that_a_sign_in_interrupted_is_reopened() {
 
 #[test]
 fn a_reopened_address_that_is_the_sign_in_page_is_left_for_good() {
-    let stage = stage("Open https://portal.test/staff, sign in and go to Claims.");
+    let stage = stage("Open https://portal.test/staff, sign in and go to the Claims page.");
     let (mut reader, form) = (stage.reader(), BOTH.replace("/login", "/staff"));
     assert_eq!(
         stage.play_with(&mut reader, &["", &form, HOME, &form, HOME]).0,
