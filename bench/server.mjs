@@ -18,7 +18,7 @@ export async function serve(place, command = ["serve", "--listen", "127.0.0.1:0"
   const child = spawn(binary, command, { ...place, env, stdio: ["ignore", "pipe", "ignore"] });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const lastWord = async () => String((await lines.next()).value.split(" ").at(-1));
-  const [url, link] = [await lastWord(), await lastWord()];
+  const [url, link] = [new URL(await lastWord()).href, await lastWord()];
 
   /**
    * @param {string} path
