@@ -137,6 +137,8 @@ impl Lane {
                     if changed.is_empty() {
                         return Ok(Some(skipped(row, &record, outputs.clone())));
                     }
+                    // A conflict is recorded as a run, and must not outpace the records.
+                    self.job.parts.evidence.check().await?;
                     return Ok(Some(self.conflict(row, &record, &changed)));
                 }
             }
