@@ -131,9 +131,10 @@ need_desktop_apps() {
         xvfb jwm dbus at-spi2-core fonts-dejavu-core adwaita-icon-theme librsvg2-common
         homebank mousepad osmo thunar
         feathernotes featherpad keepassxc sqlitebrowser
+        galculator geany gnumeric pcmanfm-qt
     )
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] ||
-        apt_install "a desktop and eight small apps" "${packages[@]}"
+        apt_install "a desktop and some small apps" "${packages[@]}"
 }
 
 need_vault() {
