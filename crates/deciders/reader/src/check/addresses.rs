@@ -2,13 +2,14 @@
 
 use super::{Subject, is_unparsed};
 use crate::plan::{Command, Step};
+use crate::words::mentions;
 use steadyhand_core::app;
 use steadyhand_core::host::{HostPattern, host_of, is_secure};
 use steadyhand_core::tool::{Finding, find_addresses, fixed_url};
 
 pub(super) fn check(subject: &Subject<'_>) -> Vec<Finding> {
     let allowed = subject.tool.websites();
-    let mut findings = Vec::from_iter(no_address(subject));
+    let mut findings = Vec::from_iter(no_address(subject).or_else(|| doubtful_app(subject)));
     for script in subject.scripts() {
         for step in script.plan.all_steps() {
             for address in opened_by(step) {
@@ -55,6 +56,21 @@ fn no_address(subject: &Subject<'_>) -> Option<Finding> {
     })
 }
 
+/// "Go to Claims" is as likely a page of a site whose address was left out.
+fn doubtful_app(subject: &Subject<'_>) -> Option<Finding> {
+    let (tool, script) = (subject.tool, &subject.instructions);
+    let name = tool.start_app().filter(|_| tool.access.apps.is_empty())?;
+    let step = script.plan.steps.iter().find(|step| matches!(step.command, Command::Open(_)))?;
+    let is_going = mentions(&step.text, "go to|go into|head to|head over to")
+        && !mentions(&step.text, "app|application|program");
+    is_going.then(|| {
+        Finding::warning(
+            script.line(step),
+            format!("{name} is read as a desktop app, since no address comes before it."),
+            format!("If it is a page, begin with a step such as \"Open https://portal.example.com\". If it is an app, write \"Open {name}\"."),
+        )
+    })
+}
 fn fault(subject: &Subject<'_>, allowed: &[HostPattern], address: &str) -> Option<(String, String)> {
     if let Some(name) = app::name_in(address) {
         let hint = format!("Add {name} to `apps` under `access`, unless the list has it by another name.");

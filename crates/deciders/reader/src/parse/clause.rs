@@ -105,7 +105,7 @@ pub(super) fn press(target: Phrase, manner: Manner) -> Command {
 impl Names<'_> {
     /// Most clauses are one command, and "sign in at ADDRESS" is two.
     pub fn clause(&self, tokens: &[Token]) -> Option<Vec<Command>> {
-        if let Some(commands) = self.desktop_clause(tokens) {
+        if let Some(commands) = self.app_deed(tokens) {
             return Some(commands);
         }
         let tokens = trimmed(tokens);
@@ -386,7 +386,9 @@ impl Names<'_> {
                 "in"
             };
             if !is_button {
-                return self.clause(&[goal, &[Token::implied(joint, &goal[0])], means].concat())?.pop();
+                let mut commands =
+                    self.clause(&[goal, &[Token::implied(joint, &goal[0])], means].concat())?;
+                return commands.pop().filter(|_| commands.is_empty() || !self.is_in_app);
             }
         }
         let is_control = self.phrase(words).is_some_and(|phrase| {

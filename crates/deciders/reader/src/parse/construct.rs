@@ -114,7 +114,12 @@ impl Parser<'_> {
         let mut steps = Vec::new();
         let tokens = tokens.without_lead(",|:|then|-|–|—");
         if !tokens.is_empty() && !tokens.without_tail(":").are(FOLLOWING) {
-            self.nested(tokens, &mut steps);
+            self.depth += 1;
+            let is_read = self.depth < super::DEEPEST_NESTING && self.app_sentence(tokens, &mut steps);
+            self.depth -= 1;
+            if !is_read {
+                self.nested(tokens, &mut steps);
+            }
         }
         steps
     }

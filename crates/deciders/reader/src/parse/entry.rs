@@ -62,7 +62,7 @@ impl Names<'_> {
                 && !tokens[0].is_lower(DETERMINERS);
             return is_mixed.then(|| (self.template(&tokens.text()), Certainty::Bare));
         }
-        if let Some(name) = self.value_called(tokens) {
+        if let Some(name) = self.value_called(tokens).or_else(|| self.own_password(tokens)) {
             return Some((Template::name(name), Certainty::Named));
         }
         let literal =
@@ -232,6 +232,19 @@ impl Names<'_> {
         is_secret
             && value.iter().all(|word| word.is(SECRETS) || word.is("name|and|your|the|/"))
             && !self.is_input(&self.canonical(&value.text()))
+            && self.own_password(value).is_none()
+    }
+
+    /// "The password" is the row's, where an input holds one that no step names and nothing signs in.
+    pub fn own_password(&self, words: &[Token]) -> Option<String> {
+        let mut own =
+            self.tool.inputs.keys().filter(|name| crate::words::mentions(name, "password|passphrase"));
+        let name = own.next().filter(|name| own.next().is_none() && !self.is_written_as_hole(name))?;
+        let signs_in = crate::words::mentions(
+            &self.tool.instructions,
+            "click log in|click login|click sign in|press log in|press login|press sign in|to log in|to sign in",
+        );
+        (words.without_lead("the").are("password") && !signs_in).then(|| name.clone())
     }
 
     /// `words` follow a verb of searching.

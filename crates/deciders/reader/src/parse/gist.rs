@@ -18,10 +18,11 @@ const EXPLAINING: &str = "because|since|rather than|instead of|which|as it|as it
 /// What to go back to when a reading is given up.
 pub(super) struct Mark {
     /// An "otherwise" changes the last deed, so the steps from there on are kept whole.
-    from: usize,
+    pub from: usize,
     steps: Vec<Step>,
     so_far: usize,
     read: usize,
+    is_in_app: bool,
     last_verb: Vec<Token>,
     mention: Option<Vec<Token>>,
 }
@@ -341,6 +342,7 @@ impl Parser<'_> {
             steps: steps[from..].to_vec(),
             so_far: self.so_far.len(),
             read: self.names.read.len(),
+            is_in_app: self.names.is_in_app,
             last_verb: self.last_verb.clone(),
             mention: self.mention.clone(),
         }
@@ -351,6 +353,7 @@ impl Parser<'_> {
         steps.extend_from_slice(&mark.steps);
         self.so_far.truncate(mark.so_far);
         self.names.read.truncate(mark.read);
+        self.names.is_in_app = mark.is_in_app;
         self.last_verb.clone_from(&mark.last_verb);
         self.mention.clone_from(&mark.mention);
         self.wants_otherwise = false;

@@ -144,7 +144,7 @@ impl Parser<'_> {
     }
 
     /// Reads a clause together with the place named ahead of it and any condition after it.
-    fn placed(&self, words: &[Token], front: &[Token]) -> Option<Vec<Command>> {
+    pub fn placed(&self, words: &[Token], front: &[Token]) -> Option<Vec<Command>> {
         if let Some(commands) = self.qualified(words, front) {
             return commands;
         }

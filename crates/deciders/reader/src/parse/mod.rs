@@ -2,6 +2,7 @@
 //!
 //! Invariant: parsing is total. Words that fit nowhere make their step `Unparsed`.
 
+mod app;
 mod asides;
 mod clause;
 mod condition;
@@ -10,7 +11,6 @@ mod contrary;
 mod controls;
 mod defaults;
 mod describing;
-mod desktop;
 mod doubt;
 mod ending;
 mod entry;
@@ -20,7 +20,6 @@ mod harmless;
 mod joining;
 mod layout;
 mod lexicon;
-mod menus;
 mod motion;
 mod names;
 mod opening;
@@ -54,7 +53,7 @@ const DEEPEST_NESTING: usize = 6;
 
 pub fn parse(instructions: &str, tool: &Tool) -> Plan {
     let names = Names { tool, read: Vec::new(), is_in_app: tool.start_app().is_some() };
-    let tokens = menus::with_apps(tokens::tokenize(instructions, &names), instructions, tool);
+    let tokens = app::marked(tokens::tokenize(instructions, &names), instructions, tool);
     let mut parser = Parser {
         source: instructions,
         names,
@@ -73,6 +72,7 @@ pub fn parse(instructions: &str, tool: &Tool) -> Plan {
     let mut steps = tidy::tidy(steps);
     tidy::drop_title(&mut steps, &parser.names);
     pointing::resolve(&mut steps, &parser.names);
+    app::resolve(&mut steps, &parser.names);
     ending::resolve(&mut steps, &parser.names);
     tidy::pair_last_output(&mut steps, tool);
     // Steps that begin in the one listed app need not open it. A line that is tried out alone opens nothing.
@@ -136,7 +136,7 @@ impl Parser<'_> {
                         lists_objects = !verb.is_empty();
                         self.last_verb = verb.to_vec();
                     }
-                    None if self.desktop_sentence(sentence, steps) => self.last_verb.clear(),
+                    None if self.app_sentence(sentence, steps) => {}
                     None => {
                         let is_title = self.opens_later
                             && self.so_far.iter().take(9).all(|step| step.command == Command::Remark)
@@ -308,14 +308,6 @@ impl Parser<'_> {
                 *what = Phrase::labelled(Template::text(output.replace('_', " ")));
                 name.clone_from(output);
             }
-        }
-        // Where every input has a step of its own, this was some other order.
-        if command == Command::FillForm
-            && self.names.is_in_app
-            && !tokens.has("form|fields|rest")
-            && self.names.tool.inputs.keys().all(|name| self.names.is_written_as_hole(name))
-        {
-            command = Command::Unparsed { left_over: self.written(tokens) };
         }
         if let Command::Open(address) = &command {
             self.names.is_in_app = steadyhand_core::app::name_in(&address.to_string()).is_some();

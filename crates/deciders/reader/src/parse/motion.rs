@@ -16,9 +16,9 @@ const KEYS: &[(&str, &str)] = &[
     ("ArrowUp", "up arrow|arrow up|arrowup"),
     ("ArrowLeft", "left arrow|arrow left|arrowleft"),
     ("ArrowRight", "right arrow|arrow right|arrowright"),
-    ("PageDown", "page down|pagedown"),
-    ("PageUp", "page up|pageup"),
-    ("Control", "ctrl|control"),
+    ("PageDown", "page down|pagedown|pgdn"),
+    ("PageUp", "page up|pageup|pgup"),
+    ("Control", "ctrl|control|ctl"),
     ("Shift", "shift"),
     ("Alt", "alt"),
     ("Meta", "cmd|command|meta"),
@@ -33,6 +33,27 @@ pub(super) fn count(token: &Token) -> Option<f64> {
     spelled.or_else(|| token.key.parse().ok().filter(|figure: &f64| figure.is_finite() && *figure >= 0.0))
 }
 
+/// "ctrl-s" as `Control+s`. Unless `is_key`, a word that may be a label is none.
+pub(super) fn chord(written: &str, is_key: bool) -> Option<String> {
+    let (held, sign) = match written.strip_suffix("++").or(written.strip_suffix("+-")) {
+        Some(held) => (held, Some(&written[written.len() - 1..])),
+        None => (written, None),
+    };
+    let parts: Vec<&str> = held.split(['+', '-']).map(str::trim).chain(sign).collect();
+    let key_of = |part: &&str| {
+        let is_sure = is_key || parts.len() > 1;
+        let mut known = KEYS.iter().chain(KEYS_OR_LABELS.iter().filter(|_| is_sure));
+        let function =
+            part.strip_prefix('f').is_some_and(|figure| figure.parse::<u8>().is_ok_and(|n| n <= 12));
+        known
+            .find(|(_, list)| crate::words::listed(list, part))
+            .map(|(key, _)| (*key).to_owned())
+            .or_else(|| function.then(|| part.to_uppercase()))
+            .or_else(|| (is_sure && part.chars().count() == 1).then(|| (*part).to_owned()))
+    };
+    Some(parts.iter().map(key_of).collect::<Option<Vec<_>>>()?.join("+"))
+}
+
 impl Names<'_> {
     pub fn key_press(&self, clause: &[Token], words: &[Token]) -> Option<Command> {
         let words = (1..words.len()).find(|&at| is_purpose(&words[at..])).map_or(words, |at| &words[..at]);
@@ -42,21 +63,7 @@ impl Names<'_> {
         if !is_key && clause.first().is_some_and(|verb| verb.is("click|expand|follow")) {
             return None;
         }
-        let written = name.text().to_lowercase();
-        let parts: Vec<&str> = written.split(['+', '-']).map(str::trim).collect();
-        let key_of = |part: &&str| {
-            let is_sure =
-                is_key || parts.len() > 1 || self.is_in_app && crate::words::listed("end|down|up", part);
-            let mut known = KEYS.iter().chain(KEYS_OR_LABELS.iter().filter(|_| is_sure));
-            let function =
-                part.strip_prefix('f').is_some_and(|figure| figure.parse::<u8>().is_ok_and(|n| n <= 12));
-            known
-                .find(|(_, list)| crate::words::listed(list, part))
-                .map(|(key, _)| (*key).to_owned())
-                .or_else(|| function.then(|| part.to_uppercase()))
-                .or_else(|| (is_sure && part.chars().count() == 1).then(|| (*part).to_owned()))
-        };
-        Some(Command::Key(parts.iter().map(key_of).collect::<Option<Vec<_>>>()?.join("+")))
+        chord(&name.text().to_lowercase(), is_key).map(Command::Key)
     }
 
     pub fn scroll(&self, words: &[Token]) -> Option<Command> {

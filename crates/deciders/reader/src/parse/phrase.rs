@@ -85,7 +85,7 @@ const LOOKS: &str = "left-hand|right-hand|plain|regular|ordinary|normal|tiny|dar
     large|blue|green|red|orange|grey|gray|black|yellow|main|relevant|\
     corresponding|matching|right|correct|resulting|newly created";
 const THINGS: &str =
-    "folder|subfolder|directory|file|node|note|account|contact|task|database|archive|category";
+    "folder|subfolder|directory|file|node|note|account|contact|task|database|archive|category|mode|payee";
 const HOLDERS: &str = "box|panel|card|tile|pane|side|column|area|half|block|one";
 /// More words than any label has. It also bounds the ways to take them apart.
 const LONGEST: usize = 32;
@@ -243,7 +243,8 @@ impl Names<'_> {
         if self.is_in_app
             && let [first, .., last] = plain
         {
-            let name = plain.before(THINGS).filter(|_| !last.is_capital());
+            let is_described = words.len() < tokens.len() || first.is_solid();
+            let name = plain.before(THINGS).filter(|_| !last.is_capital() && is_described);
             let name = name.or(plain
                 .after(THINGS)
                 .filter(|_| !first.is_capital())
@@ -350,8 +351,8 @@ impl Names<'_> {
             }
             _ if tail[0].is("of") && label.names().next().is_some() => Scope::Row(self.row_values(words)?),
             _ if tail[0].is("of") => return None,
-// "In the tree", "in the side pane".
-_ if described && self.is_in_app && words[0].is("the") => Scope::Within(Kind::Page),
+            // "In the tree", "in the side pane".
+            _ if described && self.is_in_app && words[0].is("the") => Scope::Within(Kind::Page),
             _ => Scope::Under(label),
         }])
     }

@@ -64,6 +64,10 @@ impl Names<'_> {
         let thing = thing.without_lead(
             "the value of|the text of|the contents of|the value in|the text in|what|all of|all|every|each",
         );
+        let thing = thing
+            .before("shows|says|contains|displays|reads|holds")
+            .filter(|_| words[0].is("what"))
+            .unwrap_or(thing);
         let thing = thing.without_tail("from all pages|across all pages|on all pages|on every page|from every page|across pages|from all the pages");
         let thing =
             thing.without_tail("in bold|in big letters|in large type|in green").without_tail("shown|printed");

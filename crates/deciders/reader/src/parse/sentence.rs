@@ -50,7 +50,7 @@ pub(super) fn chunks(tokens: &[Token]) -> Vec<Chunk> {
         let is_sign = token.key == ">"
             && (at > 0 && tokens[at - 1].has_hole() && at == start + 1
                 || rest.get(1).is_some_and(|next| {
-                    next.has_hole() && lexicon::verb(&tokens[start..]).is_none()
+                    next.has_hole() && !next.text.contains(" > ") && lexicon::verb(&tokens[start..]).is_none()
                         || next.key == "="
                         || tokens[start..at].has("if")
                 }));
@@ -241,7 +241,7 @@ impl Parser<'_> {
     }
 
     /// Notes that the press at `index` and the steps after it may be one label.
-    fn lengthen(&self, steps: &mut [Step], index: usize, words: &[Token]) {
+    pub fn lengthen(&self, steps: &mut [Step], index: usize, words: &[Token]) {
         let absorbs = steps.len() - index - 1;
         let parsed = self.names.clause(words).and_then(|mut commands| commands.pop());
         let is_label = steps[index + 1..].iter().all(|step| {

@@ -66,6 +66,7 @@ impl Names<'_> {
         let is_pair = |part: &[Token]| {
             part.split_last().is_some_and(|(value, label)| {
                 self.template(&value.text).sole_name() == Some(&self.canonical(&label.text()))
+                    && label.before(":|=").is_none()
             })
         };
         let mut pairs = chunks(&words);
@@ -276,6 +277,11 @@ pub(super) fn mark(text: &str, beside: &Token) -> Token {
     Token { class: Class::Mark, glued: true, ..Token::implied(text, beside) }
 }
 
+/// The words as one label, which is taken as it stands.
+pub(super) fn quoted(words: &[Token]) -> Token {
+    Token { class: Class::Quoted, key: String::new(), ..spanning(&words.text(), words) }
+}
+
 /// "Give those a click", "Button: Save".
 fn with_plain_verb(words: &[Token]) -> Option<Vec<Token>> {
     if let Some(label) = words.after("button :|link :").filter(|label| !label.iter().any(Token::has_hole)) {
@@ -336,7 +342,7 @@ fn with_plain_place(words: &[Token]) -> Option<Vec<Token>> {
 }
 
 /// One word that stands for several.
-fn spanning(text: &str, words: &[Token]) -> Token {
+pub(super) fn spanning(text: &str, words: &[Token]) -> Token {
     let mut word = Token::implied(text, &words[0]);
     word.span.end = words[words.len() - 1].span.end;
     word

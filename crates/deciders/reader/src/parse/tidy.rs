@@ -113,7 +113,8 @@ fn absorbs(last: &mut Step, step: &Step, is_spelling: bool) -> bool {
             true
         }
         (Command::SignIn(_), Command::Press { target, .. }) => {
-            says(target, SIGN_IN) || is_spelling && says(target, "next|continue|submit|ok|go|verify|enter|")
+            says(target, SIGN_IN)
+                || is_spelling && says(target, "next|continue|submit|ok|go|verify|enter|unlock|")
         }
         (Command::SignIn(_), Command::Submit(_) | Command::Key(_)) => is_spelling,
         (Command::Press { target, .. }, Command::SignIn(_)) if says(target, SIGN_IN) => {

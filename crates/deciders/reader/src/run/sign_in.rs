@@ -7,6 +7,7 @@ use crate::plan::{Account, Command, Plan, Step};
 use crate::words::{coverage, mentions, same_text, terms};
 use steadyhand_core::action::{Action, Proposal, Purpose, SecretPart, Source};
 use steadyhand_core::decider::Decision;
+use steadyhand_core::page::Role;
 use steadyhand_core::secrets::CredentialInfo;
 use steadyhand_core::{Code, signs};
 use url::Url;
@@ -117,7 +118,33 @@ impl Pass<'_> {
         let is_blank = view.shown().all(|at| !view[at].role.is_pressable());
         let is_expected =
             !self.session.has_signed_in && !entrance::is_signed_in(view) && (is_blank || view.page.busy);
-        if is_expected { self.wait() } else { None }.unwrap_or_else(|| self.done())
+        if is_expected { self.wait() } else { None }
+            .or_else(|| self.refuse_other_form(step))
+            .unwrap_or_else(|| self.done())
+    }
+
+    /// "Enter the password in Password", on a form that is no sign-in, would leave that field empty.
+    fn refuse_other_form(&self, step: &Step) -> Option<Flow> {
+        let view = self.view;
+        let is_named = |at: usize| {
+            view[at].is_password() && mentions(&step.text, "password")
+                || mentions(view[at].label(), "password|username|user name")
+                    && mentions(&step.text, &crate::words::plain(view[at].label()).join(" "))
+        };
+        let is_spelled = mentions(&step.text, "enter|type|fill|put|key|input|provide")
+            && self.progress.entrance.sent.is_empty();
+        let at = view.shown().find(|&at| {
+            is_spelled
+                && view[at].role == Role::Textbox
+                && view[at].value.is_empty()
+                && !view[at].covered
+                && is_named(at)
+        })?;
+        let what = format!(
+            "\"{}\" is not on a sign-in form, and a stored credential goes nowhere else. Declare a `sensitive` input, and write its {{name}} in this step.",
+            view[at].label()
+        );
+        Some(self.fail(step, Code::StepNotUnderstood, what))
     }
 
     /// The "Sign in with…" button that the step names.

@@ -1,0 +1,343 @@
+//! Reads the clauses that work an app's menus, keys, windows and buttons.
+
+use super::super::clause::press;
+use super::super::lexicon::{self, DETERMINERS, Verb, harmless};
+use super::super::motion::chord;
+use super::super::names::Names;
+use super::super::phrase::kind_at_end;
+use super::super::tokens::{Class, Token, Tokens};
+use super::files::{folder, is_own_folder};
+use super::marks::{ARROW, is_cell, is_chord, is_path};
+use super::{click, key, labelled, tasks};
+use crate::plan::{Command, Condition, Kind, Manner, Phrase, Reading, Template};
+use crate::words::listed;
+use steadyhand_core::app::is_called;
+
+/// What people see on a button, and the names that apps give it.
+const PICTURES: &[(&str, &[&str])] = &[
+    ("floppy disk|floppy|disk|disc|diskette|floppy-disk|floppy disc", &["Save"]),
+    ("folder|open folder|open-folder", &["Open"]),
+    ("blank page|blank sheet|new page|blank document", &["New"]),
+    ("printer", &["Print"]),
+    ("scissors", &["Cut"]),
+    ("clipboard", &["Paste"]),
+    ("play|triangle|play arrow", &["Play", "Run", "Execute"]),
+    ("padlock|lock", &["Lock"]),
+    ("tick|check mark|checkmark", &["Apply", "OK"]),
+    ("equals|equal|equals sign|equal sign", &["="]),
+    ("minus|minus sign|subtract", &["Remove", "−", "-"]),
+    ("times|multiply|multiplication|multiplication sign|times sign|asterisk|×|*", &["×", "*"]),
+    ("divide|division|division sign|slash|÷", &["÷", "/"]),
+];
+const SIGNS: &[(&str, &str)] = &[
+    ("plus", "+"),
+    ("minus", "-"),
+    ("equals|equal", "="),
+    ("times|multiply|asterisk|star", "*"),
+    ("divide|slash", "/"),
+];
+
+fn of_kind(label: Template, kind: Kind) -> Phrase {
+    Phrase {
+        written: label.to_string(),
+        readings: vec![Reading { label, kind: Some(kind), ..Reading::default() }],
+    }
+}
+
+/// A button that is only described may be named by what it is for: "the green arrow to run it".
+pub(super) fn for_goal(mut means: Vec<Command>, goal: &[Token]) -> Vec<Command> {
+    if let ([Command::Press { target, .. }], Some(verb)) = (&mut means[..], goal.first())
+        && target.plainest().is_some_and(|own| matches!(own.kind, Some(Kind::Icon | Kind::Button)))
+        && !target.written.contains(|letter: char| letter.is_uppercase() || "{+".contains(letter))
+    {
+        let at = target.readings.len() - 1;
+        target.readings.insert(at, Reading { label: Template::text(&verb.key), ..Reading::default() });
+    }
+    means
+}
+
+impl Names<'_> {
+    pub(super) fn menu_path(&self, words: &[Token]) -> Option<Vec<Command>> {
+        const AROUND: &str =
+            "the|menu|menus|main|bar|item|command|option|entry|from|in|on|at|top|toolbar|:|,";
+        let at = words.iter().position(is_path)?;
+        let (before, after) = (words[..at].without_lead(AROUND), words[at + 1..].without_lead(AROUND));
+        let verb = match lexicon::verb(before).filter(|(_, rest)| rest.without_lead(AROUND).is_empty()) {
+            _ if before.is_empty() || before.are("do|do a|run") => Verb::Click,
+            Some((verb, _)) => verb,
+            None => return None,
+        };
+        let mut labels: Vec<&str> =
+            words[at].text.split(ARROW).map(|label| label.trim().trim_end_matches(['.', '…'])).collect();
+        if is_own_folder(labels[0]) && after.is_empty() {
+            return Some(
+                labels
+                    .iter()
+                    .map(|name| press(Phrase::labelled(self.template(name)), Manner::Visit))
+                    .collect(),
+            );
+        }
+        // "File > Save As {name}", "File > Open > {file}".
+        let file = match after {
+            [] => labels.pop_if(|last| last.contains('{')).map(|last| self.template(last)),
+            _ => Some(self.file_named(after.without_lead("as|>|-|–"))?),
+        };
+        let (last, menus) = labels.split_last()?;
+        let mut commands: Vec<Command> =
+            menus.iter().map(|label| click(of_kind(self.template(label), Kind::Menu))).collect();
+        let target = Phrase::labelled(self.template(last));
+        commands.push(match verb {
+            Verb::Tick | Verb::Untick | Verb::Check => Command::Tick { target, on: verb != Verb::Untick },
+            Verb::Click | Verb::Choose | Verb::Visit | Verb::Use | Verb::RightClick => click(target),
+            _ => return None,
+        });
+        if verb == Verb::RightClick || labels[0].to_lowercase().starts_with("right-click") {
+            let thing = if verb == Verb::RightClick { labels[0] } else { "it" };
+            commands[0] = press(labelled(&[thing]), Manner::Right);
+        }
+        if let Some(path) = file {
+            let saves = crate::words::mentions(last, "save|export");
+            let is_picked =
+                saves || crate::words::mentions(last, "open|import|load") && !last.contains("ecent");
+            commands.push(if is_picked {
+                Command::File { path, saves }
+            } else {
+                click(Phrase::labelled(path)).clone()
+            });
+            return (is_picked || after.is_empty()).then_some(commands);
+        }
+        Some(commands)
+    }
+
+    /// "Press Ctrl+S", "F5", "hit the plus key", "Ctrl+A Ctrl+C".
+    pub(super) fn keys(&self, words: &[Token]) -> Option<Vec<Command>> {
+        let pressed = words.after("press|hit|tap|push|strike|use|do|do a");
+        let typed = words.after("type|key|key in|click").filter(|own| own.first().is_some_and(is_chord));
+        let own =
+            pressed.or(typed).unwrap_or(words).without_lead("the|keyboard|shortcut|key|keys|combination");
+        if !own.is_empty() && own.iter().all(is_chord) {
+            return own.iter().map(|word| Some(Command::Key(chord(&word.key, true)?))).collect();
+        }
+        let name = own.before("key").unwrap_or(own);
+        let first = name.first()?;
+        let is_key = name.len() < own.len();
+        if let Some((_, sign)) = SIGNS.iter().find(|(list, _)| is_key && name.without_tail("sign").are(list))
+        {
+            return Some(vec![key(sign)]);
+        }
+        let is_pressed = pressed.is_some() && !words[0].is("use|do");
+        if name.are("delete") && is_pressed && !is_key {
+            return Some(vec![tasks::deleting(first)]);
+        }
+        let is_named = name.len() > 1 || first.text.chars().count() > 1;
+        let keys = chord(
+            &name.text().to_lowercase(),
+            is_key || is_named && (is_pressed || name.are("end|home|del")),
+        )?;
+        let is_bare = pressed.is_none()
+            && (first.class == Class::Quoted
+                || name.are("shift|control|alt|command|space|return")
+                    && !is_key
+                    && !(first.is("return") && first.is_capital()));
+        (!is_bare).then_some(vec![Command::Key(keys)])
+    }
+
+    pub(super) fn tab(&self, words: &[Token]) -> Option<Command> {
+        let (kind, name) = words.split_last()?;
+        self.click(&[name, &[Token::implied("tab", kind)]].concat())
+    }
+
+    pub(super) fn control(&self, words: &[Token]) -> Option<Vec<Command>> {
+        if let Some(commands) = self.by_address(words) {
+            return Some(commands);
+        }
+        let one = self
+            .closing(words)
+            .or_else(|| answering(words))
+            .or_else(|| self.going(words))
+            .or_else(|| self.ticking(words));
+        let one = one
+            .or_else(|| self.pictured(words))
+            .or_else(|| standing_by(words))
+            .or_else(|| self.starting(words));
+        one.map(|command| vec![command])
+    }
+
+    /// "Type {folder} in the location bar", "go to {cell} with the Name Box".
+    fn by_address(&self, words: &[Token]) -> Option<Vec<Command>> {
+        let (verb, object) = lexicon::verb(words)?;
+        let (thing, means) = object.splits("in|into|with|using|via").pop()?;
+        let value = self.template(&thing.last().filter(|own| own.is_solid() || is_cell(own))?.text);
+        let means = means.without_lead("the");
+        match verb {
+            Verb::Type | Verb::Visit if means.are("location bar|address bar|path bar") => Some(
+                [key("Control+l"), super::typing(value)]
+                    .into_iter()
+                    .chain((verb == Verb::Visit).then(|| key("Enter")))
+                    .collect(),
+            ),
+            Verb::Visit | Verb::Choose if means.are("name box") => {
+                Some(vec![click(of_kind(value, Kind::Field))])
+            }
+            _ => None,
+        }
+    }
+    fn closing(&self, words: &[Token]) -> Option<Command> {
+        const DIALOGS: &str = "window|dialog|box|screen|message|list|panel|preferences|settings|properties|options|tip|day|manager";
+        let object = words
+            .after("close|quit|exit|dismiss|cancel out of")
+            .or(words.after("leave").filter(|own| own.before("dialog|program|app|application").is_some()))?;
+        let thing = object.without_lead(DETERMINERS);
+        let name = thing.without_tail("window|app|application|program");
+        let is_app = thing
+            .are("app|application|program|editor|text editor|calculator|file manager|main window")
+            || (object.is_empty() || object.are("it")) && words[0].is("quit|exit")
+            || is_called(&self.tool.apps(), &name.text());
+        if is_app {
+            return Some(click(labelled(&["Exit", "Quit"])));
+        }
+        if thing.are("file|document|workbook|spreadsheet|database|tab") {
+            return Some(Command::CloseTab);
+        }
+        let noun = thing.splits("that|which").first().map_or(thing, |(noun, _)| noun);
+        let is_dialog = noun.before(DIALOGS).is_some() && !noun.are("window")
+            || noun.len() <= 3
+                && !noun.is_empty()
+                && noun.iter().all(Token::is_capital)
+                && !noun.has("all|tab|database|file");
+        (is_dialog && !lexicon::hedged(thing) && !thing.iter().any(Token::has_hole))
+            .then_some(Command::Answer { accept: false })
+    }
+
+    fn going(&self, words: &[Token]) -> Option<Command> {
+        let way = words.after("go|move|navigate|head|step");
+        if way.is_some_and(|way| way.are("back|back a folder|back one folder|back to the previous folder")) {
+            return Some(key("Alt+ArrowLeft"));
+        }
+        let up = way.and_then(|way| way.without_lead("back").after("up|to the parent"));
+        if up.is_some_and(|rest| rest.without_lead("a|one|to the parent").are("level|folder|directory")) {
+            return Some(key("Alt+ArrowUp"));
+        }
+        if let Some(field) = words.after("tab to|tab over to|tab across to|tab down to|tab into|put the cursor in|place the cursor in|put your cursor in|move the cursor to") {
+            return self.click(field);
+        }
+        let (verb, place) = lexicon::verb(words)?;
+        if words[0].is("enter") || verb == Verb::Switch {
+            if let Some(name) = folder(place).filter(|_| {
+                place.before("folder|directory").is_some()
+                    && !(words[0].is("enter") && place.iter().any(Token::has_hole))
+            }) {
+                return Some(self.go_to_folder(name));
+            }
+        }
+        let is_going = matches!(verb, Verb::Visit | Verb::Switch | Verb::Click | Verb::Choose);
+        let is_named = place.iter().any(|word| word.is_capital() || word.is_solid());
+        if is_going
+            && is_named
+            && (place.before("sheet|worksheet").is_some()
+                || verb == Verb::Switch && place.before("tab").is_some())
+        {
+            return self.tab(place);
+        }
+        let cell = place.without_lead("the|on|in|cell|range|cells");
+        matches!(cell.without_tail("cell"), [cell] if is_going && !words[0].is("press|hit") && (is_cell(cell) || cell.has_hole() && place.after("cell").is_some()))
+            .then(|| click(of_kind(self.template(&cell[0].text), Kind::Field)))
+    }
+
+    /// "Turn Word Wrap off", "clear the Backup check box".
+    fn ticking(&self, words: &[Token]) -> Option<Command> {
+        if let Some((state, label)) = words
+            .after("turn|switch|toggle")
+            .and_then(<[Token]>::split_last)
+            .filter(|(state, _)| state.is_lower("on|off"))
+        {
+            return self.tick(label.without_tail("back"), state.is("on"));
+        }
+        if let Some((verb @ (Verb::Tick | Verb::Untick | Verb::Check), object)) = lexicon::verb(words)
+            && let Some(label) = object
+                .after("the box|the checkbox|the check box|the tick box")
+                .and_then(|rest| rest.after("next to|beside|by|in front of"))
+            && !label.iter().any(Token::has_hole)
+        {
+            return self.tick(label, verb != Verb::Untick);
+        }
+        let label =
+            words.after("clear").filter(|label| matches!(kind_at_end(label), Some((Kind::Checkbox, _))))?;
+        self.tick(label, false)
+    }
+
+    /// "The floppy disk icon".
+    fn pictured(&self, words: &[Token]) -> Option<Command> {
+        let thing = words.after("click|click on|press|hit|tap|use")?;
+        let noun = thing.splits("on|in|at").first().map_or(thing, |(noun, _)| noun);
+        let noun = noun.without_lead("the|little|small|big|blue|green|red|yellow|toolbar|icon|button|with|a|that looks like|picture of");
+        let picture = noun.without_tail("icon|button|symbol|toolbar");
+        let is_described = picture.first().is_some_and(|first| !first.is_capital())
+            && (picture.len() < noun.len() || !picture.has("folder|tick|page|document|sheet"));
+        let (_, labels) = PICTURES.iter().find(|(list, _)| is_described && listed(list, &picture.text()))?;
+        Some(click(labelled(labels)))
+    }
+
+    /// "Start a new document", "write the changes".
+    fn starting(&self, words: &[Token]) -> Option<Command> {
+        let thing = words.get(1..)?.without_lead(DETERMINERS);
+        if words[0].is("write|commit")
+            && (thing.are("changes") && !thing[0].is_capital() || words[0].is("commit") && thing.is_empty())
+        {
+            return Some(Command::Submit("save".into()));
+        }
+        let sort =
+            thing.after("new|blank|fresh|empty").filter(|_| words[0].is("start|create|open|make|begin"))?;
+        sort.without_lead("blank|empty|text|new|,")
+            .are("document|file|workbook|spreadsheet|tab")
+            .then(|| click(labelled(&["New"])))
+    }
+}
+
+/// "Say Yes", "confirm the move", "overwrite it".
+fn answering(words: &[Token]) -> Option<Command> {
+    if let Some([answer, rest @ ..]) = words.after("answer|say|reply|tell it|respond|answer with|reply with")
+        && (answer.is("yes|no|ok") || answer.class == Class::Quoted && !answer.has_hole())
+        && (rest.is_empty() || rest[0].is("to|in|at|on") && !rest.iter().any(Token::is_capital))
+    {
+        let is_label = answer.is_capital() || answer.is("no");
+        return Some(if is_label {
+            click(labelled(&[&answer.text]))
+        } else {
+            Command::Answer { accept: true }
+        });
+    }
+    let thing = words.after("confirm|accept|ok|okay|acknowledge|overwrite|replace|agree to")?;
+    let is_question = match words[0].key.as_str() {
+        "overwrite" | "replace" => thing.are("it|the file|the old one|the existing file"),
+        _ => {
+            thing.after("the|that you|you want|your").is_some()
+                && !thing.iter().any(Token::is_capital)
+                && !thing.has("is|are|shows|says|has|terms")
+        }
+    };
+    (is_question && harmless(thing)).then_some(Command::Answer { accept: true })
+}
+
+/// "Wait for it to open", "keep the suggested name": every step waits, and touches nothing else.
+fn standing_by(words: &[Token]) -> Option<Command> {
+    let (verb, object) = words.split_first()?;
+    let is_plain =
+        !object.iter().any(|word| word.class == Class::Quoted || word.key.starts_with(char::is_numeric));
+    let is_slow = object.before("open|opens|opened|load|loads|loaded|start|starts|finish|finishes|finished|complete|completes|done|up|appear|appears|ready|close|closes").is_some();
+    if verb.is("wait|let") && is_plain && is_slow
+        || words.after("give it a|give it time").is_some() && is_plain
+    {
+        return Some(Command::WaitUntil(Condition::Settled));
+    }
+    let is_as_found = object.has(
+        "default|defaults|suggested|other|others|else|rest|current|same|as it is|as they are|as is|existing",
+    );
+    let is_named = object.iter().any(|word| word.is_solid() || word.is_capital()) && !verb.is("keep");
+    (verb.is("keep|keeping|leave|leaving|ignore")
+        && (is_as_found || verb.is("ignore"))
+        && !is_named
+        && !object.iter().any(Token::has_hole)
+        && !object.has("if|unless"))
+    .then_some(Command::Remark)
+}

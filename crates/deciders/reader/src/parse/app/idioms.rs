@@ -1,0 +1,139 @@
+//! Evens out the turns of speech that people have for apps, so that the grammar needs one rule for each meaning.
+
+use super::super::lexicon::{self, DETERMINERS};
+use super::super::smoothing::spanning;
+use super::super::tokens::{Class, Token, Tokens};
+use super::marks::is_path;
+
+/// Verbs, each with its plain form.
+const VERBS: &[(&str, &str)] = &[
+    ("highlight|hilite", "select"),
+    (
+        "single-click|single click|single-click on|single click on|click once on|left-click on|left click on|click back in|\
+        click back into|click anywhere in|click somewhere in|click inside|click anywhere inside|click over to|click across to",
+        "click",
+    ),
+    ("right-mouse-click|right mouse click|rightclick|secondary-click|right-click anywhere on", "right-click"),
+    (
+        "dbl-click|dbl click|click twice on|double-click into|double click into|double-click in|double click in",
+        "double-click",
+    ),
+    ("pop open|call up|fire up|load up|pull open|re-open|crack open", "open"),
+    (
+        "get into|step into|change into|drill down to|drill down into|flip to|flick to|flip over to|flick over to|hop to|\
+        nip to|move over to|move across to|go across to|go back into|head back to|pop into|navigate into|browse into|move into",
+        "go to",
+    ),
+    ("tap in|bash in|feed in|jot in|stick in|punch|type up", "type"),
+    ("overtype|type over|write over|over-type|swap out|amend|correct|alter|modify", "change"),
+    (
+        "put a check next to|put a tick next to|put a check mark next to|put a checkmark next to|put a check mark in|\
+        put a checkmark in|put a tick against|put a tick beside|put a check beside|put a tick by|put a check by|place a tick in|\
+        place a check in|place a check next to|place a check mark next to|place a tick next to|add a tick to|put a tick on",
+        "tick",
+    ),
+    (
+        "remove the tick from|remove the check from|remove the check mark from|remove the checkmark from|take the tick off|\
+        take the tick out of|take the check off|clear the tick from|clear the check from|clear the tick next to|\
+        remove the tick next to|remove the check next to|remove the check mark next to|clear the check mark next to|deactivate",
+        "untick",
+    ),
+    (
+        "shut|shut down|close down|close out of|close out|x out of|get out of|come out of|back out of|exit out of|quit out of",
+        "close",
+    ),
+    ("find and replace|search and replace|find & replace", "replace every"),
+    ("give it back|hand it back|send it back|pass it back|bring it back", "return it"),
+    ("re-save|resave|do a save|hit save on", "save"),
+    ("do a save as|do a save-as|save-as", "save as"),
+];
+/// They say nothing more than the plain form does, wherever they stand.
+const PHRASES: &[(&str, &str)] = &[
+    (
+        "with the mouse|with your mouse|with a single click|with one click|anyway|once more|a second time|just in case|to be safe",
+        "",
+    ),
+    ("on the keyboard|on your keyboard", "key"),
+    ("menubar", "menu bar"),
+    ("tool bar|ribbon", "toolbar"),
+    ("dialogue", "dialog"),
+];
+
+pub(super) fn evened(words: &[Token]) -> Vec<Token> {
+    let (mut plain, mut rest) = (Vec::<Token>::new(), words);
+    while let Some((word, next)) = rest.split_first() {
+        let last = plain.last();
+        let starts = last.is_none_or(|last| last.class == Class::Mark || last.is(lexicon::LEAD_FILLER))
+            || !word.is_capital()
+                && last.is_some_and(|last| !last.is(DETERMINERS) && !last.is("is|are|to|be"));
+        let is_label = word.is_capital() && last.is_some() || next.first().is_none_or(|next| next.is(":|="));
+        let verb = VERBS
+            .iter()
+            .filter(|_| starts && !is_label)
+            .filter_map(|(list, form)| Some((rest.after(list)?, *form)));
+        let phrase = PHRASES
+            .iter()
+            .filter(|_| !word.is_capital())
+            .filter_map(|(list, form)| Some((rest.after(list)?, *form)));
+        match verb.chain(phrase).min_by_key(|(after, _)| after.len()) {
+            Some((after, form)) => {
+                let old = &rest[..rest.len() - after.len()];
+                let is_said = |own: &&str| plain.last().is_some_and(|last| last.is("key") && *own == "key");
+                let new: Vec<Token> = form
+                    .split_whitespace()
+                    .filter(|own| !is_said(own))
+                    .map(|own| spanning(own, old))
+                    .collect();
+                plain.extend(new);
+                if let Some((last, end)) = plain.last_mut().zip(old.last()) {
+                    last.span.end = end.span.end;
+                }
+                rest = after;
+            }
+            None => {
+                plain.push(word.clone());
+                rest = next;
+            }
+        }
+    }
+    with_values_inline(&plain)
+}
+
+/// "The name ({name})" and "the balance, {balance}, in…" are "the name {name}".
+fn with_values_inline(words: &[Token]) -> Vec<Token> {
+    let (mut plain, mut rest) = (Vec::<Token>::new(), words);
+    while let Some((word, next)) = rest.split_first() {
+        let follows_noun = plain.last().is_some_and(|noun| noun.class == Class::Word && !noun.has_hole());
+        let noun = &plain[plain.len().saturating_sub(4)..];
+        let is_described = follows_noun
+            && noun.has(DETERMINERS)
+            && !noun.iter().any(|word| word.is_solid() || word.is_capital() && word.is("open|save"));
+        let value = next.without_lead("which is|that is|i.e|.|namely|it's");
+        rest = match value {
+            [value, close, after @ ..]
+                if word.is("(") && close.is(")") && value.has_hole() && follows_noun =>
+            {
+                plain.push(Token { glued: false, span: value.span.start..close.span.end, ..value.clone() });
+                after
+            }
+            [value, after @ ..]
+                if word.is(",|-|–|—")
+                    && value.has_hole()
+                    && !is_path(value)
+                    && is_described
+                    && noun
+                        .last()
+                        .is_some_and(|last| !last.is_capital() && !last.is("box|field|line|list"))
+                    && after.first().is_none_or(|close| close.key == word.key) =>
+            {
+                plain.push(Token { glued: false, ..value.clone() });
+                after.get(1..).filter(|place| place.after("in|into|as|for|under").is_some()).unwrap_or(after)
+            }
+            _ => {
+                plain.push(word.clone());
+                next
+            }
+        };
+    }
+    plain
+}

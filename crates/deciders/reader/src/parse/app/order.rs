@@ -1,0 +1,366 @@
+//! Says what a clause is: a filler, a place, a goal, talk or an order. Gives an order its verb.
+
+use super::super::Parser;
+use super::super::lexicon::{self, DETERMINERS, LEAD_FILLER, TAIL_FILLER, Verb};
+use super::super::phrase::kind_at_end;
+use super::super::sentence::{FRONTS, inner_verb, is_clicked_on, lowered, unpadded};
+use super::super::tokens::{Class, Token, Tokens};
+use super::super::{smoothing, talk, voice};
+use super::marks::{MENUS, is_app, is_cell, is_chord, is_path};
+use super::{Clause, Lean, cuts, means};
+use crate::plan::{Command, Kind, Manner};
+
+/// Verbs that work a control, and so start no label.
+pub(super) const OPERATING: &str = "click|press|hit|tap|push|choose|pick|select|type|enter|tick|untick|check|uncheck|\
+    double-click|right-click|double click|right click|put|set|key in|go|use|switch|answer|say";
+/// What ends a dialog.
+pub(super) const ANSWERS: &str =
+    "ok|okay|yes|no|cancel|close|apply|save|open|add|create|rename|done|finish|next|unlock";
+
+/// The words without their opening courtesies.
+pub(super) fn unfilled(words: &[Token]) -> &[Token] {
+    const MORE: &str = "then|now|and|so|finally|lastly|please|just|also|afterwards|after that|to do this|to do that|\
+        to do so|after this|quickly|once again|still|followed by";
+    let words = words.without_lead(MORE);
+    let bare = words.without_lead(LEAD_FILLER);
+    let is_label = words.len() == 1 && words[0].is("next|first|last") && words[0].is_capital();
+    match bare.first() {
+        None if !is_label && words.after("at the end").is_none() => bare,
+        Some(first) if is_chord(first) || is_path(first) || is_app(first) => bare,
+        _ if words.after("at the end").is_some() => words,
+        _ => unpadded(words),
+    }
+}
+
+/// "In the window that opens", "on the toolbar": it tells nothing apart.
+fn is_scene(place: &[Token]) -> bool {
+    let noun = place.splits("that|which").first().map_or(place, |(noun, _)| noun);
+    (noun
+        .before(
+            "window|dialog|dialog box|screen|menu bar|menus|pop-up|popup|prompt|form|chooser|picker|wizard",
+        )
+        .is_some()
+        || noun.len() < place.len() && noun.before("box|menu|list|panel|bar").is_some()
+        || noun
+            .before("the menu|context menu|right-click menu|pop-up menu|popup menu|main menu|there|here")
+            .is_some())
+        && !place.iter().any(Token::has_hole)
+        && !place.has("top|bottom|left|right")
+}
+
+impl Parser<'_> {
+    /// `joint` and `rest` follow the words.
+    pub(super) fn app_clause<'t>(
+        &self,
+        words: &'t [Token],
+        joint: &[Token],
+        rest: &'t [Token],
+        lean: &Lean,
+    ) -> Option<Clause<'t>> {
+        let clause = |commands: Vec<Command>, verb: &[Token], front: &[Token]| {
+            let follows_key = matches!(commands.last(), Some(Command::Key(_)));
+            let lean =
+                Lean { joint: joint.to_vec(), verb: verb.to_vec(), front: front.to_vec(), follows_key };
+            Some(Clause { words, commands, rest, lean })
+        };
+        let (own, is_whole) = (unfilled(words), cuts(words).len() == 1);
+        let is_opening_word =
+            own.len() == 1 && own[0].is(LEAD_FILLER) && lean.joint.is_empty() && !rest.is_empty();
+        if own.is_empty()
+            || is_opening_word && !own[0].is("at")
+            || own.are(TAIL_FILLER) && !own[0].is_capital() && !own[0].is("at")
+        {
+            return clause(Vec::new(), &lean.verb, &lean.front);
+        }
+        if is_whole && self.is_goal(own, joint, rest, lean) {
+            return clause(vec![Command::Remark], &[], &[]);
+        }
+        let is_object = lean.verb.are("click|click on|tap|press") && is_clicked_on(own);
+        if own.after(FRONTS).is_some() && !is_object && self.names.pair(own).is_none() && is_whole {
+            let verb = inner_verb(own).or_else(|| {
+                (2..own.len()).find(|&at| {
+                    own[at].is_lower("double-click|right-click|add|open|save") && !own[at - 1].is(DETERMINERS)
+                        || is_path(&own[at]) && !own[at - 1].is(FRONTS)
+                })
+            });
+            if let Some(at) = verb {
+                let (mut commands, front) = self.place(own[..at].without_tail(":|you|just"), lean)?;
+                let (order, verb) = self.order(&own[at..], &Lean { front, ..Lean::default() })?;
+                commands.extend(order);
+                return clause(commands, &verb, &[]);
+            }
+            let is_path = own.iter().any(is_path);
+            if !rest.is_empty() && (!joint.has("and|then") || own.iter().any(is_app) || is_path) {
+                let (commands, front) = self.place(own, lean)?;
+                return clause(commands, &[], &front);
+            }
+        }
+        if lexicon::is_scenery(words) && self.is_idle(words) && self.names.pair(own).is_none() {
+            return clause(vec![Command::Remark], &[], &lean.front);
+        }
+        let is_foretold = words
+            .without_lead("then|now|and")
+            .after("you")
+            .map(|rest| rest.without_lead("should|will|may|might|then|now"))
+            .is_some_and(|rest| rest.after("get|find|have").is_some());
+        let is_told = (is_foretold || talk::is_statement(own))
+            && self.names.pair(own).is_none()
+            && self.as_entry(own).is_none();
+        let indirect = || voice::imperative(words).filter(|(_, is_urged)| *is_urged).map(|(order, _)| order);
+        let order = match is_told && self.is_idle(words) {
+            true => None,
+            false => self
+                .order(own, lean)
+                .or_else(|| self.order(&indirect()?, lean))
+                .or_else(|| self.order(&self.as_entry(own)?, lean)),
+        };
+        match order {
+            Some((commands, verb)) => {
+                // One row or menu serves a run of entries.
+                let lasts = lean.front.has("row|menu")
+                    && commands.iter().all(Command::enters_data)
+                    && joint.are("and|,|, and");
+                // "Type {a}, Tab, {b}" goes on typing.
+                let types_on = verb.is_empty() && matches!(commands.last(), Some(Command::Set { .. }))
+                    || lexicon::verb(own).is_none()
+                        && matches!(commands[..], [Command::Key(_)])
+                        && lean.verb.has("type|enter");
+                let verb = if types_on { vec![Token::implied("enter", &own[0])] } else { verb };
+                clause(commands, &verb, if lasts { &lean.front } else { &[] })
+            }
+            None if self.is_idle(words) => clause(vec![Command::Remark], &[], &lean.front),
+            None => None,
+        }
+    }
+
+    /// What it takes to get to a place, and what of it then narrows the next clause.
+    fn place(&self, words: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {
+        let named = words.after(FRONTS)?;
+        if let Some(commands) = self.names.way_to(named) {
+            return Some((commands, Vec::new()));
+        }
+        let mut own = if is_scene(words) { Vec::new() } else { lowered(words) };
+        own.extend(
+            matches!(named, [name] if crate::words::listed(MENUS, &name.text))
+                .then(|| Token::implied("menu", &named[0])),
+        );
+        (!lexicon::hedged(words)).then(|| (Vec::new(), [own, lean.front.clone()].concat()))
+    }
+
+    /// "To save, …", "rename the file: …": the orders after it say how.
+    fn is_goal(&self, words: &[Token], joint: &[Token], rest: &[Token], lean: &Lean) -> bool {
+        let is_spare = !lexicon::hedged(words)
+            && words.iter().all(|word| {
+                !is_app(word)
+                    && !is_path(word)
+                    && !is_chord(word)
+                    && (!word.is_solid() || self.is_said_elsewhere(word))
+            });
+        if !is_spare {
+            return false;
+        }
+        // The steps are listed beneath it.
+        let heads_list = rest.is_empty()
+            && (words.before(":").is_some() || joint.are(":"))
+            && words.after(OPERATING).is_none()
+            && lexicon::verb(words).is_none_or(|(verb, _)| matches!(verb, Verb::Named | Verb::Submit))
+            && words.after("if|for|otherwise").is_none();
+        if heads_list || means::purpose(words).is_some() {
+            return true;
+        }
+        if !joint.are(":|-|–|—")
+            || words.after(FRONTS).is_some()
+            || words.after(OPERATING).is_some() && !words.has("all|everything")
+        {
+            return false;
+        }
+        let Some(first) = self
+            .possible_clauses(rest, &Lean::default())
+            .next()
+            .and_then(|how| how.commands.into_iter().next())
+        else {
+            return false;
+        };
+        let is_way = match &first {
+            Command::Remark => return false,
+            Command::Press { target, manner, .. } => {
+                *manner == Manner::Right || target.plainest().is_some_and(|own| own.kind == Some(Kind::Menu))
+            }
+            command => matches!(command, Command::Key(_)),
+        };
+        let is_step = lexicon::verb(words)
+            .is_some_and(|(verb, _)| matches!(verb, Verb::Visit | Verb::Search | Verb::Read | Verb::Type))
+            && self.order(words, lean).is_some();
+        let has_verb = lexicon::verb(words).is_some()
+            || joint.are(":")
+            || words.get(1).is_some_and(|next| next.is(DETERMINERS) || next.is("it"));
+        has_verb && (!is_step || is_way && !words.iter().any(Token::is_solid))
+    }
+
+    /// "The name needs to be {name}".
+    fn as_entry(&self, words: &[Token]) -> Option<Vec<Token>> {
+        const LINKS: &str = "must be|needs to be|has to be|is to be|will be|should say|should read|must say|must read|\
+            needs|wants|should be set to|must be set to|should be changed to|becomes|should have|is going to be";
+        let (field, value) = words.splits(LINKS).pop().or(words.splits("should be").pop())?;
+        let is_value = match value {
+            [value] if value.has_hole() => !self.is_said_elsewhere(value),
+            _ => {
+                (1..=3).contains(&value.len())
+                    && (value[0].is_capital() || value[0].is_solid())
+                    && !words.has("will be|it|there|that|title bar")
+            }
+        };
+        is_value.then(|| [field, &[smoothing::mark(":", &value[0])], value].concat())
+    }
+
+    /// The words as an order with a verb. A label or a value alone borrows one.
+    pub(super) fn with_verb(&self, words: &[Token], lean: &Lean) -> Option<Vec<Token>> {
+        let first = words.first()?;
+        let led = |verb: &str| [&[Token::implied(verb, first)], words].concat();
+        let verb = lexicon::verb(words);
+        let is_operating = words.after(OPERATING).is_some_and(|object| {
+            !object.is_empty() && !object.are("all|:|to|to line") || !first.is_capital()
+        });
+        if let Some((label, [value])) =
+            words.splits(":|=").pop().filter(|_| !is_operating || words[1].is(":|=") && first.is("type"))
+            && value.is_solid()
+            && !is_path(value)
+            && label.len() <= 4
+            && label.iter().all(|word| !word.is_solid())
+            && !label.has("as|following|this|called|named|it")
+        {
+            return Some(
+                [&led("enter")[..1], &[value.clone(), Token::implied("in", value), smoothing::quoted(label)]]
+                    .concat(),
+            );
+        }
+        if words.iter().any(is_app)
+            || is_path(first)
+            || self.names.keys(words).is_some()
+                && (words.len() > 1
+                    || !first.is("delete|home|end|insert|tab")
+                    || !lean.joint.is_empty() && first.is("tab|end|home"))
+        {
+            return Some(words.to_vec());
+        }
+        if words.len() == 1 && crate::words::listed(MENUS, &first.text) {
+            return Some(led("click"));
+        }
+        if words.are("right-click|right click|double-click|double click") {
+            return Some([words, &[Token::implied("it", first)]].concat());
+        }
+        let carried = lexicon::verb(&lean.verb).map(|(verb, _)| verb);
+        let is_pressing = matches!(
+            carried,
+            Some(Verb::Click | Verb::Choose | Verb::Visit | Verb::RightClick | Verb::DoubleClick)
+        );
+        let is_title_case = words.len() > 1
+            && words.iter().all(|word| word.class == Class::Word && word.is_capital() && !is_cell(word));
+        let is_midway = first.is_capital()
+            && !lean.joint.is_empty()
+            && !lean.joint.has(":|;|-|–|—")
+            && (is_pressing || words.len() > 1);
+        if let Some((verb, object)) = verb {
+            let is_label = !is_operating
+                && !words.iter().any(Token::has_hole)
+                && (is_midway
+                    || is_title_case
+                        && (!matches!(
+                            verb,
+                            Verb::Visit
+                                | Verb::Dismiss
+                                | Verb::Tick
+                                | Verb::Untick
+                                | Verb::Click
+                                | Verb::Read
+                        ) || object.are("database|file|archive")));
+            let is_field = matches!(words, [.., name, value] if name.is("name") && value.has_hole() && words.len() <= 3 && first.is("file|name"));
+            if !is_label && !is_field {
+                return Some(words.to_vec());
+            }
+        }
+        if verb.is_none()
+            && (self.names.pair(words).is_some()
+                || self.names.app_deed(words).is_some()
+                || self.names.loose_read(words).is_some())
+        {
+            return Some(words.to_vec());
+        }
+        if let Some(order) =
+            lexicon::uninflected(words).filter(|_| !first.is_capital() && first.key.ends_with("ing"))
+        {
+            return Some(order);
+        }
+        let borrowed = || [&lean.verb, words].concat();
+        let has_value = words.iter().any(|word| word.is_solid()) || first.key.starts_with(char::is_numeric);
+        let has_field = words.has("in|into|as|for|on|to|with|under|from");
+        if let [label @ .., value] = words
+            && value.has_hole()
+            && (1..=3).contains(&label.len())
+            && !is_pressing
+            && !has_field
+            && label.iter().all(|word| word.class == Class::Word && !word.has_hole())
+            && (label.len() == 1 || !label[1..].has("the|a|it"))
+            && (label.before("name").is_some()
+                || !self.names.mentioned(label).is_empty()
+                || is_cell(first)
+                || carried.is_some())
+        {
+            return Some(led("enter"));
+        }
+        let is_name = (first.is_capital()
+            || first.is_solid()
+            || first.key.starts_with(char::is_numeric)
+            || first.class == Class::Mark)
+            && !talk::is_statement(words);
+        let is_control =
+            kind_at_end(words).is_some() && !talk::is_statement(words) && !talk::is_apposition(words);
+        match carried {
+            Some(Verb::Type | Verb::Set | Verb::Attach)
+                if has_value
+                    && (has_field
+                        || lean.joint.has("and|then")
+                        || self.is_under_verb
+                        || lean.follows_key) =>
+            {
+                Some(borrowed())
+            }
+            Some(Verb::Type | Verb::Set) if has_field && !lean.joint.has("then") => Some(borrowed()),
+            Some(Verb::Type | Verb::Set)
+                if !lean.joint.has("then|;|>") && !words.are(ANSWERS) && verb.is_none() =>
+            {
+                None
+            }
+            Some(Verb::Read) if !lean.joint.has("then") && (words.has("as") || first.is("the|its")) => {
+                Some(borrowed())
+            }
+            Some(Verb::Tick | Verb::Untick | Verb::Check) if is_name && !words.are(ANSWERS) => {
+                Some(borrowed())
+            }
+            Some(Verb::DoubleClick) if is_name && !words.are(ANSWERS) => Some(borrowed()),
+            Some(Verb::Choose | Verb::Visit | Verb::Click)
+                if verb.is_none()
+                    && (is_name || is_control || first.is("on") || first.is("the") && has_value) =>
+            {
+                Some(borrowed())
+            }
+            _ if verb.is_some()
+                || first.is_capital()
+                    && (words.are("ok|yes|no|next") || is_pressing && words.are(ANSWERS)) =>
+            {
+                Some(led("click"))
+            }
+            _ if self.is_idle(words) || talk::is_courtesy(words) || talk::is_heading(words, false) => None,
+            _ if is_pressing && is_name => Some(led("click")),
+            _ if first.has_hole() => lean.joint.has(">").then(|| led("select")),
+            _ if is_name
+                && (is_control && words.len() <= 4
+                    || is_title_case
+                    || words.len() <= 2 && !words.has(DETERMINERS) && !words.has("it|them")) =>
+            {
+                Some(led("click"))
+            }
+            _ => None,
+        }
+    }
+}
