@@ -133,6 +133,10 @@ impl<'a> Attempt<'a> {
             }
             match self.consult(decider, &page, std::mem::take(&mut feedback), waited_out).await {
                 Decision::Act(proposals) => {
+                    // A person may take over during a pause, which is a turn of its own.
+                    if proposals.first().is_some_and(|first| matches!(first.action, Action::Wait { .. })) {
+                        drop(hands);
+                    }
                     feedback = self.perform(&proposals, &page).await?;
                     (patience, waited_out) = (Patience::new(), false);
                     if proposals.iter().all(|own| matches!(own.action, Action::Extract { .. })) {

@@ -165,8 +165,8 @@ impl Lane {
         let surface = self.ready_surface(run).await?;
         let place = self.seat.as_ref().map(|seat| seat.place.clone());
         if let Some(place) = &place {
-            let taken =
-                step(ActionKind::Wait, format!("the machine {}", place.machine), "The tool runs there.", "");
+            let reason = format!("Runs on {} as {}.", place.machine, place.account);
+            let taken = step(ActionKind::Wait, "for the machine", &reason, "");
             run.trace.note(Step { result: format!("runs as the account {}", place.account), ..taken });
             run.trace.defer(Vec::new());
         }

@@ -183,6 +183,7 @@ interface Batch extends Order {
   counts: Record<string, number>;
   approved_from: string | null;
   approved_as: string | null;
+  queue: Standing | null;
   error: Problem | null;
   ended_at: string | null;
 }
@@ -201,8 +202,17 @@ interface Review extends Order {
   text: string | null;
 }
 interface MachineWorker { host: string; account: string; platform: string; version: string; since: string; busy_with: string | null; draining: boolean }
-interface Standing { state: "running" | "next_to_run" | "queued"; position: number; subject: string | null; order: Order | null; is_batch: boolean; why: string | null }
-interface QueueEvent { at: string; what: string; about: string }
+interface Standing {
+  state: "running" | "waiting_for_answer" | "waiting_for_worker" | "next_to_run" | "queued";
+  position: number;
+  subject: string | null;
+  order: Order | null;
+  is_batch: boolean;
+  why: string | null;
+  queued_at: string | null;
+  until: string | null;
+}
+interface QueueEvent { at: string; what: string; about: string; outcome: string | null; subject: string | null; agent_id: string | null; is_batch: boolean }
 interface Machine {
   id: string;
   kind: "machine" | "pool";
@@ -213,8 +223,9 @@ interface Machine {
   shared_with: string[];
   connections: string[];
   queue_seconds: number;
-  state: "unregistered" | "offline" | "disabled" | "busy" | "ready";
+  state: "unregistered" | "revoked" | "offline" | "draining" | "disabled" | "busy" | "ready";
   why: string | null;
   workers: MachineWorker[];
   queue: Standing[];
+  demand: number;
 }

@@ -5,7 +5,7 @@ use std::env;
 use std::sync::Arc;
 use steadyhand_core::surface::Abilities;
 use steadyhand_core::{Code, Problem, Result};
-use steadyhand_remote::{Executor, Limits, Spare};
+use steadyhand_remote::{Executor, Folder, Limits, Spare};
 
 const SECRET: &str = "STEADYHAND_SANDBOX_SECRET";
 const SHORTEST_SECRET: usize = 16;
@@ -24,7 +24,7 @@ pub async fn browser_executor(headed: bool, with_desktop: bool) -> Result<Arc<Ex
     let abilities = Abilities { holds_requests: true, gives_tree: true };
     let mut computer = computer(Arc::new(browsers))?;
     computer.desktops.take_if(|_| !with_desktop);
-    Ok(Executor::new(Arc::new(computer), abilities, secret.into(), Limits::default()))
+    Ok(Executor::new(Arc::new(computer), abilities, secret.into(), Limits::default(), new_folder))
 }
 
 /// A worker's, with a browser ready for its first run. Its connection is what proves the server, so no call is signed.
@@ -33,5 +33,12 @@ pub(crate) async fn worker_executor(headed: bool) -> Result<(Arc<Executor>, Arc<
     spare.refill().await?;
     let abilities = Abilities { holds_requests: true, gives_tree: true };
     let unshared = steadyhand_core::signature::new_secret(steadyhand_secrets::random()?);
-    Ok((Executor::new(Arc::new(computer(spare.clone())?), abilities, unshared, Limits::default()), spare))
+    Ok((
+        Executor::new(Arc::new(computer(spare.clone())?), abilities, unshared, Limits::default(), new_folder),
+        spare,
+    ))
+}
+
+fn new_folder() -> std::io::Result<Folder> {
+    Ok(Box::new(steadyhand_browser::Throwaway::create()?))
 }

@@ -121,7 +121,9 @@ async fn restore_shared(
         let (key, owners) = archive::Reader::open(&from, &passphrase)?.extract(&home)?;
         Ok(key.hand_over(&home, &master).map(|()| owners)?)
     });
-    Ok(shared.import(unpacked.path(), &owners.await?).await?)
+    let whereabouts = shared.to_string();
+    shared.import(unpacked.path(), &owners.await?).await?;
+    Ok(crate::home::mark_as_moved(folder, &whereabouts)?)
 }
 
 /// The home is made beside its place, and takes that place in one step.

@@ -156,9 +156,14 @@ async fn carry_out(command: Command, service: &Arc<Service>, home: &Home) -> Out
         }
         Command::Restore { file, keep_queue } => {
             service.note(me, "home.restored", &file.display().to_string()).await?;
-            let cancelled = if keep_queue { 0 } else { service.cancel_all(me).await? };
+            let (count, fate) = if keep_queue {
+                (service.unended_work().await?, "kept")
+            } else {
+                (service.cancel_all(me).await? as u64, "cancelled")
+            };
+            let work = if count == 1 { "run or batch" } else { "runs and batches" };
             format!(
-                "Restored, with {cancelled} queued runs and batches cancelled. \
+                "Restored, with {count} queued {work} {fate}. \
                  Rows filed since the backup are not in its journal: check the site before you run their sheets again.\n"
             )
         }

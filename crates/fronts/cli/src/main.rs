@@ -131,11 +131,14 @@ fn start() -> std::io::Result<ExitCode> {
     let cli = if is_double_click { Cli::parse_from(["steadyhand", "serve", "--open"]) } else { Cli::parse() };
     let is_server = matches!(cli.command, Command::Serve(_));
     tracing_subscriber::fmt()
-        // The MCP library logs whole addresses and messages, which may hold a key.
         .with_env_filter(
             EnvFilter::from_env("STEADYHAND_LOG")
-                .add_directive("rmcp=off".parse().map_err(std::io::Error::other)?),
+                // The MCP library logs whole addresses and messages, which may hold a key.
+                .add_directive("rmcp=off".parse().map_err(std::io::Error::other)?)
+                // Our own message says what is wrong with a certificate, and says it once.
+                .add_directive("rustls_platform_verifier=off".parse().map_err(std::io::Error::other)?),
         )
+        .with_ansi(console::colors_enabled_stderr())
         .with_writer(std::io::stderr)
         .init();
     let mut runtime = if is_server { Builder::new_multi_thread() } else { Builder::new_current_thread() };

@@ -70,7 +70,10 @@ async fn serve(args: Args) -> Result<ExitCode> {
     let mut stops = signals::listen()?;
     let listener = args.tls.listen(args.listen).await?;
     let address = address(&listener.url(), args.listen.ip().is_loopback())?;
-    let service = Service::open(Home::open().await?, crate::models::unasking_meanings(), address).await?;
+    let home = Home::open().await?;
+    let kind = if home.store.is_shared() { "PostgreSQL and S3" } else { "SQLite" };
+    let records = format!("The records are in {kind}: {}", home.store.whereabouts());
+    let service = Service::open(home, crate::models::unasking_meanings(), address).await?;
     let _home_is_ours = service.serve().await?;
     let token = std::env::var("STEADYHAND_ADMIN_TOKEN").ok().filter(|token| !token.trim().is_empty());
     let routes = steadyhand_server::router(
@@ -82,6 +85,7 @@ async fn serve(args: Args) -> Result<ExitCode> {
     let administrator = Caller::built_in_administrator();
     let link = service.sign_in_link(&administrator, &administrator.person.id).await?;
     print(&format!("Listening on {}\nSign in, once, with: {link}\n", listener.url()))?;
+    tell(&records);
     tell("`steadyhand admin link` makes another. Ctrl-C stops the server.");
     if args.open {
         open::console(link);

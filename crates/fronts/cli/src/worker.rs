@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_runtime::Home;
-use steadyhand_runtime::worker::{Autostart, Worker};
+use steadyhand_runtime::worker::{Autostart, Worker, stop_starting_automatically};
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
@@ -17,6 +17,7 @@ enum When {
     Boot,
     /// When this account signs in, on its desktop
     SignIn,
+    /// No longer. It needs no other flag
     Off,
 }
 
@@ -24,7 +25,8 @@ enum When {
 #[command(after_help = "The first start takes the machine's or pool's token from STEADYHAND_WORKER_TOKEN.")]
 pub struct Args {
     /// The server's address. Repeat it for each replica, if no load balancer is in front of them
-    #[arg(long, value_name = "URL", required = true)]
+    #[arg(long, value_name = "URL", value_parser = address, required_unless_present = "autostart")]
+    #[arg(required_if_eq_any = [("autostart", "boot"), ("autostart", "sign-in")])]
     server: Vec<Url>,
     /// Show the browser
     #[arg(long)]
@@ -38,7 +40,7 @@ pub struct Args {
     /// How long one too many is kept
     #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "most")]
     linger: u64,
-    /// From now on, have the system start it
+    /// Have the system start it from now on. It also starts now, unless it is running
     #[arg(long, value_name = "WHEN")]
     autostart: Option<When>,
     /// Where its key is kept, in place of STEADYHAND_HOME
@@ -47,6 +49,15 @@ pub struct Args {
     /// It is one of several under `--most`, and drains when its input closes
     #[arg(long, hide = true)]
     supervised: bool,
+}
+
+fn address(text: &str) -> Result<Url, String> {
+    if !text.contains("://") {
+        return Err(format!(
+            "write it as https://{text}, or with http:// for a server on loopback without TLS"
+        ));
+    }
+    Url::parse(text).map_err(|error| error.to_string())
 }
 
 impl Args {
@@ -65,6 +76,16 @@ impl Args {
 }
 
 pub async fn run(args: Args) -> Result<ExitCode> {
+    let autostart = match args.autostart {
+        None => None,
+        Some(When::Boot) => Some(Autostart::Boot),
+        Some(When::SignIn) => Some(Autostart::SignIn),
+        Some(When::Off) => {
+            stop_starting_automatically()?;
+            tell("The system no longer starts a worker. One that is running goes on.");
+            return Ok(ExitCode::SUCCESS);
+        }
+    };
     let mut stops = signals::listen()?;
     let home = args.home.clone().map_or_else(Home::place, Ok)?;
     let (worker, leaving) = (Worker::new(args.server.clone(), &home)?, CancellationToken::new());
@@ -72,20 +93,18 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         Problem::new(Code::InvalidInput, format!("This program cannot find its own file: {error}."))
     })?;
     let flags = args.flags_of_one(&std::path::absolute(&home).unwrap_or(home));
-    if let Some(when) = args.autostart {
-        let when = match when {
-            When::Boot => Some(Autostart::Boot),
-            When::SignIn => Some(Autostart::SignIn),
-            When::Off => None,
-        };
-        worker.start_automatically(
-            when,
-            &[vec![program.display().to_string()], flags.clone(), args.size_flags()].concat(),
-        )?;
-        if when.is_none() {
+    if let Some(when) = autostart {
+        let command = [vec![program.display().to_string()], flags.clone(), args.size_flags()].concat();
+        worker.start_automatically(when, &command)?;
+        tell("The system will start this worker from now on.");
+    }
+    let _home_is_ours = match worker.claim_home() {
+        Err(problem) if autostart.is_some() && problem.code == Code::Conflict => {
+            tell("It is running already, and goes on.");
             return Ok(ExitCode::SUCCESS);
         }
-    }
+        claimed => claimed?,
+    };
     if args.supervised {
         let leaving = leaving.clone();
         tokio::spawn(async move {
@@ -100,7 +119,9 @@ pub async fn run(args: Args) -> Result<ExitCode> {
             command.args(&flags).arg("--supervised");
             command
         };
-        worker.supervise(args.least.min(most)..=most, Duration::from_secs(args.linger), one, &leaving).await
+        worker
+            .supervise(args.least.min(most)..=most, Duration::from_secs(args.linger), one, &leaving, tell)
+            .await
     };
     let stopping = async {
         stops.next().await;

@@ -74,6 +74,7 @@ impl Bookkeeper {
             let over = news.pop_if(|last| matches!(last, News::Over(_)));
             for mut one in news.drain(..) {
                 if let News::Reported(report) = &mut one {
+                    keeper.own_up(report).await;
                     service.screen_report(&taken.work.order, report).await;
                 }
                 keeper.hear(one);
@@ -86,6 +87,29 @@ impl Bookkeeper {
             } else if !is_written {
                 return;
             }
+        }
+    }
+
+    /// A row that comes round again, after a lost machine or server, may have been filed by its own run.
+    async fn own_up(&self, report: &mut Report) {
+        let (Status::Skipped, Some(run), Some(batch)) = (report.status, &report.run, &self.batch) else {
+            return;
+        };
+        let session = match self.sessions.get(run) {
+            Some(session) => Some(session.clone()),
+            None => self.service.persist(|| self.service.team.get::<Session>(run)).await.flatten(),
+        };
+        let place = match session {
+            Some(session) => session.batch_id.zip(session.row),
+            // A kill can come before the run's record is written. Ids sort by age.
+            None if *run > batch.id => {
+                let evidence = self.service.persist(|| self.service.home.store.find(run)).await.flatten();
+                evidence.and_then(|run| run.batch.zip(run.row))
+            }
+            None => None,
+        };
+        if place.is_some_and(|(filer, row)| filer == batch.id && Some(row) == report.row) {
+            report.status = Status::Completed;
         }
     }
 
@@ -228,6 +252,7 @@ impl Bookkeeper {
         }
         let tallying = service.team.lock("tallying").await?;
         let mut deed = service.deed().put_all(&service.tallied(&ended).await?).put_all(&unwritten.rows);
+        let mut outcome = ended.last().map_or(Status::Failed, |session| session.status);
         deed = sessions.into_iter().fold(deed, Deed::session);
         for row in unwritten.rows.iter().filter(|row| !row.would_send.is_empty()) {
             let marks: Vec<&str> = row.would_send.iter().map(|write| write.fingerprint.as_str()).collect();
@@ -238,10 +263,10 @@ impl Bookkeeper {
             if unwritten.is_done && batch.status != Status::Cancelled {
                 deed = service.ask_for_approval(deed, &batch).await?;
             }
-            deed = deed.batch(&batch);
+            (deed, outcome) = (deed.batch(&batch), batch.status);
         }
         if unwritten.is_done {
-            deed = deed.dequeue(&self.taken.work);
+            deed = deed.dequeue(&self.taken.work, outcome);
         }
         deed.commit().await?;
         drop(tallying);

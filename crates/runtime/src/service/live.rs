@@ -4,6 +4,7 @@ use super::callers::Caller;
 use super::fleet::Request;
 use super::queue::Taken;
 use super::reply::{Download, Outcome, refuse};
+use super::reviews::Review;
 use super::sessions::Session;
 use super::{SECOND, Service};
 use base64::prelude::*;
@@ -20,6 +21,10 @@ use steadyhand_core::{Code, Problem, Result};
 use steadyhand_engine::{Controls, TakenOver};
 
 type Hands = Arc<tokio::sync::Mutex<Option<TakenOver>>>;
+
+/// The answer to a gesture after which she does not have the controls.
+const NOT_HERS: &str = "not hers";
+const PATIENCE: std::time::Duration = std::time::Duration::from_secs(10);
 
 /// By run.
 #[derive(Clone, Default)]
@@ -44,7 +49,8 @@ impl Screens {
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Gesture {
-    /// The run takes no step from now until it is handed back.
+    /// The run begins no step from now until it is handed back. The answer is false while the step in hand
+    /// still goes on: ask again.
     TakeOver,
     /// In the screenshot's pixels.
     Click {
@@ -96,9 +102,9 @@ impl Service {
                 format!("Only {}, whose account this run uses, may take it over.", session.order.account),
             );
         }
-        let keeps_controls = !matches!(gesture, Gesture::HandBack);
-        self.ask_about(session, |subject, run| Request::Operate { subject, run, gesture }).await?;
-        Ok(keeps_controls)
+        let answer =
+            self.ask_about(session, |subject, run| Request::Operate { subject, run, gesture }).await?;
+        Ok(answer != NOT_HERS)
     }
 
     fn own_screen(&self, subject: &str, run: &str) -> Option<(Arc<Taken>, Controls, Hands)> {
@@ -126,20 +132,9 @@ impl Service {
         gesture: Gesture,
     ) -> Result<Option<String>> {
         let Some((taken, controls, hands)) = self.own_screen(subject, run) else { return Ok(None) };
-        let (mut hands, done) = (hands.lock().await, Some(String::new()));
         let action = match gesture {
-            Gesture::TakeOver if hands.is_some() => return Ok(done),
-            Gesture::TakeOver => {
-                let Ok(hers) = tokio::time::timeout(10 * SECOND, controls.take_over()).await else {
-                    return conflict(
-                        "The run is in the middle of a step. Answer its question, or try again.",
-                    );
-                };
-                *hands = Some(hers);
-                let deed = self.deed().audit(&taken.work.order.account, "run.taken_over", run, json!({}));
-                return deed.commit().await.map(|()| done);
-            }
-            Gesture::HandBack => return Ok(taken.screens.hand_back(run).and(done)),
+            Gesture::TakeOver => return self.take_over(&taken, controls, hands).await.map(Some),
+            Gesture::HandBack => return Ok(taken.screens.hand_back(run).map(|_| NOT_HERS.to_owned())),
             Gesture::Click { x, y } => Action::Click {
                 aim: Aim::At(Point { x: x.into(), y: y.into() }),
                 press: Press::Single,
@@ -151,9 +146,35 @@ impl Service {
             Gesture::Key { keys } => Action::Key { target: None, keys },
             Gesture::Scroll { way } => Action::Scroll { target: None, way },
         };
-        match hands.as_mut() {
-            Some(hands) => hands.act(action).await.map(|()| done),
+        let mut hands = tokio::time::timeout(PATIENCE, hands.lock()).await.ok();
+        match hands.as_mut().and_then(|hands| hands.as_mut()) {
+            Some(hands) => hands.act(action).await.map(|()| Some(String::new())),
             None => conflict("Take the run over first."),
         }
+    }
+
+    /// Her place in line outlasts the call, so that a long step does not let the next one begin.
+    async fn take_over(&self, taken: &Taken, controls: Controls, hands: Hands) -> Result<String> {
+        let (service, account, run) =
+            (self.shared()?, taken.work.order.account.clone(), controls.run().to_owned());
+        let mut taking = tokio::spawn(async move {
+            let mut hands = hands.lock().await;
+            if hands.is_some() {
+                return Ok(());
+            }
+            *hands = Some(controls.take_over().await);
+            service.deed().audit(&account, "run.taken_over", controls.run(), json!({})).commit().await
+        });
+        if let Ok(Ok(noted)) = tokio::time::timeout(PATIENCE, &mut taking).await {
+            return noted.map(|()| String::new());
+        }
+        if self.team.list(Review::of_run(&run)).await?.iter().any(Review::is_pending) {
+            taking.abort();
+            taken.screens.hand_back(&run);
+            return conflict(
+                "The run is waiting for an answer in the middle of a step. Answer its question first.",
+            );
+        }
+        Ok(NOT_HERS.to_owned())
     }
 }

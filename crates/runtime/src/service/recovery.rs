@@ -2,7 +2,6 @@
 
 use super::batches::{Batch, BatchRow};
 use super::bookkeeper::ended_by;
-use super::deeds::Deed;
 use super::queue::{Hold, Work};
 use super::reply::Time;
 use super::reviews::{Review, ReviewStatus};
@@ -108,7 +107,9 @@ impl Service {
                 Some(run) => {
                     session.step_count = run.steps.len() as u32;
                     session.end(end_of(run));
-                    deed = by_subject.remove(session.id.as_str()).into_iter().fold(deed, Deed::dequeue);
+                    if let Some(work) = by_subject.remove(session.id.as_str()) {
+                        deed = deed.dequeue(work, session.status);
+                    }
                 }
             }
             deed = deed.put_all(unknown_row(&session).as_slice()).session(&session);

@@ -18,15 +18,20 @@ pub enum Autostart {
 
 impl Worker {
     /// Whatever was arranged before is undone.
-    pub fn start_automatically(&self, when: Option<Autostart>, command: &[String]) -> Result<()> {
+    pub fn start_automatically(&self, when: Autostart, command: &[String]) -> Result<()> {
         keep_key(&self.key_file, &self.key)?;
-        arrange(when, command).map_err(|error| {
-            let message = format!(
-                "The worker's start could not be arranged: {error}. docs/machines.md has the steps by hand."
-            );
-            Problem::new(Code::InvalidInput, message)
-        })
+        arrange(Some(when), command).map_err(unarranged)
     }
+}
+
+pub fn stop_starting_automatically() -> Result<()> {
+    arrange(None, &[]).map_err(unarranged)
+}
+
+fn unarranged(error: io::Error) -> Problem {
+    let message =
+        format!("The worker's start could not be arranged: {error}. docs/machines.md has the steps by hand.");
+    Problem::new(Code::InvalidInput, message)
 }
 
 fn run(program: &str, arguments: &[&str]) -> io::Result<()> {

@@ -5,10 +5,11 @@
 mod autostart;
 mod pool;
 
-pub use autostart::Autostart;
+pub use autostart::{Autostart, stop_starting_automatically};
 
 use crate::service::{Introduction, POOL_TOKEN_START};
 use crate::variable;
+use std::fs::{File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -49,17 +50,29 @@ impl Worker {
                     keep_key(&key_file, &key)?;
                     (key, Some(token))
                 }
-                (Err(_), None) => {
-                    let message = format!(
-                        "This computer is not registered with that server. Add a machine in its console, and set {TOKEN} to the token."
-                    );
-                    return Err(Problem::new(Code::Unauthenticated, message));
-                }
+                (Err(_), None) => return Err(unregistered(home, &server)),
             },
         };
         let servers =
             urls.iter().map(|url| OwnServer::new(url.clone(), key.clone())).collect::<Result<_>>()?;
         Ok(Self { urls, servers, key, key_file, one_time_token })
+    }
+
+    /// The home is this worker's until the file is dropped. A pool's workers may share one.
+    pub fn claim_home(&self) -> Result<Option<File>> {
+        if self.is_in_pool() {
+            return Ok(None);
+        }
+        let path = self.key_file.with_file_name("worker.lock");
+        match File::create(&path).map_err(TryLockError::Error).and_then(|file| file.try_lock().map(|()| file))
+        {
+            Ok(file) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => {
+                let message = "A worker is already running from this home. Stop it first, or give this one another --home.";
+                Err(Problem::new(Code::Conflict, message))
+            }
+            Err(TryLockError::Error(error)) => Err(unwritable(&path, error)),
+        }
     }
 
     fn is_in_pool(&self) -> bool {
@@ -93,7 +106,12 @@ impl Worker {
                 None => break,
                 Some(Ok(wire)) => {
                     tell(&format!("Connected to {url} as the account {}.", me.account));
-                    executor.serve_tunnel(wire, leaving, refill).await?;
+                    let asking = || {
+                        tell(
+                            "The row in hand is waiting for an answer. Give it under Reviews, or stop the run.",
+                        )
+                    };
+                    executor.serve_tunnel(wire, leaving, refill, asking).await?;
                     if leaving.is_cancelled() {
                         break;
                     }
@@ -151,11 +169,30 @@ fn keep_key(path: &Path, key: &str) -> Result<()> {
         file.as_file().sync_all()?;
         Ok(file.persist(path).map(drop)?)
     };
-    keep().map_err(|error| {
-        let message = format!(
-            "{} cannot be written: {error}. Set STEADYHAND_HOME to a folder of your own.",
-            path.display()
-        );
-        Problem::new(Code::StoreFailed, message)
-    })
+    keep().map_err(|error| unwritable(path, error))
+}
+
+fn unwritable(path: &Path, error: std::io::Error) -> Problem {
+    let message = format!(
+        "{} cannot be written: {error}. Set STEADYHAND_HOME to a folder of your own.",
+        path.display()
+    );
+    Problem::new(Code::StoreFailed, message)
+}
+
+fn unregistered(home: &Path, server: &str) -> Problem {
+    let is_key = |name: &str| name.starts_with("worker-") && name.ends_with(".key");
+    let mut files = home.read_dir().into_iter().flatten().flatten();
+    let message = if files.any(|file| is_key(&file.file_name().to_string_lossy())) {
+        format!(
+            "This computer is registered under another address than {server}, and its key is shown to no other. Spell \
+             the first --server as you did then. If the address has changed, select Revoke on the machine's page, \
+             and set {TOKEN} to the new token."
+        )
+    } else {
+        format!(
+            "This computer is not registered with that server. Add a machine in its console, and set {TOKEN} to the token."
+        )
+    };
+    Problem::new(Code::Unauthenticated, message)
 }

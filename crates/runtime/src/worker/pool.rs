@@ -21,6 +21,7 @@ impl Worker {
         linger: Duration,
         worker: impl Fn() -> Command,
         leaving: &CancellationToken,
+        tell: impl Fn(&str),
     ) -> Result<()> {
         if !self.is_in_pool() {
             return Err(Problem::new(
@@ -30,7 +31,14 @@ impl Worker {
         }
         let (mut children, mut needed_at, mut ending) = (Vec::<Child>::new(), Instant::now(), Ok(()));
         while !leaving.is_cancelled() {
-            children.retain_mut(|child| matches!(child.try_wait(), Ok(None)));
+            children.retain_mut(|child| {
+                let id = child.id().unwrap_or_default();
+                let ended = child.try_wait();
+                if let Ok(Some(status)) = &ended {
+                    tell(&format!("Worker {id} has ended ({status})."));
+                }
+                matches!(ended, Ok(None))
+            });
             let staying = children.iter().filter(|child| child.stdin.is_some()).count() as u32;
             let wanted = match self.demand().await {
                 Ok(Demand { wanted, present }) => wanted.saturating_sub(present.saturating_sub(staying)),
@@ -43,13 +51,21 @@ impl Worker {
             let wanted = wanted.clamp(*size.start(), *size.end());
             if wanted >= staying {
                 needed_at = Instant::now();
-            } else if needed_at.elapsed() >= linger {
-                children.iter_mut().rev().find_map(|child| child.stdin.take());
+            } else if needed_at.elapsed() >= linger
+                && let Some(id) =
+                    children.iter_mut().rev().find_map(|child| child.stdin.take().and(child.id()))
+            {
+                tell(&format!("Letting worker {id} go, with {wanted} wanted here."));
             }
             for _ in staying..wanted {
-                children.push(worker().stdin(Stdio::piped()).spawn().map_err(|error| {
+                let child = worker().stdin(Stdio::piped()).spawn().map_err(|error| {
                     Problem::new(Code::ExecutorFailed, format!("A worker could not be started: {error}."))
-                })?);
+                })?;
+                tell(&format!(
+                    "Started worker {}, with {wanted} wanted here.",
+                    child.id().unwrap_or_default()
+                ));
+                children.push(child);
             }
             leaving.run_until_cancelled(tokio::time::sleep(ASKED_EVERY)).await;
         }

@@ -8,7 +8,7 @@ use steadyhand_core::host::{is_loopback, is_secure};
 use steadyhand_core::{Code, Problem, Result};
 use url::Url;
 
-use crate::authorities::advice;
+use crate::authorities::{advice, is_wrong_scheme};
 use crate::http::{IDLE, cause, trusting};
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -71,8 +71,10 @@ impl OwnServer {
 
     fn unreachable(&self, error: reqwest::Error) -> Problem {
         let cause = cause(&error).to_string();
+        // Further off, something in between may answer for a while, so it is worth trying again.
+        let is_mistaken = is_wrong_scheme(&cause) && is_loopback(&self.url);
         Problem::new(
-            Code::SiteUnreachable,
+            if is_mistaken { Code::InvalidInput } else { Code::SiteUnreachable },
             format!("{} gave no answer ({cause}). {}", self.url, advice(&cause)),
         )
     }

@@ -26,6 +26,6 @@ mod widgets;
 
 pub use net::Proxy;
 pub use options::{Options, Sandbox};
-pub use process::find_browser;
+pub use process::{Throwaway, find_browser};
 pub use record::{Recorded, Recording};
 pub use surface::{Browser, Browsers};

@@ -10,7 +10,7 @@ mod protocol;
 mod tunnel;
 
 pub use client::{Carrier, Remote};
-pub use executor::{Executor, Limits, Listener, Replays, Spare, Tls};
+pub use executor::{Executor, Folder, Limits, Listener, Replays, Spare, Tls};
 pub use files::LARGEST_FILE;
 pub use protocol::LARGEST_BODY;
 pub use tunnel::{LARGEST_FRAME, Tunnel, Wire};

@@ -10,8 +10,8 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::pin::Pin;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use steadyhand_core::{Problem, Result};
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -38,7 +38,11 @@ enum Head {
     Answer {
         id: u64,
     },
-    Pulse,
+    Pulse {
+        /// From the server, to a worker that is leaving: its row waits for a person.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        awaits_answer: bool,
+    },
     /// From the server: the work is over, so close every surface.
     Clear,
     /// From the server: do not come back.
@@ -105,7 +109,7 @@ impl Wire {
     ) -> Option<T> {
         let Self { mut incoming, mut outgoing } = self;
         let sending = async move {
-            let pulse = || format!("{}\n", serde_json::json!(Head::Pulse));
+            let pulse = || format!("{}\n", serde_json::json!(Head::Pulse { awaits_answer: false }));
             while let Some(frame) = timeout(PULSE, unsent.recv()).await.unwrap_or_else(|_| Some(pulse())) {
                 outgoing.send(frame).await.ok()?;
             }
@@ -136,6 +140,7 @@ pub struct Tunnel {
     /// The worker takes no more work. It is set too once the connection has ended.
     pub leaving: CancellationToken,
     closed: CancellationToken,
+    dismissed_as: OnceLock<&'static str>,
 }
 
 impl Tunnel {
@@ -159,7 +164,14 @@ impl Tunnel {
             wire.pump(unsent, hear).await;
             drop(closing);
         });
-        Self { outbox: Outbox(outbox), answers, calls: AtomicU64::new(0), leaving, closed }
+        Self {
+            outbox: Outbox(outbox),
+            answers,
+            calls: AtomicU64::new(0),
+            leaving,
+            closed,
+            dismissed_as: OnceLock::new(),
+        }
     }
 
     pub async fn call(&self, call: &str) -> Result<String> {
@@ -167,11 +179,19 @@ impl Tunnel {
         self.answers.lock().insert(id, caller);
         self.outbox.send(&Head::Call { id }, call);
         let answer = self.closed.run_until_cancelled(answer).await.and_then(Result::ok);
-        answer.ok_or_else(|| failure("The connection to the machine was lost."))
+        answer.ok_or_else(|| match self.dismissed_as.get() {
+            Some(ending) => failure(format!("its worker was {ending}")),
+            None => failure("its connection ended"),
+        })
     }
 
-    pub fn is_closed(&self) -> bool {
-        self.closed.is_cancelled()
+    /// In a word, once the connection has ended.
+    pub fn ending(&self) -> Option<&'static str> {
+        self.closed.is_cancelled().then(|| self.dismissed_as.get().copied().unwrap_or("lost"))
+    }
+
+    pub fn say_that_an_answer_is_awaited(&self) {
+        self.outbox.send(&Head::Pulse { awaits_answer: true }, "");
     }
 
     pub fn clear(&self) {
@@ -179,7 +199,8 @@ impl Tunnel {
     }
 
     /// Ends the worker's surfaces, and then the worker.
-    pub fn dismiss(&self, why: Problem) {
+    pub fn dismiss(&self, ending: &'static str, why: Problem) {
+        self.dismissed_as.get_or_init(|| ending);
         self.outbox.send(&Head::Dismissed { why }, "");
         self.closed.cancel();
     }
@@ -192,9 +213,11 @@ impl Executor {
         wire: Wire,
         leaving: &CancellationToken,
         on_idle: impl Fn(),
+        on_awaiting_answer: impl Fn(),
     ) -> Result<()> {
         let (outbox, unsent) = mpsc::unbounded_channel();
-        let (outbox, on_idle) = (&Outbox(outbox), &on_idle);
+        let (outbox, on_idle, on_awaiting_answer) = (&Outbox(outbox), &on_idle, &on_awaiting_answer);
+        let has_heard = &AtomicBool::new(false);
         let hear = move |head, body: String| async move {
             match head {
                 Head::Call { id } => {
@@ -206,6 +229,9 @@ impl Executor {
                 Head::Clear => {
                     self.close_all().await;
                     on_idle();
+                }
+                Head::Pulse { awaits_answer: true } if !has_heard.swap(true, Ordering::Relaxed) => {
+                    on_awaiting_answer()
                 }
                 Head::Dismissed { why } => return Some(why),
                 _ => {}

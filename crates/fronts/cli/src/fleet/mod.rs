@@ -36,7 +36,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     print(&format!("The console is at {}\nSign in, once, with: {}\n", trial.replicas[0], trial.link))?;
     tell(&format!(
         "The second replica is at {}. A tool with `machine: {POOL}` runs on the workers.\n\
-         For other commands to use this fleet, and for its logs, see {}.\n\
+         For other commands to use this fleet, source {}. The logs are beside that file.\n\
          Ctrl-C stops it all, and removes what it stored.",
         trial.replicas[1],
         trial.environment_file().display()

@@ -55,8 +55,13 @@ impl Trial {
 
     fn start_programs(&mut self, ports: [u16; 2], workers: u32, token: String) -> io::Result<()> {
         let variables = self.servers.variables.clone();
-        let lines: String =
-            variables.iter().map(|(name, value)| format!("export {name}='{value}'\n")).collect();
+        // A folder that is used with this fleet no longer opens its own records.
+        let home = ("STEADYHAND_HOME", self.servers.private.join("commands").display().to_string());
+        let lines: String = variables
+            .iter()
+            .chain([&home])
+            .map(|(name, value)| format!("export {name}='{value}'\n"))
+            .collect();
         fs::write(self.environment_file(), lines)?;
         // The first is the last to start, so that links name it.
         for (name, port) in [("replica-2", ports[1]), ("replica-1", ports[0])] {

@@ -16,7 +16,8 @@ fn signal(name: &str, process: u32) {
 
 /// The browsers that this run started.
 fn children(parent: &Child) -> Vec<u32> {
-    let listed = Command::new("pgrep").args(["-P", &parent.id().to_string()]).output().unwrap();
+    let listed =
+        Command::new("pgrep").args(["-P", &parent.id().to_string(), "-f", "user-data-dir"]).output().unwrap();
     String::from_utf8(listed.stdout).unwrap().lines().map(|line| line.parse().unwrap()).collect()
 }
 

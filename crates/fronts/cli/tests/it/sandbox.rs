@@ -198,7 +198,7 @@ async fn a_stop_in_the_middle_of_a_row_leaves_no_browser_or_file_behind() {
     let id = sandbox.process.id().to_string();
     let (reports, browser) = tokio::join!(server.run(&sandbox.remote, rows(1)), async {
         claims.site.arrival("/new").await;
-        let browser = String::from_utf8(run("pgrep", ["-P", &id]).stdout).unwrap();
+        let browser = String::from_utf8(run("pgrep", ["-nP", &id]).stdout).unwrap();
         run("kill", ["-TERM", &id]);
         browser.trim().parse::<u32>().unwrap()
     });

@@ -54,7 +54,7 @@ export function span(milliseconds) {
 }
 
 /** @param {string} time */
-export function when(time) {
+export function when(time, hasSeconds = false) {
   const date = new Date(time);
   const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
   const text = date.toLocaleString(undefined, {
@@ -63,6 +63,7 @@ export function when(time) {
     day: "numeric",
     hour: "numeric",
     minute: "2-digit",
+    second: hasSeconds ? "2-digit" : undefined,
   });
   return h(
     "time",

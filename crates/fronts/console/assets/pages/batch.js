@@ -167,6 +167,7 @@ export async function batchPage(visit) {
       mark: batchState(batch),
       about: [
         h("a", { href: tools.page(toolOf(batch)) }, batch.tool_name),
+        batch.machine !== "builtin" && ` on ${batch.machine}`,
         ` · started by ${batch.requester}, `,
         when(batch.created_at),
       ],
@@ -222,8 +223,8 @@ export async function batchPage(visit) {
       figures.show(batch);
       kinds.show(countsOf(batch).map(([status]) => status));
       questions.show(reviews.find(({ status }) => status === "pending"));
-      live.hidden = !isActive(batch);
-      if (live.hidden) view.showLast(batch, []);
+      live.hidden = !isActive(batch) || batch.queue?.state === "waiting_for_worker";
+      if (!isActive(batch)) view.showLast(batch, []);
       else view.watch(run, signal);
       if (run) caption.show(run);
     },

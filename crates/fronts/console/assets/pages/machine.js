@@ -3,12 +3,12 @@
 import { batches, get, mayEdit, post, runs, send } from "../lib/api.js";
 import { h, slot } from "../lib/dom.js";
 import { go } from "../lib/router.js";
-import { label, when } from "../lib/words.js";
+import { label, plural, when } from "../lib/words.js";
 import { fieldsOf } from "../parts/fields.js";
 import { dialog, removeButton } from "../parts/forms.js";
 import { keepLooking, machineApi, machineState, QUEUE_STATES, showToken } from "../parts/machine.js";
 import { paged, table } from "../parts/table.js";
-import { button, card, facts, header, notice, tag, twoLines } from "../parts/ui.js";
+import { badge, button, card, facts, header, notice, tag, twoLines } from "../parts/ui.js";
 
 /** @type {import("../parts/table.js").Columns<MachineWorker>} */
 const WORKERS = {
@@ -19,21 +19,31 @@ const WORKERS = {
   Connected: ({ since }) => when(since),
 };
 
+/** The end of its id tells it from other runs of the tool. @param {string} tool @param {string} id @param {string | null} agent_id @param {boolean} isBatch */
+const work = (tool, id, agent_id, isBatch) =>
+  twoLines(
+    agent_id ? h("a", { href: (isBatch ? batches : runs).page({ agent_id, id }) }, tool) : tool,
+    `${isBatch ? "Batch" : "Run"} ${id.slice(-6)}`,
+  );
+
 /** @type {import("../parts/table.js").Columns<Standing>} */
 const QUEUE = {
-  State: ({ state }) => tag(QUEUE_STATES[state], state === "running" ? "info" : "plain"),
+  State: ({ state }) => tag(...QUEUE_STATES[state]),
   Work: ({ subject, order, is_batch }) =>
-    subject && order
-      ? twoLines(
-          h("a", { href: (is_batch ? batches : runs).page({ ...order, id: subject }) }, order.tool_name),
-          is_batch && "A batch",
-        )
-      : "Another person's",
+    subject && order ? work(order.tool_name, subject, order.agent_id, is_batch) : "Another person's",
   "Started by": ({ order }) => order?.requester,
+  "Queued since": ({ queued_at }) => queued_at && when(queued_at, true),
 };
 
 /** @type {import("../parts/table.js").Columns<QueueEvent>} */
-const EVENTS = { When: ({ at }) => when(at), What: ({ what }) => label(what), About: ({ about }) => about };
+const EVENTS = {
+  When: ({ at }) => when(at, true),
+  What: ({ what }) => label(what),
+  Outcome: ({ subject, outcome }) =>
+    outcome && (subject ? badge(outcome) : tag(label(outcome), outcome.endsWith("lost") ? "bad" : "plain")),
+  About: ({ about, subject, agent_id, is_batch }) =>
+    subject ? work(about, subject, agent_id, is_batch) : about,
+};
 
 /** @template T @param {string} name @param {import("../parts/table.js").Columns<T>} columns @param {T[]} items @param {string} none */
 const listed = (name, columns, items, none) =>
@@ -113,7 +123,12 @@ export async function machinePage({ me, signal }) {
     }),
     machine.state !== "busy" && machine.why && notice("warn", "", machine.why),
     card("Run queue", listed("Run queue", QUEUE, machine.queue, "Nothing is running or waiting.")),
-    card("Workers", listed("Workers", WORKERS, machine.workers, "None is connected.")),
+    card(
+      "Workers",
+      machine.kind === "pool" &&
+        h("p", "muted", `Demand: its queue could use ${plural(machine.demand, "worker")}.`),
+      listed("Workers", WORKERS, machine.workers, "None is connected."),
+    ),
     connection(machine, me, refresh),
   ]);
   const events = paged(`${path}/events`, { limit: 20 }, (/** @type {QueueEvent[]} */ items) =>

@@ -35,7 +35,7 @@ const COLUMNS = {
   Name: (machine) => twoLines(h("a", { href: machineApi(machine) }, machine.name), label(machine.kind)),
   State: machineState,
   Workers: ({ workers }) => workers.length,
-  Waiting: ({ queue }) => queue.filter(({ state }) => state !== "running").length,
+  Waiting: ({ queue }) => queue.filter(({ position }) => position > 0).length,
   Owner: ({ owner }) => owner,
 };
 

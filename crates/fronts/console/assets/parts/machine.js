@@ -2,6 +2,8 @@
 
 import { get } from "../lib/api.js";
 import { h, pause, slot } from "../lib/dom.js";
+import { announce } from "../lib/live.js";
+import { isActive, prose, when } from "../lib/words.js";
 import { showOnce } from "./forms.js";
 import { notice, tag } from "./ui.js";
 
@@ -10,13 +12,22 @@ const LOOKED_AT_EVERY = 2000;
 /** @type {Record<Machine["state"], [string, Tone]>} */
 const STATES = {
   unregistered: ["Not registered", "plain"],
+  revoked: ["Revoked", "bad"],
   offline: ["Offline", "bad"],
+  draining: ["Draining", "warn"],
   disabled: ["Not enabled", "warn"],
   busy: ["Busy", "info"],
   ready: ["Ready", "good"],
 };
 
-export const QUEUE_STATES = { running: "Running", next_to_run: "Next to run", queued: "Queued" };
+/** @type {Record<Standing["state"], [string, Tone]>} */
+export const QUEUE_STATES = {
+  running: ["Running", "info"],
+  waiting_for_answer: ["Waiting for an answer", "warn"],
+  waiting_for_worker: ["Waiting for a worker", "warn"],
+  next_to_run: ["Next to run", "plain"],
+  queued: ["Queued", "plain"],
+};
 
 /** @param {Machine} machine */
 export const machineState = ({ state }) => tag(...STATES[state]);
@@ -53,18 +64,27 @@ export function waitingNotice(path, first, signal) {
     (/** @type {Standing | null} */ queue) =>
       queue &&
       notice(
-        "info",
-        queue.state === "queued" ? `Queued, at place ${queue.position}` : QUEUE_STATES[queue.state],
-        queue.why ?? `It starts on ${first.machine} in a moment.`,
+        queue.state === "waiting_for_worker" ? "warn" : "info",
+        queue.state === "queued" ? `Queued, at place ${queue.position}` : QUEUE_STATES[queue.state][0],
+        queue.why
+          ? [
+              prose(queue.why),
+              queue.until && [" If no worker takes it by ", when(queue.until), ", it fails."],
+            ]
+          : `It goes to ${first.machine} in a moment.`,
       ),
     h("div", { class: "slot", role: "status" }),
   );
-  const started = new AbortController();
-  if (first.status === "queued" && first.machine !== "builtin")
-    keepLooking(AbortSignal.any([signal, started.signal]), async () => {
-      const { queue } = await get(path);
-      view.show(queue);
-      if (!queue) started.abort();
+  const ended = new AbortController();
+  let last = "";
+  if (isActive(first) && first.machine !== "builtin")
+    keepLooking(AbortSignal.any([signal, ended.signal]), async () => {
+      const now = await get(path);
+      const state = now.queue?.state ?? "";
+      view.show(now.queue);
+      if (state !== last) announce({ type: "run.changed", data: first });
+      last = state;
+      if (!isActive(now)) ended.abort();
     });
   return view;
 }

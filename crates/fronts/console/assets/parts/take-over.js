@@ -59,9 +59,16 @@ export function takeOver(run, { glass, picture }, signal) {
   }
 
   async function take() {
-    await post(path, { kind: "take_over" });
     holding = new AbortController();
     const until = { signal: holding.signal };
+    try {
+      while (!(await post(path, { kind: "take_over" })) && !until.signal.aborted)
+        fill(element, h("p", "muted", "The run is in a long step. The controls are yours when that ends."));
+    } catch (error) {
+      letGo();
+      throw error;
+    }
+    if (until.signal.aborted) return act({ kind: "hand_back" });
     picture.addEventListener("click", click, until);
     glass.addEventListener("keydown", press, until);
     glass.addEventListener("wheel", scroll, until);
@@ -120,7 +127,10 @@ export function takeOver(run, { glass, picture }, signal) {
   }
 
   // Leaving the page would otherwise hold the run still for ever.
-  const leave = () => holding && navigator.sendBeacon(API + path, JSON.stringify({ kind: "hand_back" }));
+  function leave() {
+    if (holding) navigator.sendBeacon(API + path, JSON.stringify({ kind: "hand_back" }));
+    holding?.abort();
+  }
   signal.addEventListener("abort", leave);
   addEventListener("pagehide", leave, { signal });
   letGo();

@@ -26,6 +26,9 @@ pub(super) struct Key {
     pub digest: String,
     /// Set while it is still the one-time token.
     expires_at: Option<Time>,
+    /// It took the place of one that was revoked.
+    #[serde(default)]
+    pub is_renewal: bool,
 }
 
 impl Key {
@@ -89,18 +92,27 @@ impl Service {
         kind: MachineKind,
         new: NewMachine,
     ) -> Outcome<MadeMachine> {
-        self.issue_token(caller, Machine::new(caller, kind, new)?, "machine.registered").await
+        let machine = Machine::new(caller, kind, new)?;
+        if let Some(Machine { name, kind, .. }) = self.team.by_alias(&machine.name.to_lowercase()).await? {
+            let kind = if kind == MachineKind::Pool { "pool" } else { "machine" };
+            let message = format!(
+                "The {kind} {name} has that name. Machines and pools share their names, whatever the capitals. Choose another."
+            );
+            return refuse(Code::Conflict, message);
+        }
+        self.issue_token(caller, machine, false).await
     }
 
     /// Whatever its workers had is revoked.
     pub async fn renew_machine_token(&self, caller: &Caller, id: &str) -> Outcome<MadeMachine> {
         let _changing = self.team.lock("machines").await?;
-        let made = self.issue_token(caller, self.own_machine(caller, id).await?, "machine.revoked").await?;
+        let made = self.issue_token(caller, self.own_machine(caller, id).await?, true).await?;
         self.check_links().await?;
         Ok(made)
     }
 
-    async fn issue_token(&self, caller: &Caller, machine: Machine, action: &str) -> Outcome<MadeMachine> {
+    async fn issue_token(&self, caller: &Caller, machine: Machine, is_renewal: bool) -> Outcome<MadeMachine> {
+        let action = if is_renewal { "machine.revoked" } else { "machine.registered" };
         let (start, expires_at) = match machine.kind {
             MachineKind::Machine => ("shw_", Some(Time::now().plus_seconds(TOKEN_SECONDS))),
             MachineKind::Pool => (POOL_TOKEN_START, None),
@@ -110,6 +122,7 @@ impl Service {
             id: machine.id.clone(),
             digest: digest(&token),
             expires_at,
+            is_renewal,
         });
         deed.audit(caller.email(), action, &machine.id, json!({"name": machine.name})).commit().await?;
         Ok(MadeMachine { machine, token })
@@ -138,10 +151,8 @@ impl Service {
         };
         let own = self.team.by_alias::<Key>(&digest(key)).await?.filter(|key| !key.is_unused());
         let mut known = given.or(own).ok_or_else(unknown)?;
-        let settings = self.settings().await?;
-        let oldest = [Some(OLDEST_WORKER), settings.oldest_worker.as_deref()].into_iter().flatten();
-        let oldest = oldest.max_by_key(|oldest| version_numbers(oldest)).unwrap_or_default();
-        if version_numbers(version) < version_numbers(oldest) {
+        let oldest = self.oldest_worker().await?;
+        if version_numbers(version) < version_numbers(&oldest) {
             let message = format!(
                 "This worker is version {version}, and the server takes {oldest} or later. Update it."
             );
@@ -152,6 +163,11 @@ impl Service {
         }
         let machine = self.team.get(&known.id).await?.ok_or_else(unknown)?;
         Ok(Admitted { machine, key: known.digest, worker })
+    }
+
+    pub(super) async fn oldest_worker(&self) -> steadyhand_core::Result<String> {
+        let oldest = self.settings().await?.oldest_worker.into_iter().chain([OLDEST_WORKER.to_owned()]);
+        Ok(oldest.max_by_key(|oldest| version_numbers(oldest)).unwrap_or_default())
     }
 
     async fn spend_token(&self, token: Key, key: &str, worker: &Introduction) -> Outcome<Key> {

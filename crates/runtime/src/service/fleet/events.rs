@@ -3,7 +3,8 @@
 use crate::service::callers::Caller;
 use crate::service::queue::Work;
 use crate::service::reply::{Outcome, Page, Paging, Time};
-use crate::service::{Service, new_id};
+use crate::service::sessions::Session;
+use crate::service::{Batch, Service, new_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -24,6 +25,18 @@ pub struct QueueEvent {
     pub about: String,
     /// The run or batch.
     pub subject: Option<String>,
+    /// The status that work `ended` with. For a worker that `disconnected`: `stopped`, `lost`, `revoked`,
+    /// `replaced`, `server stopped` or `server lost`.
+    pub outcome: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ShownEvent {
+    #[serde(flatten)]
+    event: QueueEvent,
+    /// Left out where the run or batch is gone, or not hers to see.
+    agent_id: Option<String>,
+    is_batch: bool,
 }
 
 impl Kept for QueueEvent {
@@ -41,7 +54,11 @@ impl Kept for QueueEvent {
 impl QueueEvent {
     pub(super) fn new(machine: &str, what: &str, about: &str) -> Self {
         let [machine_id, what, about] = [machine, what, about].map(str::to_owned);
-        Self { id: new_id(), machine_id, at: Time::now(), what, about, subject: None }
+        Self { id: new_id(), machine_id, at: Time::now(), what, about, subject: None, outcome: None }
+    }
+
+    pub(in crate::service) fn with(self, outcome: impl ToString) -> Self {
+        Self { outcome: Some(outcome.to_string()), ..self }
     }
 
     pub(in crate::service) fn of_work(machine: &str, what: &str, work: &Work) -> Self {
@@ -56,9 +73,22 @@ impl Service {
         caller: &Caller,
         id: &str,
         paging: &Paging,
-    ) -> Outcome<Page<QueueEvent>> {
+    ) -> Outcome<Page<ShownEvent>> {
         self.own_machine(caller, id).await?;
-        Ok(self.page(Query { newest_first: true, ..Query::tagged(id) }, paging).await?)
+        let page = self.page(Query { newest_first: true, ..Query::tagged(id) }, paging).await?;
+        page.then(|event| self.show_event(caller, event)).await
+    }
+
+    async fn show_event(&self, caller: &Caller, event: QueueEvent) -> Outcome<ShownEvent> {
+        let subject = event.subject.as_deref().unwrap_or_default();
+        let batch = self.team.get::<Batch>(subject).await?;
+        let is_batch = batch.is_some();
+        let order = match batch {
+            Some(batch) => Some(batch.order),
+            None => self.team.get::<Session>(subject).await?.map(|session| session.order),
+        };
+        let agent_id = order.filter(self.orders_seen_by(caller).await?).map(|order| order.agent_id);
+        Ok(ShownEvent { event, agent_id, is_batch })
     }
 
     pub(super) async fn forget_old_queue_events(self: Arc<Self>) -> Result<()> {

@@ -7,7 +7,8 @@
 
 use super::presence::Link;
 use super::replicas::Request;
-use crate::service::queue::Work;
+use crate::service::queue::{Hold, Work};
+use crate::service::reply::Time;
 use crate::service::{SECOND, Service, new_id};
 use async_trait::async_trait;
 use parking_lot::Mutex;
@@ -90,12 +91,29 @@ pub(in crate::service) struct Borrower {
     first: Mutex<Option<Asked>>,
     /// Each is cancelled once its machine is given back.
     held: Mutex<Vec<CancellationToken>>,
+    /// What its hold says.
+    is_alone: tokio::sync::Mutex<bool>,
 }
 
 impl Borrower {
     /// The work may have ended with no need of its first machine.
     pub fn give_back(&self) {
         self.first.lock().take();
+    }
+
+    /// Shows on its hold whether it waits with no machine, and until when.
+    async fn note_standing(&self, patience_left: Duration) {
+        let mut was_alone = self.is_alone.lock().await;
+        let is_alone = !self.has_a_machine();
+        if is_alone != *was_alone {
+            let alone_until =
+                is_alone.then(|| Time::now().plus_seconds(patience_left.as_secs().cast_signed()));
+            let hold = Hold { alone_until, ..Hold::of(&self.work.id, self.service.home.store.owner()) };
+            match self.service.deed().put(&hold).commit().await {
+                Ok(()) => *was_alone = is_alone,
+                Err(problem) => tracing::warn!(%problem),
+            }
+        }
     }
 
     fn has_a_machine(&self) -> bool {
@@ -123,6 +141,7 @@ impl Seats for Borrower {
             }
             if let Ok(seat) = timeout(ASKED_AGAIN, &mut asked.seat).await {
                 self.held.lock().push(asked.returned.clone());
+                self.note_standing(patience).await;
                 return seat.map_err(|_| lost("it was taken back"));
             }
             if self.has_a_machine() {
@@ -134,6 +153,7 @@ impl Seats for Borrower {
                     format!("Its machine went away, and no other came. {why}"),
                 ));
             }
+            self.note_standing(patience.saturating_sub(alone_since.elapsed())).await;
         }
     }
 }
@@ -172,8 +192,8 @@ impl Service {
         } else if let Some((work, turn)) = self.with_its_work(turn).await {
             let first = Asked::new(self, &work);
             let (loan, first) = (first.id.clone(), Mutex::new(Some(first)));
-            let machines =
-                Borrower { service: self.clone(), work: work.clone(), first, held: Mutex::default() };
+            let (held, is_alone) = Default::default();
+            let machines = Borrower { service: self.clone(), work: work.clone(), first, held, is_alone };
             self.start(work, Some(turn), Some(Arc::new(machines)));
             self.lend(&loan, link).await;
         }

@@ -95,10 +95,13 @@ impl Machine {
         if self.connections.contains(account) {
             return Ok(());
         }
+        let Self { name, owner, .. } = self;
+        let is_shared = owner == account || self.shared_with.contains(account);
+        let first =
+            if is_shared { String::new() } else { format!(" Ask its owner, {owner}, to share it first.") };
         let message = format!(
-            "This tool runs on {} as {account}, who has no connection to it. Its owner shares it with her, \
-             and she then connects on its page.",
-            self.name
+            "This tool runs on {name} as {account}, who has no connection to it.{first} To connect, sign in as \
+             {account}, open {name} under Machines, and select Connect me."
         );
         Err(Problem::new(Code::Forbidden, message))
     }

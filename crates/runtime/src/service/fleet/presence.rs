@@ -1,6 +1,6 @@
 //! A connected worker: it takes its queue's turns, one at a time, until it leaves.
 
-use super::admission::{Admitted, Introduction, Key};
+use super::admission::{Admitted, Introduction, Key, version_numbers};
 use super::events::QueueEvent;
 use super::machines::{Machine, MachineKind};
 use crate::service::reply::Time;
@@ -123,12 +123,16 @@ impl Service {
             tokio::select! {
                 biased;
                 () = gone.cancelled() => {
-                    let event = presence.event("disconnected");
+                    let event = presence.event("disconnected").with(match link.tunnel.ending() {
+                        Some(ending) => ending,
+                        None if self.closing.is_cancelled() => "server stopped",
+                        None => "stopped",
+                    });
                     self.persist(|| self.deed().remove::<Presence>(&presence.id).put(&event).commit()).await;
                     return;
                 }
                 () = link.tunnel.leaving.cancelled(), if !presence.draining => {
-                    what = (!link.tunnel.is_closed()).then_some("draining");
+                    what = link.tunnel.ending().is_none().then_some("draining");
                     link.presence.send_modify(|presence| presence.draining = true);
                 }
                 _ = changes.changed() => {}
@@ -144,6 +148,7 @@ impl Service {
             by_machine.entry(machine).or_default().push((id.clone(), link.clone()));
         }
         for (id, links) in by_machine {
+            let oldest = version_numbers(&self.oldest_worker().await?);
             let (machine, key) = (self.team.get::<Machine>(&id).await?, self.team.get::<Key>(&id).await?);
             let newest = match &machine {
                 Some(Machine { kind: MachineKind::Machine, .. }) => {
@@ -152,11 +157,26 @@ impl Service {
                 _ => None,
             };
             for (id, link) in links {
-                let dismiss = |why: &str| link.tunnel.dismiss(Problem::new(Code::Unauthenticated, why));
+                let dismiss =
+                    |ending, why: &str| link.tunnel.dismiss(ending, Problem::new(Code::Unauthenticated, why));
+                let presence = link.presence.borrow().clone();
                 if key.as_ref().is_none_or(|key| key.digest != link.key) {
-                    dismiss("This worker was revoked. To go on, get a new token on the machine's page.");
+                    dismiss(
+                        "revoked",
+                        "This worker was revoked. To go on, get a new token on the machine's page.",
+                    );
                 } else if Some(&id) < newest.as_ref() {
-                    dismiss("Another worker has connected as this machine. For several, use a pool.");
+                    dismiss(
+                        "replaced",
+                        "Another worker has connected as this machine. For several, use a pool.",
+                    );
+                } else if presence.draining
+                    && !self.asking_on(std::slice::from_ref(&presence)).await?.is_empty()
+                {
+                    link.tunnel.say_that_an_answer_is_awaited();
+                } else if version_numbers(&presence.worker.version) < oldest {
+                    // It finishes its row, and is told why when it connects again.
+                    link.tunnel.leaving.cancel();
                 }
                 let is_enabled = machine.as_ref().is_some_and(|machine| machine.enabled);
                 link.enabled.send_if_modified(|was| std::mem::replace(was, is_enabled) != is_enabled);

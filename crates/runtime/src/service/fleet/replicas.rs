@@ -97,9 +97,15 @@ impl Service {
     }
 
     pub(in crate::service) async fn forget_workers(&self, is_gone: impl Fn(&str) -> bool) -> Result<()> {
-        let mut workers: Vec<Presence> = self.team.list(Query::default()).await?;
-        workers.retain(|worker| is_gone(&worker.replica));
-        let events: Vec<_> = workers.iter().map(|worker| worker.event("disconnected")).collect();
+        let all: Vec<Presence> = self.team.list(Query::default()).await?;
+        let (workers, staying): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|worker| is_gone(&worker.replica));
+        // The last word on one that has moved to another replica is that it connected.
+        let has_moved = |gone: &Presence| {
+            staying.iter().any(|own| own.machine_id == gone.machine_id && own.worker.host == gone.worker.host)
+        };
+        let lost = workers.iter().filter(|worker| !has_moved(worker));
+        let events: Vec<_> = lost.map(|worker| worker.event("disconnected").with("server lost")).collect();
         self.deed().remove_all(&workers).put_all(&events).commit().await
     }
 

@@ -4,6 +4,7 @@ use super::{State, Stop, Work};
 use crate::service::Service;
 use crate::service::fleet::Borrower;
 use crate::service::live::Screens;
+use crate::service::reply::Time;
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 use steadyhand_core::{Code, Problem, Result};
@@ -17,11 +18,18 @@ pub(in crate::service) struct Hold {
     pub id: String,
     pub work: String,
     pub replica: String,
+    /// Set while the work has lost all of its machines: when it stops waiting for another.
+    pub alone_until: Option<Time>,
 }
 
 impl Hold {
     pub fn of(work: &str, replica: &str) -> Self {
-        Self { id: format!("{work}.{replica}"), work: work.to_owned(), replica: replica.to_owned() }
+        Self {
+            id: format!("{work}.{replica}"),
+            work: work.to_owned(),
+            replica: replica.to_owned(),
+            alone_until: None,
+        }
     }
 }
 

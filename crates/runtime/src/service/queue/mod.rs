@@ -13,7 +13,7 @@ use super::deeds::Deed;
 use super::fleet::QueueEvent;
 use super::orders::{Order, Repeat};
 use super::probe::Probe;
-use super::reply::{Outcome, refuse};
+use super::reply::{Outcome, Time, refuse};
 use super::sealed::Sealed;
 use super::{SECOND, Service, new_id};
 use parking_lot::Mutex;
@@ -22,6 +22,7 @@ use serde_json::json;
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
+use steadyhand_core::evidence::Status;
 use steadyhand_core::value::Inputs;
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_dispatch::{Dispatcher, Ticket, Turn};
@@ -82,6 +83,11 @@ impl Work {
 
     pub fn queue(&self) -> &str {
         self.machine.as_deref().unwrap_or(BUILT_IN)
+    }
+
+    pub fn queued_at(&self) -> Option<Time> {
+        let (seconds, nanoseconds) = uuid::Uuid::try_parse(&self.id).ok()?.get_timestamp()?.to_unix();
+        jiff::Timestamp::new(seconds.try_into().ok()?, nanoseconds.try_into().ok()?).ok().map(Time)
     }
 
     pub fn ticket(&self) -> Ticket {
@@ -179,10 +185,11 @@ async fn told(telling: impl Future<Output = Result<()>>) -> bool {
 }
 
 impl Deed<'_> {
-    pub fn dequeue(self, work: &Work) -> Self {
+    pub fn dequeue(self, work: &Work, outcome: Status) -> Self {
         let hold = Hold::of(&work.id, self.service.home.store.owner());
         let deed = self.remove::<Work>(&work.id).remove::<Sealed>(&work.id).remove::<Stop>(&work.id);
-        deed.remove::<Hold>(&hold.id).put_all(&work.event("ended"))
+        let ended: Vec<_> = work.event("ended").into_iter().map(|event| event.with(outcome)).collect();
+        deed.remove::<Hold>(&hold.id).put_all(&ended)
     }
 }
 
@@ -211,7 +218,7 @@ impl Service {
     }
 
     /// Queued or going, on all replicas.
-    pub(super) async fn unended_work(&self) -> Result<u64> {
+    pub async fn unended_work(&self) -> Result<u64> {
         Ok(self.team.count::<Work>("queue:").await?.into_iter().map(|(_, count)| count).sum())
     }
 

@@ -102,7 +102,17 @@ impl Bucket {
     }
 
     pub(super) async fn check(&self) -> Fallible<()> {
-        Ok(self.objects.list_with_delimiter(None).await.map(drop)?)
+        let Err(error) = self.objects.list_with_delimiter(None).await else { return Ok(()) };
+        // The library's words have the whole of S3's XML in them.
+        let said = error.to_string();
+        let code =
+            said.split_once("<Code>").and_then(|(_, rest)| rest.split_once("</Code>")).map(|parts| parts.0);
+        if code == Some("NoSuchBucket") || matches!(error, Error::NotFound { .. }) {
+            let message =
+                format!("The bucket of {} does not exist. Make it first, or correct {S3_URL}", self.address);
+            return Err(Problem::new(Code::StoreFailed, message).into());
+        }
+        Err(code.map_or_else(|| said.clone(), |code| format!("S3 answered {code}")).into())
     }
 
     pub async fn get(&self, name: &str) -> Fallible<Option<Vec<u8>>> {

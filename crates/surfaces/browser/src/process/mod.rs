@@ -4,12 +4,13 @@ mod flags;
 pub mod platform;
 pub mod policy;
 mod profile;
+mod throwaway;
 
 pub use flags::VIEWPORT;
+pub use throwaway::Throwaway;
 
 use crate::Options;
 use crate::net::Ports;
-use profile::Profile;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, PipeReader, PipeWriter};
@@ -42,7 +43,7 @@ pub fn find_browser() -> Result<PathBuf> {
 /// Dropping it ends the browser, then removes its profile.
 pub struct Process {
     child: Child,
-    profile: Profile,
+    profile: Throwaway,
 }
 
 pub struct Pipes {
@@ -54,8 +55,8 @@ impl Process {
     pub fn start(options: &Options, ports: Ports) -> Result<(Self, Pipes)> {
         let executable = options.executable.clone().map_or_else(find_browser, Ok)?;
         let authorities = options.extra_ca.as_deref().map_or(Ok(Vec::new()), read_authorities)?;
-        std::thread::spawn(profile::sweep);
-        let profile = Profile::create(&authorities).map_err(|error| {
+        std::thread::spawn(throwaway::sweep);
+        let profile = profile::create(&authorities).map_err(|error| {
             let folder = std::env::temp_dir();
             let message = format!(
                 "The browser's folder could not be made in {}: {error}. Check that there is room there.",
@@ -73,7 +74,12 @@ impl Process {
         })
     }
 
-    fn spawn(program: &Path, options: &Options, ports: Ports, profile: Profile) -> io::Result<(Self, Pipes)> {
+    fn spawn(
+        program: &Path,
+        options: &Options,
+        ports: Ports,
+        profile: Throwaway,
+    ) -> io::Result<(Self, Pipes)> {
         let (their_commands, commands) = io::pipe()?;
         let (replies, their_replies) = io::pipe()?;
         let mut profile_flag = OsString::from("--user-data-dir=");

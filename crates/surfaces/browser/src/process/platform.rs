@@ -10,7 +10,10 @@ mod imp {
     use std::os::unix::fs::PermissionsExt;
     use std::os::unix::process::CommandExt;
     use std::path::{Path, PathBuf};
-    use std::process::{Child, Command};
+    use std::process::{Child, Command, Stdio};
+
+    /// Waits for its input to close. A browser that is still ending may write its folder anew.
+    const KEEPER: &str = r#"read -r _; for pause in 0.2 1 3 10; do sleep $pause; rm -rf "$0"; done"#;
 
     /// Whether the arrow keys change a closed list's choice rather than open it.
     pub const ARROWS_CHOOSE: bool = !cfg!(target_os = "macos");
@@ -43,6 +46,14 @@ mod imp {
 
     pub fn keep_private(folder: &mut tempfile::Builder) {
         folder.permissions(PermissionsExt::from_mode(0o700));
+    }
+
+    /// Removes the folder once this process has gone.
+    pub fn keeper_of(folder: &Path) -> Option<Child> {
+        let mut keeper = Command::new("/bin/sh");
+        keeper.args(["-c", KEEPER]).arg(folder).process_group(0);
+        keeper.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()
     }
 
     /// One is a socket, whose whole path must fit in 108 bytes, so on Linux a long folder goes by a short name.
@@ -99,6 +110,10 @@ mod imp {
 
     /// The temporary folder is the user's own already.
     pub fn keep_private(_: &mut tempfile::Builder) {}
+
+    pub fn keeper_of(_: &Path) -> Option<Child> {
+        None
+    }
 
     pub fn keep_temporary_files_in(_: &Path, _: &mut Command) {}
 

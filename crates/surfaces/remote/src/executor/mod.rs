@@ -47,7 +47,11 @@ impl Default for Limits {
     }
 }
 
+/// Holds a surface's uploads and downloads, and is removed when it is dropped.
+pub type Folder = Box<dyn AsRef<std::path::Path> + Send>;
+
 pub struct Executor {
+    new_folder: fn() -> std::io::Result<Folder>,
     surfaces: Arc<dyn Surfaces>,
     abilities: Abilities,
     secret: SecretString,
@@ -65,10 +69,11 @@ impl Executor {
         abilities: Abilities,
         secret: SecretString,
         limits: Limits,
+        new_folder: fn() -> std::io::Result<Folder>,
     ) -> Arc<Self> {
         let (replays, open, stopping) = Default::default();
         let places = Arc::new(Semaphore::new(limits.surfaces.into()));
-        Arc::new(Self { surfaces, abilities, secret, limits, replays, open, places, stopping })
+        Arc::new(Self { new_folder, surfaces, abilities, secret, limits, replays, open, places, stopping })
     }
 
     /// Answers one POST. The names of `headers` are in lower case.
@@ -140,14 +145,14 @@ impl Executor {
                 self.limits.surfaces
             ))
         })?;
-        let folder = tempfile::Builder::new().prefix("steadyhand_files_").tempdir().map_err(|error| {
+        let folder = (self.new_folder)().map_err(|error| {
             failure(format!("No temporary folder could be made: {error}. Check the executor's disk."))
         })?;
         let line = Arc::new(Line::default());
         let overseer = Arc::new(Proxy::new(line.clone()));
         let surface = self.surfaces.open(overseer, session.map(SecretString::from)).await?;
         let opened = Opened { surface: uuid::Uuid::now_v7().to_string(), abilities: surface.abilities() };
-        let hosted = Arc::new(Hosted::new(surface, line, folder.path().to_owned()));
+        let hosted = Arc::new(Hosted::new(surface, line, (*folder).as_ref().to_owned()));
         self.open.lock().insert(opened.surface.clone(), hosted.clone());
         tokio::spawn(self.clone().watch(opened.surface.clone(), hosted, folder, place));
         Ok(opened)
@@ -158,7 +163,7 @@ impl Executor {
         self: Arc<Self>,
         id: String,
         hosted: Arc<Hosted>,
-        folder: tempfile::TempDir,
+        folder: Folder,
         place: OwnedSemaphorePermit,
     ) {
         hosted.line.end(tokio::select! {

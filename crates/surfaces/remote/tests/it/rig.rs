@@ -56,7 +56,9 @@ impl Rig {
     }
 
     pub async fn with(fakes: Fakes, limits: Limits) -> Self {
-        let executor = Executor::new(Arc::new(fakes.clone()), fakes.abilities, SECRET.into(), limits);
+        let executor = Executor::new(Arc::new(fakes.clone()), fakes.abilities, SECRET.into(), limits, || {
+            Ok(Box::new(tempfile::tempdir()?))
+        });
         let listener = Listener::bind(([127, 0, 0, 1], 0).into(), None).await.unwrap();
         let url = format!("{}some/path?token=hidden", listener.url()).parse().unwrap();
         tokio::spawn(listener.serve(executor.clone(), std::future::pending()));

@@ -38,16 +38,32 @@ fn a_machine_takes_its_queue_in_order_once_it_is_registered_and_enabled() {
     let events = admin.get(&format!("{}/events", machine.path)).items();
     let count = |what: &str| events.iter().filter(|event| event["what"] == what).count();
     assert_eq!(["connected", "queued", "started", "ended"].map(count), [1, 3, 2, 3]);
+    let ended =
+        events.iter().filter(|event| event["what"] == "ended" && event["agent_id"] == first["agent_id"]);
+    assert_eq!(
+        Vec::from_iter(ended.map(|event| text(&event["outcome"]))),
+        ["completed", "completed", "cancelled"]
+    );
+    assert_eq!(first["steps"][0]["reason"], format!("Runs on Back office as {}.", text(&account)));
+    there.steadyhand(&["worker", "--server", &server.url]).refused("already running from this home");
+    there
+        .steadyhand(&["worker", "--server", &server.url.replace("127.0.0.1", "localhost")])
+        .refused("another address");
 
     drop(worker);
     machine.comes_to(admin, |now| now["state"] == "offline");
-    let kept: Vec<_> = there.home().read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+    let mut kept: Vec<_> = there.home().read_dir().unwrap().map(|file| file.unwrap().path()).collect();
+    kept.retain(|file| file.metadata().unwrap().len() > 0);
     assert!(kept.len() == 1 && kept[0].extension().unwrap() == "key", "{kept:?}");
     let worker = Worker::start(&there, "", &to_server);
     machine.comes_to(admin, |now| now["state"] == "ready");
     admin.post(&format!("{}/token", machine.path), json!({})).data();
     let (code, said) = worker.ending();
     assert!(code == Some(2) && said.contains("revoked"), "{said}");
+    assert_eq!(machine.has_workers(admin, 0)["state"], "revoked");
+    let events = admin.get(&format!("{}/events", machine.path)).items();
+    let left = events.iter().filter(|event| event["what"] == "disconnected");
+    assert_eq!(Vec::from_iter(left.map(|event| text(&event["outcome"]))), ["revoked", "lost"]);
 }
 
 #[test]
@@ -100,16 +116,19 @@ fn a_run_needs_its_own_connection_and_waits_only_so_long() {
     let server = Server::start(&claims.desk);
     let (maker, user) = (server.person("mia", "maker"), server.person("uma", "user"));
     let machine = Registered::enabled(&maker, "machines", "Desk");
-    maker.post("/pools", json!({"name": "desk"})).refused(409, "CONFLICT");
+    let clash = maker.post("/pools", json!({"name": "desk"})).refused(409, "CONFLICT");
+    assert!(text(&clash["message"]).contains("The machine Desk has that name"));
     let tool = maker.make(claim_tool(&claims, json!({"machine": "Desk", "run_as": "user"})));
     maker.send("PUT", &format!("{}/sharing", tool.path), json!({"people": ["uma@example.com"]})).data();
     let connection = format!("{}/connection", machine.path);
     user.post(&connection, json!({})).refused(404, "NOT_FOUND");
+    let refusal = user.try_to_start(&tool, 1, json!({})).refused(403, "FORBIDDEN");
+    assert!(text(&refusal["message"]).contains("Ask its owner, mia@example.com"));
     maker
         .send("PATCH", &machine.path, json!({"shared_with": ["Uma@example.com"], "queue_seconds": 1}))
         .data();
     let refusal = user.try_to_start(&tool, 1, json!({})).refused(403, "FORBIDDEN");
-    assert!(text(&refusal["message"]).contains("no connection"));
+    assert!(text(&refusal["message"]).contains("no connection to it. To connect"));
 
     user.post(&connection, json!({})).data();
     let run = user.reaches(&user.start(&tool, 1), "failed NO_MACHINE");
@@ -129,8 +148,15 @@ fn a_worker_is_refused_without_tls_a_token_or_a_recent_version() {
     let server = Server::start(&desk);
     Desk::new().steadyhand(&["worker", "--server", &server.url]).refused("STEADYHAND_WORKER_TOKEN");
 
-    server.set(json!({"oldest_worker": "0.10.0"}));
+    desk.steadyhand(&["worker", "--server", "127.0.0.1:8730"]).refused("write it as https://127.0.0.1:8730");
+    desk.steadyhand(&["worker", "--server", &server.url.replace("http:", "https:")]).refused("use http://");
+
     let pool = Registered::new(&server.admin, "pools", "Pool");
+    let worker = Worker::start(&desk, &pool.token, &["--server", &server.url]);
+    pool.has_workers(&server.admin, 1);
+    server.set(json!({"oldest_worker": "0.10.0"}));
+    let (code, said) = worker.ending();
+    assert!(code == Some(2) && said.contains("0.10.0 or later"), "{said}");
     let hello = "/worker?version=0.9.9&host=a&account=b&platform=c";
     let refusal = server.stranger().bearing(&pool.token).get(hello).refused(403, "FORBIDDEN");
     assert!(text(&refusal["message"]).contains("0.10.0 or later"));
@@ -152,6 +178,13 @@ fn starting_at_sign_in_is_arranged_and_undone() {
     assert!(
         written.contains(&format!("\"--server={}/\" \"--most=2\"", server.url)) && !written.contains("shp_")
     );
-    assert_eq!(desk.steadyhand(&[&flags[..], &["off"]].concat()).code, Some(0));
+    desk.steadyhand(&["worker", "--autostart", "sign-in"]).refused("--server");
+    assert_eq!(
+        Desk::new()
+            .with_env("XDG_CONFIG_HOME", &desk.path("config").display().to_string())
+            .steadyhand(&["worker", "--autostart", "off"])
+            .code,
+        Some(0)
+    );
     assert!(!entry.exists());
 }

@@ -10,11 +10,15 @@ mod desktop;
 #[cfg(all(feature = "full", feature = "temporal"))]
 mod fleet;
 mod gate;
+#[cfg(all(unix, feature = "full"))]
+mod lost_workers;
 mod machines;
 mod mcp_oauth;
 #[cfg(feature = "full")]
 mod mcp_peers;
 pub mod mcp_servers;
+#[cfg(feature = "full")]
+mod moving;
 mod notices;
 mod people;
 #[cfg(feature = "full")]
