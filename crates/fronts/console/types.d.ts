@@ -28,6 +28,8 @@ interface Agent {
   instructions: string | null;
   model: string | null;
   recipients: string[] | null;
+  /** Only in lists. */
+  has_chat?: boolean;
 }
 interface Conversation {
   id: string;
@@ -67,6 +69,8 @@ interface McpServer {
   url: string;
   auth: Model;
   allow_all: boolean;
+  prefix: string;
+  pins: { definition: Model; access: string }[];
   reviewers: string[];
   granted: string[] | null;
   wanted: string[];

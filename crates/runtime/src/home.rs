@@ -32,7 +32,11 @@ impl Home {
 
     /// It is made on first use.
     pub async fn open() -> Result<Self> {
-        Self::open_at(Self::place()?, &crate::variable).await
+        Self::open_in(Self::place()?).await
+    }
+
+    pub async fn open_in(path: PathBuf) -> Result<Self> {
+        Self::open_at(path, &crate::variable).await
     }
 
     pub async fn open_at(path: PathBuf, settings: Settings<'_>) -> Result<Self> {

@@ -10,12 +10,13 @@ use steadyhand_runtime::Home;
 use steadyhand_runtime::exposure::{
     self, Design, Folder, Input, Manner, Platform, Removal, Review, Saved, Snapshot,
 };
-use steadyhand_runtime::service::{
-    Agent, Caller, Exposure, LoadedAgent, McpCredential, Service, mcp_tools_at, served_tool,
-};
+use steadyhand_runtime::service::{Caller, Exposure, LoadedAgent, McpCredential, mcp_tools_at, served_tool};
 
 #[derive(clap::Args)]
 #[command(
+    override_usage = "steadyhand review --agent <AGENT> [OPTIONS]\n       \
+                      steadyhand review --design <FILE> --snapshot <FILE> [OPTIONS]\n       \
+                      steadyhand review --rollback [OPTIONS]",
     after_help = "It exits 1 if it finds an error, or cannot do the review. docs/exposure-review.md has the rules."
 )]
 pub struct Args {
@@ -87,7 +88,7 @@ async fn review(args: &Args, folder: &Folder, manner: Manner) -> Result<bool> {
         }
         _ => {
             let Exposure { design, snapshot, review, .. } =
-                of_agent(args.agent.as_deref().unwrap_or_default()).await?;
+                of_agent(args.agent.as_deref().unwrap_or_default(), args.what_if).await?;
             (design, snapshot, review)
         }
     };
@@ -136,34 +137,28 @@ fn roll_back(folder: &Folder, manner: Manner) -> Result<bool> {
     Ok(true)
 }
 
-async fn of_agent(name: &str) -> Result<Exposure> {
-    let (service, me) =
-        (crate::admin::service_of(&Home::open().await?).await?, Caller::built_in_administrator());
+async fn of_agent(name: &str, what_if: bool) -> Result<Exposure> {
+    let place = Home::place()?;
+    // Opening a home would make it.
+    let stand_in = (what_if && !place.exists()).then(tempfile::tempdir).transpose();
+    let stand_in =
+        stand_in.map_err(|error| invalid(format!("No temporary folder could be made: {error}.")))?;
+    let home = Home::open_in(stand_in.as_ref().map_or(place, |folder| folder.path().to_owned())).await?;
+    let (service, me) = (crate::admin::service_of(&home).await?, Caller::built_in_administrator());
     let reviewing = async {
-        let agent = if Path::new(name).is_file() {
-            adopt(&service, &me, Path::new(name)).await?
-        } else {
-            service.agent_called(&me, name).await?
-        };
-        service.exposure(&me, &agent.id).await
+        if !Path::new(name).is_file() {
+            return service.exposure(&me, &service.agent_called(&me, name).await?.id).await;
+        }
+        let loaded = LoadedAgent::load(Path::new(name))?;
+        let exposure = service.review_file(&me, &loaded).await?;
+        if !what_if && exposure.review.errors == 0 {
+            service.adopt(&me, &loaded).await?;
+        }
+        Ok(exposure)
     };
     let exposure = reviewing.await;
     service.close().await?;
     Ok(exposure?)
-}
-
-/// A tool that the file lists and nobody has read is still off, and would pass for that reason alone.
-async fn adopt(service: &Service, me: &Caller, path: &Path) -> Result<Agent> {
-    let loaded = LoadedAgent::load(path)?;
-    let (agent, servers) = service.adopt(me, &loaded).await?;
-    for (server, entry) in servers.iter().zip(&loaded.file.mcp_servers) {
-        if let Some(tool) = entry.tools.keys().find(|tool| server.pin(tool).is_none()) {
-            let message =
-                format!("Nobody has reviewed {}/{tool} (M8). Enable it with `steadyhand chat`.", server.name);
-            return Err(Problem::new(Code::ReviewFailed, message));
-        }
-    }
-    Ok(agent)
 }
 
 /// A server that cannot be asked stops it, since its tools would otherwise pass unreviewed.

@@ -54,16 +54,14 @@ pub async fn set_up(service: &Service, caller: &Caller) -> Outcome<Demo> {
 /// As a new version of her last demo's tool, if she has kept that.
 async fn save_tool(service: &Service, caller: &Caller, file: &str) -> Outcome<ShownTool> {
     let (all, body) = (Paging { cursor: None, limit: Some(usize::MAX) }, request(json!({"yaml": file}))?);
-    let agents = service.agents(caller, &all).await?.items;
-    let agent =
-        match agents.into_iter().find(|agent| agent.name == AGENT && agent.owner == caller.person.email) {
-            Some(agent) => agent,
-            None => {
-                let new =
-                    json!({"name": AGENT, "description": "Works in a practice portal on this computer."});
-                service.add_agent(caller, request(new)?).await?
-            }
-        };
+    let mut agents = service.agents(caller, &all).await?.items.into_iter().map(|listed| listed.agent);
+    let agent = match agents.find(|agent| agent.name == AGENT && agent.owner == caller.person.email) {
+        Some(agent) => agent,
+        None => {
+            let new = json!({"name": AGENT, "description": "Works in a practice portal on this computer."});
+            service.add_agent(caller, request(new)?).await?
+        }
+    };
     let tools = json!(service.tools(caller, Some(&agent.id), &all).await?.items);
     let is_demo = |tool: &&Value| {
         tool["journal_id"].as_str().is_some_and(|id| id.starts_with(steadyhand_demo::JOURNAL_PREFIX))

@@ -20,13 +20,13 @@ use serde_json::{Value, json};
 use std::sync::Arc;
 use steadyhand_core::Code;
 use steadyhand_core::host::is_loopback;
-use steadyhand_runtime::service::{Failure, Guest, Outcome, Progress, PublishedTool, Service};
+use steadyhand_runtime::service::{Failure, Guest, Outcome, Progress, PublishedTool, Service, for_a_caller};
 
 const MOST_BODY_BYTES: usize = 1 << 20;
 const ASK: &str = "ask_agent";
 const POLL: &str = "get_status";
 const STATUSES: &str = "queued or running: call get_status with the id, and do not start it again. needs_input: a \
-    person must answer. completed. skipped: filed earlier. failed, blocked or cancelled. unknown: it may be filed, so \
+    person must answer, as the reply says. completed. skipped: filed earlier. failed, blocked or cancelled. unknown: it may be filed, so \
     tell the user.";
 
 pub async fn answer_guest(service: Arc<Service>, guest: Guest, request: Request) -> Outcome<Response> {
@@ -158,7 +158,7 @@ fn progress_schema(outputs: JsonObject) -> Arc<JsonObject> {
             "id": {"type": "string"},
             "status": {"type": "string", "description": STATUSES},
             "outputs": {"type": "object", "properties": outputs},
-            "reply": {"type": "string", "description": "The agent's answer, or its question"},
+            "reply": {"type": "string", "description": "The agent's answer or question, or whose approval it waits for"},
             "error": {"type": "object", "properties": {"code": {"type": "string"}, "message": {"type": "string"}}},
         },
         "required": ["id", "status", "outputs"],
@@ -211,7 +211,9 @@ impl ServerHandler for Published {
                         None,
                     ));
                 }
-                Err(failure) => CallToolResult::error(vec![ContentBlock::text(failure.problem.to_string())]),
+                Err(failure) => {
+                    CallToolResult::error(vec![ContentBlock::text(for_a_caller(failure.problem).to_string())])
+                }
             };
         Ok(result.into())
     }

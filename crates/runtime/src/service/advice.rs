@@ -15,12 +15,28 @@ const PHRASES: [(&str, &str); 11] = [
     ("with --input ", "in `inputs`: "),
     ("`steadyhand models list`", "The list of models"),
 ];
+const AGAIN: &str =
+    "run the tool by itself: with --again at a terminal, or as a sheet with “File rows again” in the console";
+/// In the command line's terms, and in the service's.
+const OUT_OF_REACH: [(&str, &str); 5] = [
+    ("use --again", AGAIN),
+    ("set `again`", AGAIN),
+    ("Add --input ", "Add the argument "),
+    ("Add to `inputs`: ", "Add the argument "),
+    ("=VALUE", ""),
+];
 /// A sentence with one of these in it gives a command.
 const COMMANDS: [&str; 4] =
     ["steadyhand credentials", "steadyhand login", "steadyhand runs", "steadyhand recipes"];
 
 pub(super) fn reworded(problem: Problem) -> Problem {
     let message = reworded_text(&problem.message, problem.code);
+    Problem { message, ..problem }
+}
+
+/// For an MCP client or a person in a chat, who can give a tool its inputs and no option.
+pub fn for_a_caller(problem: Problem) -> Problem {
+    let message = OUT_OF_REACH.iter().fold(problem.message, |text, (old, new)| text.replace(old, new));
     Problem { message, ..problem }
 }
 

@@ -42,6 +42,14 @@ impl Kept for Agent {
     }
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct ListedAgent {
+    #[serde(flatten)]
+    pub agent: Agent,
+    /// It has a chat page that she may use.
+    has_chat: bool,
+}
+
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AgentChange {
@@ -94,9 +102,16 @@ impl Agent {
 }
 
 impl Service {
-    pub async fn agents(&self, caller: &Caller, paging: &Paging) -> Outcome<Page<Agent>> {
+    pub async fn agents(&self, caller: &Caller, paging: &Paging) -> Outcome<Page<ListedAgent>> {
         let tools = self.team.list(Query::default()).await?;
-        Ok(self.page_of(Query::default(), paging, |agent: &Agent| agent.is_seen_by(caller, &tools)).await?)
+        let chats: Vec<Publication> = self.team.list(Query::default()).await?;
+        let has_chat =
+            |agent: &Agent| chats.iter().any(|own| own.id == agent.id && own.has_chat_for(caller, agent));
+        let is_listed = |agent: &Agent| has_chat(agent) || agent.is_seen_by(caller, &tools);
+        let Page { items, cursor } = self.page_of(Query::default(), paging, is_listed).await?;
+        let items =
+            items.into_iter().map(|agent| ListedAgent { has_chat: has_chat(&agent), agent }).collect();
+        Ok(Page { items, cursor })
     }
 
     pub async fn agent(&self, caller: &Caller, id: &str) -> Outcome<Agent> {
@@ -108,15 +123,33 @@ impl Service {
 
     /// By its id, or by its name in any letter case.
     pub async fn agent_called(&self, caller: &Caller, name: &str) -> Outcome<Agent> {
-        let mut agents: Vec<Agent> = self.team.list(Query::default()).await?;
-        agents.retain(|agent| agent.id == name || agent.name.to_lowercase() == name.trim().to_lowercase());
-        match &agents[..] {
+        match &self.agents_called(name).await?[..] {
             [only] => self.agent(caller, &only.id).await,
             [] => {
                 refuse(Code::NotFound, format!("No agent is called {name}. Check its name in the console."))
             }
-            _ => refuse(Code::Conflict, format!("Several agents are called {name}. Give its id.")),
+            several => {
+                let told_apart = |own: &Agent| {
+                    format!(
+                        "{} (made by {}, {})",
+                        own.id,
+                        own.owner,
+                        own.created_at.0.strftime("%Y-%m-%d %H:%M UTC")
+                    )
+                };
+                let ids: Vec<String> = several.iter().map(told_apart).collect();
+                refuse(
+                    Code::Conflict,
+                    format!("Several agents are called {name}. Give its id: {}.", ids.join(" or ")),
+                )
+            }
         }
+    }
+
+    pub(super) async fn agents_called(&self, name: &str) -> steadyhand_core::Result<Vec<Agent>> {
+        let mut agents: Vec<Agent> = self.team.list(Query::default()).await?;
+        agents.retain(|agent| agent.id == name || agent.name.to_lowercase() == name.trim().to_lowercase());
+        Ok(agents)
     }
 
     pub(super) async fn own_agent(&self, caller: &Caller, id: &str) -> Outcome<Agent> {

@@ -49,6 +49,7 @@ mod vetting;
 mod webhooks;
 mod work;
 
+pub use advice::for_a_caller;
 pub use agents::{Agent, AgentChange};
 pub use batches::{Batch, BatchRow, NewBatch, RowFilter, ShownBatch};
 pub use callers::{Caller, Issued, NewToken, Pass, Role, Scope};

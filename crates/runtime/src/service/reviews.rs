@@ -134,6 +134,21 @@ impl Service {
         }
     }
 
+    /// Says who must answer the first of these that is open, and where.
+    pub(super) async fn who_is_awaited(&self, reviews: &[Review]) -> Result<Option<String>> {
+        let Some(review) = reviews.iter().find(|review| review.is_pending()) else { return Ok(None) };
+        let wanted = if matches!(review.question, Question::Information { .. }) {
+            "an answer from"
+        } else {
+            "approval by"
+        };
+        let (tool, whom, link) =
+            (&review.order.tool_name, review.reviewers.join(" or "), self.link("/reviews").await?);
+        Ok(Some(format!(
+            "{tool} is waiting for {wanted} {whom}, at {link}. A message to the agent does not give it."
+        )))
+    }
+
     /// Those of the tool's reviewers whose role lets them answer, or who have no account yet.
     pub(super) async fn able_reviewers(&self, tool: &Tool) -> Result<Vec<String>> {
         let mut able = Vec::new();

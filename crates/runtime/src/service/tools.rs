@@ -47,6 +47,20 @@ impl Kept for ToolRecord {
 }
 
 impl ToolRecord {
+    pub(super) fn new(maker: &Caller, agent: &str, tool: &Tool) -> Self {
+        Self {
+            id: new_id(),
+            agent_id: agent.to_owned(),
+            maker: maker.email().to_owned(),
+            journal_id: tool.id().to_owned(),
+            latest_version: 0,
+            published_version: None,
+            sharing: Sharing::default(),
+            has_sandbox_secret: false,
+            created_at: Time::now(),
+        }
+    }
+
     pub(super) fn of_agent(agent: &str) -> Query {
         Query::tagged(format!("agent:{agent}"))
     }
@@ -146,17 +160,7 @@ impl Service {
     pub async fn add_tool(&self, caller: &Caller, agent: &str, body: ToolBody) -> Outcome<ShownTool> {
         let agent = self.own_agent(caller, agent).await?;
         let draft = self.read_draft(body, None).await?;
-        let record = ToolRecord {
-            id: new_id(),
-            agent_id: agent.id,
-            maker: caller.email().to_owned(),
-            journal_id: draft.tool.id().to_owned(),
-            latest_version: 0,
-            published_version: None,
-            sharing: Sharing::default(),
-            has_sandbox_secret: false,
-            created_at: Time::now(),
-        };
+        let record = ToolRecord::new(caller, &agent.id, &draft.tool);
         self.save_version(caller, record, draft).await
     }
 
@@ -213,6 +217,7 @@ impl Service {
         if !is_draft {
             self.ensure_publishable(&version.tool).await?;
             record.published_version = Some(version.number);
+            self.pass_tool_change(&record, Some(&version.tool)).await?;
         }
         let warnings = self.warnings(&record, &version, is_weak).await?;
         let details = json!({"name": version.tool.name, "version": version.number, "published": !is_draft});
@@ -261,6 +266,7 @@ impl Service {
             return refuse(Code::ConsentRequired, format!("Only {} can lend her own access.", record.maker));
         }
         record.sharing = sharing;
+        self.pass_tool_change(&record, None).await?;
         self.deed()
             .put(&record)
             .audit(caller.email(), "tool.shared", id, json!(record.sharing))

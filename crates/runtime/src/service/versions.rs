@@ -104,6 +104,7 @@ impl Service {
         self.ensure_publishable(&version.tool).await?;
         let details =
             json!({"version": version.number, "was": record.published_version.replace(version.number)});
+        self.pass_tool_change(&record, None).await?;
         self.deed().put(&record).audit(caller.email(), "tool.published", id, details).commit().await?;
         Ok(ShownTool::new(record, version, None))
     }

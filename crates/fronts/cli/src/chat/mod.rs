@@ -58,7 +58,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let talking = async {
         let (agent, servers) = service.adopt(&me, &loaded).await?;
         for (server, entry) in servers.iter().zip(&loaded.file.mcp_servers) {
-            enabling::enable(&service, &me, server, entry).await?;
+            enabling::enable(&service, &me, &agent, server, entry).await?;
         }
         if agent.model.is_none() {
             // Any question about the download comes now, and not in the middle of an answer.

@@ -106,7 +106,7 @@ pub fn wording(subject: &Subject, question: &Question) -> String {
         }
         Question::McpCall { tool, fields, .. } => {
             format!(
-                "\n{who} wants to call {}\n{}Allow it? [y/N]",
+                "\nThe agent wants to call {}\n{}Allow it? [y/N]",
                 plain(tool),
                 beside(fields, &subject.inputs)
             )
@@ -129,6 +129,12 @@ pub fn wording(subject: &Subject, question: &Question) -> String {
 
 /// The request's fields on the left, and the row on the right.
 fn beside(fields: &[Field], inputs: &[Field]) -> String {
+    if inputs.is_empty() {
+        return table(
+            ["The request", ""],
+            fields.iter().map(|field| [field.name.clone(), field.value.clone()]),
+        );
+    }
     let cells = |field: Option<&Field>| {
         field.map(|field| [field.name.clone(), field.value.clone()]).unwrap_or_default()
     };

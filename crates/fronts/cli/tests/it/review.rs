@@ -8,6 +8,7 @@ const OUT: &str = "exposure-review-output";
 #[test]
 fn the_exit_code_and_the_files_follow_the_findings() {
     let desk = Desk::new();
+    desk.steadyhand(&["review"]).refused("--agent");
     let design = |auth: &str| {
         let server = json!({
             "name": "depot", "url": "https://depot.test/mcp", "transport": "streamable", "auth": {"type": auth},

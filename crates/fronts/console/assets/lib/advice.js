@@ -1,5 +1,8 @@
 // The server's advice names keys of the tool file. Here it is put in terms of the console's own fields.
 
+export const COLUMN_ADVICE =
+  /give the input `column: .*` in the tool|give that as the input's `column` in the tool/;
+
 /** @type {[RegExp, string][]} */
 const PHRASES = [
   [/Add `(.+?): text` under `inputs:`/, "Add `$1` under Inputs"],
@@ -7,10 +10,7 @@ const PHRASES = [
   [/Add a line such as `model: .*shows some|[Nn]ame one with `model:`/, "Choose a model under Settings"],
   [/Mark it `sensitive: true`/, "Mark it as Sensitive"],
   [/give the input `required: false` in the tool/, "untick Required for it in the tool"],
-  [
-    /give the input `column: .*` in the tool|give that as the input's `column` in the tool/,
-    "choose it under Columns",
-  ],
+  [COLUMN_ADVICE, "choose it under Columns"],
   [/Give the input a `date_order` in the tool/, "Say under Columns which comes first"],
   [/give the input `date_order: dmy`.*? in the tool/, "say under Columns which comes first"],
   [/, or give every row one value in `inputs`: .*?=VALUE/, ""],

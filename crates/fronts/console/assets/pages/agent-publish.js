@@ -131,8 +131,13 @@ export async function agentPublishPage({ at, me }) {
           ),
           field.check("everyone", "For everyone who can sign in"),
           field.list("people", "For these people", {
-            hint: "One email address on each line. Each gets only the tools that are shared with her.",
+            hint: "One email address on each line.",
           }),
+          notice(
+            "info",
+            "What they get",
+            "All of them get the agent's MCP tools, under its API keys, and its mail. A write waits for its server's reviewers, or with none for the agent's owner. A computer-use tool goes only to those whom it is shared with.",
+          ),
           more(
             "The MCP server's sign-in and limits",
             field.check("api_keys", "Take API keys"),

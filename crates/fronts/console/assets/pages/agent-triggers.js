@@ -1,5 +1,6 @@
 // What starts an agent with nobody there, and what each firing came to.
 
+import { COLUMN_ADVICE } from "../lib/advice.js";
 import { all, get, list, post, send } from "../lib/api.js";
 import { h, slot } from "../lib/dom.js";
 import { keepFresh } from "../lib/live.js";
@@ -8,7 +9,7 @@ import { agentFrame } from "../parts/agent-frame.js";
 import { across, fieldsOf, withoutBlanks } from "../parts/fields.js";
 import { dialog, removeButton, showOnce } from "../parts/forms.js";
 import { table } from "../parts/table.js";
-import { button, card, empty, tag, twoLines } from "../parts/ui.js";
+import { badge, button, card, empty, tag, twoLines } from "../parts/ui.js";
 
 const KINDS = {
   schedule: "On a schedule",
@@ -19,12 +20,20 @@ const KINDS = {
 const PAGES = { run: "runs", batch: "batches", conversation: "conversations" };
 const FIRINGS_SHOWN = 20;
 
+/** Nobody is at the sheet's page to choose a column, so the tool must name it. @param {Problem} problem */
+const advice = ({ message }) =>
+  prose(
+    message
+      .replace(COLUMN_ADVICE, "put that in the input's “Column in the sheet”, in the tool")
+      .replace(/the input (a )?`date_order.*? in the tool/, "the input an order under “Dates”, in the tool"),
+  );
+
 /** @param {string} path @param {Model} firing */
-function outcome(path, { started, error }) {
-  if (error) return twoLines(tag("Not started", "bad"), prose(error.message));
-  return started
-    ? h("a", { href: `${path}/${PAGES[started.kind]}/${started.id}` }, label(started.kind))
-    : tag("Starting");
+function outcome(path, { started, error, status, why }) {
+  if (error) return twoLines(tag("Not started", "bad"), advice(error));
+  if (!started) return tag("Starting");
+  const link = h("a", { href: `${path}/${PAGES[started.kind]}/${started.id}` }, label(started.kind));
+  return twoLines([link, " ", status && badge(status)], why && advice(why));
 }
 
 /** @param {Model} trigger */
@@ -146,12 +155,23 @@ export async function agentTriggersPage({ at, me, signal }) {
       twoLines(name, request ?? tools.find(({ id }) => id === tool_id)?.name ?? "Its tool is gone"),
     Fires: ({ settings: { on }, url }) =>
       twoLines(label(on.kind), on.cron ? `${on.cron} · ${on.time_zone}` : (on.path ?? url)),
-    State: ({ settings, trouble, next_at }) =>
+    State: ({ settings, trouble, is_failing, next_at }) =>
       twoLines(
-        !settings.enabled ? tag("Off") : trouble ? tag("Stuck", "bad") : tag("On", "good"),
+        !settings.enabled
+          ? tag("Off")
+          : trouble
+            ? tag("Stuck", "bad")
+            : is_failing
+              ? tag("Failing", "bad")
+              : tag("On", "good"),
         trouble ? prose(trouble) : next_at && ["Next: ", when(next_at)],
       ),
-    "Last firing": ({ last_firing: last }) => last && twoLines(outcome(path, last), when(last.created_at)),
+    "Last firing": ({ last_firing: last, settings }) =>
+      last &&
+      twoLines(outcome(path, last), [
+        settings.on.kind === "folder" && `${last.occasion} · `,
+        when(last.created_at),
+      ]),
     Actions(trigger) {
       const [own, { name, enabled }] = [`${path}/triggers/${trigger.id}`, trigger.settings];
       /** @param {string} text @param {() => unknown} work */

@@ -3,7 +3,7 @@
 import { all, get, mayEdit, runs, search, send, tools } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { guard } from "../lib/router.js";
-import { isActive } from "../lib/words.js";
+import { isActive, label } from "../lib/words.js";
 import { agentFrame } from "../parts/agent-frame.js";
 import { chat } from "../parts/chat.js";
 import { fieldsOf } from "../parts/fields.js";
@@ -60,18 +60,29 @@ function editor(agent, models) {
   };
 }
 
-/** @param {Agent} agent @param {Tool[]} own */
-const toolList = (agent, own) =>
+/** @param {string} href @param {string} name @param {string} about */
+const pick = (href, name, about) => h("li", "", h("a", { href }, twoLines(name, about)));
+
+/** @param {Agent} agent @param {Tool[]} own @param {McpServer[]} servers */
+const toolList = (agent, own, servers) =>
   card(
     ["Its tools", linkButton("Add a tool", `/tools/new${search({ agent: agent.id })}`, { icon: "plus" })],
     h(
       "ul",
       "picks",
-      own.map((tool) =>
-        h("li", "", h("a", { href: tools.page(tool) }, twoLines(tool.name, tool.description))),
+      own.map((tool) => pick(tools.page(tool), tool.name, tool.description)),
+      servers.map(({ name, pins }) =>
+        pins.map(({ definition, access }) =>
+          pick(
+            `/agents/${agent.id}/mcp-servers`,
+            label(definition.name),
+            `MCP server ${name} · it ${access}s`,
+          ),
+        ),
       ),
     ),
-    h("small", "", "It picks among these and its MCP tools by their descriptions."),
+    Boolean(agent.recipients?.length) && twoLines("Send mail", `To ${agent.recipients?.join(", ")}`),
+    h("small", "", "It picks among these by their descriptions."),
   );
 
 /** The screen of the conversation's last run. @param {AbortSignal} signal */
@@ -96,11 +107,15 @@ export async function agentPage(visit) {
   /** @type {Agent} */
   const agent = await get(`/agents/${visit.at.agent}`);
   if (!mayEdit(visit.me, agent.owner)) return chatPage(visit);
-  const [models, own] = await Promise.all([all("/models"), all(tools.all({ agent_id: agent.id }))]);
+  const [models, own, servers] = await Promise.all([
+    all("/models"),
+    all(tools.all({ agent_id: agent.id })),
+    all(`/agents/${agent.id}/mcp-servers`),
+  ]);
   const [settings, view] = [editor(agent, models), lastScreen(visit.signal)];
   const talk = await chat(visit, agent, { test: true, before: settings.saveIfChanged, shown: view.show });
   return [
     agentFrame(visit.me, agent),
-    h("div", "stage", h("div", "stack", view.element, settings.element, toolList(agent, own)), talk),
+    h("div", "stage", h("div", "stack", view.element, settings.element, toolList(agent, own, servers)), talk),
   ];
 }

@@ -60,6 +60,8 @@ function shelf(me, agent, own) {
       "div",
       "row",
       h("div", "grow", h("h2", "", agent.name), h("small", "", agent.description)),
+      agent.has_chat &&
+        linkButton("Chat", `/chat/${agent.id}`, { icon: "chat", look: isHers ? "" : "primary" }),
       isHers && linkButton("Instruct and test", `/agents/${agent.id}`, { icon: "chat" }),
       linkButton("MCP servers", `/agents/${agent.id}/mcp-servers`, { look: "quiet" }),
       linkButton("Activity", `/agents/${agent.id}/activity`, { look: "quiet" }),
@@ -108,6 +110,9 @@ export async function toolsPage({ me }) {
       ),
     ),
     !agents.length &&
-      card("", empty("tool", "No tools yet", "A tool shows here once its maker has shared it with you.")),
+      card(
+        "",
+        empty("tool", "No tools yet", "A tool or an agent shows here once its maker has shared it with you."),
+      ),
   ];
 }

@@ -91,7 +91,7 @@ export function editServer(server) {
       details,
       more(
         "Approvals and limits",
-        field.list("reviewers", "Who approves writes", { placeholder: "Whoever made the request" }),
+        field.list("reviewers", "Who approves writes", { placeholder: "The agent's owner" }),
         across(
           field.number("review_minutes", "Minutes to approve", { placeholder: 120 }),
           field.number("timeout_seconds", "Seconds for a call", { placeholder: 60 }),

@@ -1,6 +1,7 @@
 //! Makes the call that a turn has stored: a run, an MCP call or a mail.
 
 use super::record::{Conversation, Held};
+use crate::service::advice::for_a_caller;
 use crate::service::callers::Caller;
 use crate::service::deeds::Topic;
 use crate::service::reviews::{Review, ReviewStatus};
@@ -24,7 +25,7 @@ fn cut_short(call: &Call) -> Problem {
 }
 
 fn take_ending(call: &mut Call, session: Session) {
-    (call.status, call.error) = (session.status, session.error);
+    (call.status, call.error) = (session.status, session.error.map(for_a_caller));
     call.outputs = json!(session.outputs);
 }
 
@@ -109,7 +110,7 @@ impl Service {
             Some(run) => run,
             None => match self.start_run(caller, &held.conversation, call, key).await {
                 Ok(run) => run,
-                Err(problem) => return Ok(Err(problem)),
+                Err(problem) => return Ok(Err(for_a_caller(problem))),
             },
         };
         call.session_id = Some(run.clone());

@@ -106,7 +106,11 @@ impl Service {
             return refuse(Code::Forbidden, "This is someone else's conversation. Open one of your own.");
         }
         if conversation.is_working {
-            return refuse(Code::Conflict, "The agent is still at work. Wait for its answer, or cancel.");
+            let awaited = self.who_is_awaited(&self.open_reviews(&held).await?).await?;
+            return refuse(
+                Code::Conflict,
+                awaited.unwrap_or("The agent is still at work. Wait for its answer.".to_owned()),
+            );
         }
         if held.thread.entries.len() >= MOST_ENTRIES {
             return refuse(Code::TooLarge, "This conversation is as long as one may be. Open another.");

@@ -2,6 +2,7 @@
 
 use crate::ToolFile;
 use crate::service::callers::Caller;
+use crate::service::publishing::{Exposure, Parts};
 use crate::service::reply::{Failure, Outcome, refuse};
 use crate::service::reviews::{Review, ReviewStatus};
 use crate::service::tools::{ToolBody, ToolRecord};
@@ -84,9 +85,7 @@ impl Service {
             model: Some(file.model.unwrap_or_default()),
             recipients: Some(file.recipients),
         };
-        let known =
-            self.team.get::<Origin>(&loaded.path).await?.map(|origin| origin.agent_id).unwrap_or_default();
-        let agent = match self.team.get::<Agent>(&known).await? {
+        let agent = match self.team.get::<Agent>(&self.agent_of(loaded).await?).await? {
             Some(agent) => self.change_agent(caller, &agent.id, change).await?,
             None => self.add_agent(caller, change).await?,
         };
@@ -110,15 +109,71 @@ impl Service {
         Ok((agent, servers))
     }
 
+    /// Reviews the agent as the file would make it, and changes nothing.
+    pub async fn review_file(&self, caller: &Caller, loaded: &LoadedAgent) -> Outcome<Exposure> {
+        let (agent, mut parts) = (self.agent_of(loaded).await?, Parts::default());
+        let servers = self.mcp_servers_of(&agent).await?;
+        for entry in &loaded.file.mcp_servers {
+            let change = change_for(entry)?;
+            let (key, old) =
+                (change.secret.clone(), servers.iter().find(|old| old.name == entry.name).cloned());
+            let mut server = old.unwrap_or(McpServer::blank(&agent, url_of(entry)?)).changed(change)?;
+            server.pins.retain(|pin| entry.tools.contains_key(&pin.definition.name));
+            // Such a tool is still off, and would pass for that reason alone.
+            let is_unread = |tool: &&String| server.pin(tool).is_none() && !server.turned_off.contains(tool);
+            if let Some(tool) = entry.tools.keys().find(is_unread) {
+                let message = format!(
+                    "Nobody has reviewed {}/{tool} (M8). Enable it with `steadyhand chat`.",
+                    server.name
+                );
+                return refuse(Code::ReviewFailed, message);
+            }
+            let served = self.served_for_key(&server, key.as_deref()).await;
+            parts.servers.push((server, served));
+        }
+        let records: Vec<ToolRecord> = self.team.list(ToolRecord::of_agent(&agent)).await?;
+        for tool in self.with_her_credentials(caller, &loaded.tools).await? {
+            let old = records.iter().find(|old| old.journal_id == tool.id()).cloned();
+            parts.tools.push((old.unwrap_or_else(|| ToolRecord::new(caller, &agent, &tool)), tool));
+        }
+        self.review_parts(&agent, parts, None).await
+    }
+
+    /// This server as other agents of the same name have it. A copy of a file must not get round what was decided there.
+    pub async fn same_server_of_namesakes(
+        &self,
+        agent: &Agent,
+        server: &McpServer,
+    ) -> Result<Vec<McpServer>> {
+        let mut servers = Vec::new();
+        for namesake in self.agents_called(&agent.name).await?.iter().filter(|other| other.id != agent.id) {
+            servers.extend(
+                self.mcp_servers_of(&namesake.id).await?.into_iter().filter(|own| own.url == server.url),
+            );
+        }
+        Ok(servers)
+    }
+
+    /// Empty for a file that is new here.
+    async fn agent_of(&self, loaded: &LoadedAgent) -> Result<String> {
+        Ok(self.team.get::<Origin>(&loaded.path).await?.map(|origin| origin.agent_id).unwrap_or_default())
+    }
+
+    /// On the command line, a tool that names no credentials may use any of hers that matches.
+    async fn with_her_credentials(&self, caller: &Caller, tools: &[Tool]) -> Result<Vec<Tool>> {
+        let (stored, mut tools) = (self.credentials_of(&caller.person)?.list().await?, tools.to_vec());
+        for tool in &mut tools {
+            tool.credentials.get_or_insert_with(|| stored.iter().map(|own| own.name.clone()).collect());
+        }
+        Ok(tools)
+    }
+
     async fn adopt_tools(&self, caller: &Caller, agent: &str, tools: &[Tool]) -> Outcome<()> {
         let old: Vec<ToolRecord> = self.team.list(ToolRecord::of_agent(agent)).await?;
         for gone in old.iter().filter(|old| tools.iter().all(|tool| tool.id() != old.journal_id)) {
             self.remove_tool(caller, agent, &gone.id).await?;
         }
-        // On the command line, a tool that names no credentials may use any of hers that matches.
-        let stored = self.credentials_of(&caller.person)?.list().await?;
-        for mut tool in tools.iter().cloned() {
-            tool.credentials.get_or_insert_with(|| stored.iter().map(|own| own.name.clone()).collect());
+        for tool in self.with_her_credentials(caller, tools).await? {
             let body = ToolBody(json!(tool).as_object().cloned().unwrap_or_default());
             match old.iter().find(|old| old.journal_id == tool.id()) {
                 Some(old) if self.version(&old.id, old.latest_version).await?.tool == tool => {}
@@ -135,10 +190,13 @@ impl Service {
     }
 }
 
-fn change_for(entry: &ServerEntry) -> Outcome<McpServerChange> {
-    let wrong = |error| {
+fn url_of(entry: &ServerEntry) -> Outcome<url::Url> {
+    entry.url.parse().map_err(|error| {
         Failure::new(Code::InvalidInput, format!("The `url` of {} is no full address: {error}.", entry.name))
-    };
+    })
+}
+
+fn change_for(entry: &ServerEntry) -> Outcome<McpServerChange> {
     let (auth, secret) = match &entry.api_key {
         None => (McpAuth::None, None),
         Some(key) => {
@@ -155,7 +213,7 @@ fn change_for(entry: &ServerEntry) -> Outcome<McpServerChange> {
     Ok(McpServerChange {
         name: Some(entry.name.clone()),
         description: Some(entry.description.clone()),
-        url: Some(entry.url.parse().map_err(wrong)?),
+        url: Some(url_of(entry)?),
         auth: Some(auth),
         secret,
         allow_all: Some(false),

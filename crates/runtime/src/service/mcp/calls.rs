@@ -6,14 +6,14 @@ use super::servers::{JOINT, McpServer};
 use crate::service::orders::Order;
 use crate::service::reply::{Outcome, Time};
 use crate::service::reviews::{Review, ReviewStatus};
-use crate::service::{Caller, SECOND, Service, Settings, new_id, off_the_loop};
+use crate::service::{Agent, Caller, SECOND, Service, Settings, new_id, off_the_loop};
 use futures_util::future::{OptionFuture, join_all};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use sha2::{Digest, Sha256};
 use std::sync::Arc;
 use steadyhand_core::gate::Effect;
-use steadyhand_core::journal::digest;
 use steadyhand_core::mcp::McpUse;
 use steadyhand_core::request::Field;
 use steadyhand_core::review::{Answer, Question};
@@ -139,7 +139,7 @@ impl Service {
             "agent_id": agent_id, "conversation_id": conversation_id,
             "tool": &name[..name.floor_char_boundary(300)],
             // The arguments themselves may be a customer's, and the log is kept for ever.
-            "arguments_sha256": digest(&arguments.to_string()),
+            "arguments_sha256": hex::encode(Sha256::digest(arguments.to_string())),
             "sent": false, "outcome": Code::Cancelled,
         });
         let (actor, subject) = (caller.email().to_owned(), agent_id.to_owned());
@@ -181,7 +181,7 @@ impl Service {
         let arguments = off_the_loop(move || tool.check_arguments(&arguments).map(|()| arguments)).await?;
         let is_write = cleared.is_write;
         if is_write {
-            let review = cleared.review(caller, agent.name, conversation_id, &arguments, &settings);
+            let review = cleared.review(caller, agent, conversation_id, &arguments, &settings);
             let details = json!({"tool": name, "review_id": review.id});
             entry.note("review_id", &review.id);
             self.approval(review).await?;
@@ -242,12 +242,16 @@ impl Service {
 
     async fn approval(&self, review: Review) -> Result<()> {
         let patience = review.deadline.0.duration_since(review.created_at.0).unsigned_abs();
-        let name = review.order.tool_name.clone();
+        let (id, name) = (review.id.clone(), review.order.tool_name.clone());
+        let is_own_answer = |review: Review| review.answered_by == Some(review.order.requester);
         let answer = tokio::time::timeout(patience, self.put_to_reviewers(review, "confirmation", || ()));
         let (code, why) = match self.closing.run_until_cancelled(answer).await {
             Some(Ok(answer)) => match answer? {
                 Answer::Yes => return Ok(()),
                 Answer::Nobody => (Code::NoReviewers, "nobody is there to approve it. Ask at a terminal"),
+                _ if self.team.get(&id).await?.is_some_and(is_own_answer) => {
+                    (Code::ReviewDeclined, "you said no")
+                }
                 _ => (Code::ReviewDeclined, "a reviewer said no. Ask her why"),
             },
             Some(Err(_)) => (Code::ReviewTimeout, "nobody approved it in time. Ask again"),
@@ -261,7 +265,7 @@ impl Cleared {
     fn review(
         &self,
         caller: &Caller,
-        agent_name: String,
+        agent: Agent,
         conversation: &str,
         arguments: &Value,
         settings: &Settings,
@@ -272,21 +276,23 @@ impl Cleared {
             value: value.as_str().map_or_else(|| format!("{value:#}"), str::to_owned),
         };
         let fields = arguments.as_object().into_iter().flatten().map(field).collect();
+        // Publishing lets a person ask for a write. It does not let her approve one.
+        let reviewers = match server.reviewers.is_empty() {
+            true if caller.is_administrator() => vec![requester.clone()],
+            true => vec![agent.owner],
+            false => server.reviewers.clone(),
+        };
         let created_at = Time::now();
         Review {
             id: new_id(),
             status: ReviewStatus::Pending,
             session_id: conversation.to_owned(),
             is_in_conversation: true,
-            agent_name,
+            agent_name: agent.name,
             question: Question::McpCall { url: server.address().to_owned(), tool: tool.clone(), fields },
             row: None,
             inputs: Vec::new(),
-            reviewers: if server.reviewers.is_empty() {
-                vec![requester.clone()]
-            } else {
-                server.reviewers.clone()
-            },
+            reviewers,
             created_at,
             deadline: created_at.plus_seconds(i64::from(server.review_minutes) * 60),
             answered_by: None,

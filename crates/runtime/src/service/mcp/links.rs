@@ -110,6 +110,18 @@ impl Service {
         Ok(self.list_mcp(caller, server, &self.settings().await?).await?.tools)
     }
 
+    /// The same for a server that has not been saved.
+    pub(in crate::service) async fn served_for_key(
+        &self,
+        server: &McpServer,
+        key: Option<&str>,
+    ) -> Result<Vec<Definition>> {
+        let settings = self.settings().await?;
+        self.mcp_gate(&settings).pass(&Effect::McpServer(&server.url))?;
+        let credential = key.and_then(|key| server.auth.with_key(key)).unwrap_or(Credential::None);
+        mcp_tools_at(&server.url, &credential, self.reach(&settings)).await
+    }
+
     pub(super) async fn list_mcp(
         &self,
         caller: &Caller,

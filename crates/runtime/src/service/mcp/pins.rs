@@ -65,6 +65,9 @@ pub struct PinChange {
     pub access: Option<Access>,
     /// From the list of tools. Enabling needs it.
     pub digest: Option<String>,
+    /// An agent file no longer lists it, which is nobody's decision to keep it off.
+    #[serde(skip)]
+    pub is_unlisted: bool,
 }
 
 fn digest_of(tool: &Definition) -> String {
@@ -209,7 +212,7 @@ impl Service {
             Some(pin) => ("mcp.tool_enabled", enabling(pin)),
             None => ("mcp.tool_disabled", json!({"tool": change.name})),
         };
-        server.turned_off.extend(pin.is_none().then_some(change.name));
+        server.turned_off.extend((pin.is_none() && !change.is_unlisted).then_some(change.name));
         server.pins.extend(pin);
         if server.pins.len().max(server.turned_off.len()) > MOST_PINS {
             return refuse(

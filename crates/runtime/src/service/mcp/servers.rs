@@ -49,7 +49,7 @@ pub struct McpServer {
     pub auth: McpAuth,
     /// A tool that nobody has enabled or turned off is pinned when it is first seen, as a write.
     pub allow_all: bool,
-    /// Who approves writes. With nobody, whoever made the request.
+    /// Who approves writes. With nobody, the agent's owner, or an administrator for her own request.
     pub reviewers: Vec<String>,
     pub review_minutes: u32,
     pub timeout_seconds: u32,
@@ -124,6 +124,27 @@ impl McpAuth {
 }
 
 impl McpServer {
+    pub(in crate::service) fn blank(agent: &str, url: Url) -> Self {
+        Self {
+            id: new_id(),
+            agent_id: agent.to_owned(),
+            name: String::new(),
+            prefix: String::new(),
+            description: String::new(),
+            url,
+            auth: McpAuth::None,
+            allow_all: false,
+            reviewers: Vec::new(),
+            review_minutes: 120,
+            timeout_seconds: 60,
+            calls_per_minute: 60,
+            pins: Vec::new(),
+            turned_off: Vec::new(),
+            token_url: None,
+            created_at: Time::now(),
+        }
+    }
+
     pub(super) fn alias_for(agent: &str, prefix: &str) -> String {
         format!("{agent}/{prefix}")
     }
@@ -137,7 +158,7 @@ impl McpServer {
         &self.url[..url::Position::AfterPath]
     }
 
-    fn changed(mut self, change: McpServerChange) -> Outcome<Self> {
+    pub(in crate::service) fn changed(mut self, change: McpServerChange) -> Outcome<Self> {
         let number = |what: &str, new: Option<u32>, old: u32, most: u32| match new.unwrap_or(old) {
             number if (1..=most).contains(&number) => Ok(number),
             _ => refuse(Code::InvalidInput, format!("`{what}` is a number from 1 to {most}.")),
@@ -240,25 +261,7 @@ impl Service {
                 format!("An agent has at most {MOST_SERVERS} MCP servers. Remove one."),
             );
         }
-        let blank = McpServer {
-            id: new_id(),
-            agent_id: agent.to_owned(),
-            name: String::new(),
-            prefix: String::new(),
-            description: String::new(),
-            url,
-            auth: McpAuth::None,
-            allow_all: false,
-            reviewers: Vec::new(),
-            review_minutes: 120,
-            timeout_seconds: 60,
-            calls_per_minute: 60,
-            pins: Vec::new(),
-            turned_off: Vec::new(),
-            token_url: None,
-            created_at: Time::now(),
-        };
-        self.save_mcp_server(caller, blank, new, "mcp.server_added").await
+        self.save_mcp_server(caller, McpServer::blank(agent, url), new, "mcp.server_added").await
     }
 
     pub async fn change_mcp_server(
@@ -286,6 +289,7 @@ impl Service {
         self.mcp_gate(&settings).pass(&Effect::McpServer(&server.url))?;
         let refused = |why| Problem::new(Code::McpNotAllowed, why);
         Http::new(self.reach(&settings))?.check_written(&server.url).map_err(refused)?;
+        self.pass_server_change(&server).await?;
         let mut deed = self.deed();
         let is_rebound = (&old.url, &old.auth) != (&server.url, &server.auth);
         if is_rebound {

@@ -1,16 +1,18 @@
 //! Describes one of our own agents as the exposure review's design, and reviews it against its live servers.
 
 use super::{Publication, PublicationSettings};
-use crate::service::callers::Caller;
+use crate::service::callers::{Caller, Role};
 use crate::service::mcp::{Definition, McpAuth, McpServer};
 use crate::service::reply::{Failure, Outcome};
 use crate::service::tools::ToolRecord;
 use crate::service::{Service, Settings};
+use futures_util::future::join_all;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 use steadyhand_core::gate::{Effect, Verdict};
 use steadyhand_core::host::HostPattern;
+use steadyhand_core::mcp::Access;
 use steadyhand_core::secrets::Secrets;
 use steadyhand_core::tool::{RunAs, Tool};
 use steadyhand_core::{Code, Result};
@@ -31,6 +33,14 @@ pub struct Exposure {
 /// As a snapshot has it.
 pub fn served_tool(Definition { name, description, input_schema, .. }: Definition) -> ServedTool {
     ServedTool { name, description, input_schema }
+}
+
+/// What is reviewed. It need not have been saved.
+#[derive(Default)]
+pub(in crate::service) struct Parts {
+    /// Each with what it serves.
+    pub servers: Vec<(McpServer, Result<Vec<Definition>>)>,
+    pub tools: Vec<(ToolRecord, Tool)>,
 }
 
 impl Service {
@@ -65,34 +75,97 @@ impl Service {
         planned: Option<&PublicationSettings>,
     ) -> Outcome<Exposure> {
         self.own_agent(caller, agent).await?;
-        let (settings, published) = (self.settings().await?, self.team.get::<Publication>(agent).await?);
-        let is_shared =
-            planned.or(published.as_ref().map(|own| &own.settings)).is_some_and(|own| own.is_for_others());
-        let (mut servers, mut entries, mut snapshot) = (Vec::new(), Vec::new(), Snapshot::default());
-        let all = self.mcp_servers_of(agent).await?;
-        let lists =
-            futures_util::future::join_all(all.iter().map(|server| self.served_mcp_tools(caller, server)))
-                .await;
-        for (server, served) in all.iter().zip(lists) {
-            servers.push(self.describe_server(server, &served, &settings));
-            snapshot.servers.extend(
-                served.ok().map(|tools| (server.name.clone(), tools.into_iter().map(served_tool).collect())),
-            );
-        }
+        let servers = self.mcp_servers_of(agent).await?;
+        let lists = join_all(servers.iter().map(|server| self.served_mcp_tools(caller, server))).await;
+        let mut parts = Parts { servers: servers.into_iter().zip(lists).collect(), tools: Vec::new() };
         for record in self.team.list::<ToolRecord>(ToolRecord::of_agent(agent)).await? {
-            let Some(number) = record.published_version else { continue };
-            let tool = self.version(&record.id, number).await?.tool;
-            if tool.enabled {
-                entries.push(self.describe_tool(&record, &tool, is_shared, &settings).await?);
-            }
+            parts.tools.extend(self.published_tool(&record).await?.map(|tool| (record, tool)));
         }
-        let design = json!({
+        self.review_parts(agent, parts, planned).await
+    }
+
+    pub(super) async fn published_tool(&self, record: &ToolRecord) -> Outcome<Option<Tool>> {
+        let Some(number) = record.published_version else { return Ok(None) };
+        Ok(Some(self.version(&record.id, number).await?.tool))
+    }
+
+    /// With nothing `planned`, for those whom the agent is published for now.
+    pub(in crate::service) async fn review_parts(
+        &self,
+        agent: &str,
+        mut parts: Parts,
+        planned: Option<&PublicationSettings>,
+    ) -> Outcome<Exposure> {
+        let (settings, published) = (self.settings().await?, self.team.get::<Publication>(agent).await?);
+        let audience = planned.or(published.as_ref().map(|own| &own.settings));
+        parts.tools.retain(|(_, tool)| tool.enabled);
+        let warnings = match audience {
+            Some(audience) => self.surprises_for(audience, &parts).await?,
+            None => Vec::new(),
+        };
+        let (mut servers, mut entries, mut snapshot) = (Vec::new(), Vec::new(), Snapshot::default());
+        for (server, served) in parts.servers {
+            servers.push(self.describe_server(&server, &served, &settings));
+            snapshot
+                .servers
+                .extend(served.ok().map(|tools| (server.name, tools.into_iter().map(served_tool).collect())));
+        }
+        for (record, tool) in &parts.tools {
+            entries.push(self.describe_tool(record, tool, &settings).await?);
+        }
+        let mut design = json!({
             "schemaVersion": 1, "environment": settings.environment, "policy": {}, "mcpServers": servers, "computerUse": entries,
         });
+        // A report is written anew only when its inputs differ.
+        if !warnings.is_empty() {
+            design["publication"] = json!(warnings);
+        }
         let design = Input::of("design.json", &design);
-        let review = steadyhand_exposure::review(&design.design()?, &snapshot, Platform::Steadyhand);
+        let mut review = steadyhand_exposure::review(&design.design()?, &snapshot, Platform::Steadyhand);
+        for (rule, target, message) in warnings {
+            review.note(Severity::Warning, rule, &target, message);
+        }
         let snapshot = Input::of("snapshot.json", &snapshot);
         Ok(Exposure { review, is_production: settings.is_production(), design, snapshot })
+    }
+
+    /// Where those whom it is published for get more, or less, than its owner may think. Each has its rule and target.
+    async fn surprises_for(
+        &self,
+        audience: &PublicationSettings,
+        parts: &Parts,
+    ) -> Result<Vec<(&'static str, String, String)>> {
+        let mut found = Vec::new();
+        for (server, _) in
+            parts.servers.iter().filter(|(own, _)| audience.is_for_others() && own.reviewers.is_empty())
+        {
+            for pin in server.pins.iter().filter(|pin| pin.access == Access::Write) {
+                let message = "Everyone whom the agent is published for may ask for this write, and it has no \
+                               reviewers, so each call waits for the agent's owner. Name who approves writes.";
+                found.push(("M9", format!("{}/{}", server.name, pin.definition.name), message.to_owned()));
+            }
+        }
+        for (record, tool) in parts.tools.iter().filter(|(record, _)| !record.sharing.everyone) {
+            let mut lacking = audience.everyone.then_some("everyone");
+            for email in audience
+                .people
+                .iter()
+                .filter(|own| **own != record.maker && !record.sharing.people.contains(own))
+            {
+                if lacking.is_none()
+                    && self.person(email).await?.is_none_or(|person| person.role < Role::Administrator)
+                {
+                    lacking = Some(email);
+                }
+            }
+            found.extend(lacking.map(|whom| {
+                let message = format!(
+                    "The agent is published for {whom}, but this tool is not shared so widely. Share it, or the agent must do without it."
+                );
+                ("C4", tool.name.clone(), message)
+            }));
+        }
+        Ok(found)
     }
 
     fn describe_server(
@@ -127,13 +200,7 @@ impl Service {
         })
     }
 
-    async fn describe_tool(
-        &self,
-        record: &ToolRecord,
-        tool: &Tool,
-        is_shared: bool,
-        settings: &Settings,
-    ) -> Result<Value> {
+    async fn describe_tool(&self, record: &ToolRecord, tool: &Tool, settings: &Settings) -> Result<Value> {
         let (websites, mut stored) = (tool.websites(), Vec::new());
         if let Some(maker) = self.person(&record.maker).await?.filter(|_| tool.run_as == RunAs::Maker) {
             let credentials = self.credentials_of(&maker)?;
@@ -161,7 +228,7 @@ impl Service {
             "useCase": tool.use_case,
             "machine": {},
             "credentials": tool.run_as,
-            "agentShared": is_shared || record.sharing.everyone || !record.sharing.people.is_empty(),
+            "agentShared": record.sharing.everyone || !record.sharing.people.is_empty(),
             "accessControl": {"enabled": true, "websites": websites, "apps": tool.access.apps},
             "enforceHttps": self.bounds(settings).policy_for(tool).enforce_https,
             "storedCredentials": stored,

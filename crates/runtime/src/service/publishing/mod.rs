@@ -1,12 +1,15 @@
 //! Publishing an agent: whether it has a chat page and an MCP server, and for whom.
 //!
-//! Invariant: publishing lets a person reach the agent. Which tools she may run is still their own sharing.
+//! Invariant: publishing lets a person reach the agent. Which computer-use tools she may run is still their own
+//! sharing, but its MCP tools and its mail go with it.
 
+mod changes;
 mod design;
 mod guests;
 mod keys;
 mod offers;
 
+pub(super) use design::Parts;
 pub use design::{Exposure, served_tool};
 pub use guests::Guest;
 pub use keys::{AgentKey, MadeKey, NewKey};
@@ -84,6 +87,12 @@ impl Kept for Publication {
 
     fn id(&self) -> &str {
         &self.id
+    }
+}
+
+impl Publication {
+    pub(super) fn has_chat_for(&self, caller: &Caller, agent: &super::Agent) -> bool {
+        self.settings.chat && (self.settings.is_for(caller) || caller.is_or_administers(&agent.owner))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Guest;
 use crate::service::reply::{Failure, Outcome, not_found};
 use crate::service::tools::ToolRecord;
-use crate::service::{Conversation, NewMessage, SECOND, Service, Session};
+use crate::service::{Conversation, NewMessage, Review, SECOND, Service, Session, for_a_caller};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 use std::path::Path;
@@ -78,7 +78,8 @@ impl Service {
             self.wait_while(guest, id, |own: &Conversation| own.is_working).await?;
             let detail = self.conversation(caller, agent, id).await?;
             let Conversation { id, status, error, .. } = detail.conversation;
-            return Ok(Progress { id, status, outputs: Outputs::new(), reply: detail.reply, error });
+            let reply = self.who_is_awaited(&detail.reviews).await?.or(detail.reply);
+            return Ok(Progress { id, status, outputs: Outputs::new(), reply, error });
         }
         if !self
             .team
@@ -91,6 +92,7 @@ impl Service {
         self.wait_while(guest, id, |own: &Session| own.status.is_active()).await?;
         let Session { id, status, mut outputs, error, order, .. } =
             self.session(caller, agent, id).await?.shown.session;
+        let reply = self.who_is_awaited(&self.team.list(Review::of_run(&id)).await?).await?;
         outputs.retain(|_, value| !value.is_null());
         let declared = self.version(&order.tool_id, order.tool_version).await.map(|own| own.tool.outputs);
         for (name, _) in declared.iter().flatten().filter(|(_, output)| output.kind == OutputType::File) {
@@ -100,7 +102,7 @@ impl Service {
                 .and_then(|path| Some(json!(Path::new(path.as_str()?).file_name()?.to_str()?)));
             outputs.extend(file.map(|file| (name.clone(), file)));
         }
-        Ok(Progress { id, status, outputs, reply: None, error })
+        Ok(Progress { id, status, outputs, reply, error: error.map(for_a_caller) })
     }
 
     /// It reads the record again and again, since another replica may be doing the work.

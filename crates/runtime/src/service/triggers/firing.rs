@@ -34,7 +34,7 @@ pub struct Firing {
     /// False for a file, which may lie in its folder for ever.
     expires: bool,
     /// With neither this nor `error`, it is about to start.
-    started: Option<Started>,
+    pub(super) started: Option<Started>,
     /// Why nothing started.
     pub(super) error: Option<Problem>,
     pub(super) created_at: Time,
@@ -42,7 +42,7 @@ pub struct Firing {
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", content = "id", rename_all = "snake_case")]
-enum Started {
+pub(super) enum Started {
     Run(String),
     Batch(String),
     Conversation(String),

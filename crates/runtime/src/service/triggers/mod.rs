@@ -2,6 +2,7 @@
 //!
 //! Invariant: a trigger acts as the person who made it, and only while she could do the same by hand.
 
+mod endings;
 mod firing;
 mod folder;
 mod hook;
@@ -17,6 +18,7 @@ use super::reply::{Failure, Outcome, Page, Paging, Time, refuse, short_text};
 use super::sealed::Sealed;
 use super::settings::merge;
 use super::{SECOND, Service, new_id};
+use endings::{Alarm, ShownFiring};
 use folder::Sightings;
 use schedule::Schedule;
 use schemars::JsonSchema;
@@ -135,7 +137,9 @@ pub struct ShownTrigger {
     url: Option<Url>,
     /// Why it cannot fire as things stand.
     trouble: Option<String>,
-    last_firing: Option<Firing>,
+    /// The last firing that has come to an end did not go well.
+    is_failing: bool,
+    last_firing: Option<ShownFiring>,
     /// A webhook's, shown only when it is made or replaced.
     #[serde(skip_serializing_if = "Option::is_none")]
     secret: Option<String>,
@@ -212,7 +216,12 @@ impl Service {
         let _changing = self.changing().await?;
         let shown = self.trigger(caller, agent, id).await?;
         let firings: Vec<Firing> = self.team.list(Firing::of_trigger(id)).await?;
-        let deed = self.deed().remove::<Trigger>(id).remove::<Sealed>(id).remove_firings(&firings);
+        let deed = self
+            .deed()
+            .remove::<Trigger>(id)
+            .remove::<Sealed>(id)
+            .remove::<Alarm>(id)
+            .remove_firings(&firings);
         deed.audit(caller.email(), "trigger.removed", id, json!({"name": shown.trigger.settings.name}))
             .commit()
             .await?;
@@ -225,9 +234,14 @@ impl Service {
         caller: &Caller,
         (agent, id): (&str, &str),
         paging: &Paging,
-    ) -> Outcome<Page<Firing>> {
+    ) -> Outcome<Page<ShownFiring>> {
         self.seen_trigger(caller, agent, id).await?;
-        Ok(self.page(Firing::of_trigger(id), paging).await?)
+        let page = self.page(Firing::of_trigger(id), paging).await?;
+        page.then(|firing| async { Ok(self.show_firing(firing).await?) }).await
+    }
+
+    pub(super) async fn has_a_trigger_on(&self, agent: &str) -> Result<bool> {
+        Ok(self.team.list(Trigger::of_agent(agent)).await?.iter().any(Trigger::is_enabled))
     }
 
     /// For a home that was restored, which does not know what they have fired for since.
@@ -243,6 +257,7 @@ impl Service {
     pub(super) fn watch_triggers(self: &Arc<Self>) {
         self.keep_up(SECOND, Self::keep_schedules);
         self.keep_up(SECOND, Self::finish_firings);
+        self.keep_up(10 * SECOND, Self::report_failing_triggers);
         self.keep_up(3600 * SECOND, Self::forget_old_firings);
         let sightings = Arc::new(tokio::sync::Mutex::new(Sightings::default()));
         self.keep_up(SECOND, move |service| {
@@ -352,7 +367,12 @@ impl Service {
         };
         let last_firing =
             self.team.list(Query { limit: Some(1), ..Firing::of_trigger(&trigger.id) }).await?.pop();
+        let last_firing = match last_firing {
+            Some(firing) => Some(self.show_firing(firing).await?),
+            None => None,
+        };
         Ok(ShownTrigger {
+            is_failing: self.last_failure(&trigger).await?.is_some(),
             trigger,
             next_at,
             url,

@@ -111,6 +111,10 @@ fn both_eras_run_tools_and_ask_the_agent_with_a_key() {
         modern.call("file_claim", json!({"serial_number": "SN-009", "amount": "lots"}))["isError"],
         true
     );
+    let lacking = modern.call("file_claim", json!({"serial_number": "SN-009"})).to_string();
+    assert!(lacking.contains("Add the argument amount."), "{lacking}");
+    let other = modern.outcome(&modern.call("file_claim", json!({"serial_number": "SN-001", "amount": 7})));
+    assert!(text(&other["error"]["message"]).contains("run the tool by itself"), "{other}");
     assert_eq!(modern.send("tools/call", json!({"name": "absent"})).json()["error"]["code"], -32602);
 
     let asked = modern.outcome(
@@ -253,7 +257,7 @@ fn in_production_an_error_stops_publishing() {
     let server = Server::start(&claims.desk);
     let (admin, tool) = (&server.admin, server.admin.make(claim_tool(&claims, json!({}))));
     let for_all = json!({"chat": true, "everyone": true});
-    let errors = ["Error C4 File claim", "Error C6 File claim"];
+    let errors = ["Error C6 File claim", "Warning C4 File claim"];
     assert_eq!(found(&publish(admin, &tool, for_all.clone()).data()["review"]), errors);
     admin.send("DELETE", &format!("{}/publication", tool.agent()), json!({})).data();
 
@@ -265,14 +269,61 @@ fn in_production_an_error_stops_publishing() {
     let trigger = json!({"name": "Claims", "on": {"kind": "webhook"}, "tool_id": tool.id});
     admin.post(&format!("{}/triggers", tool.agent()), trigger).refused(422, "REVIEW_FAILED");
     assert_eq!(admin.get(&format!("{}/publication", tool.agent())).data()["published_at"], json!(null));
-    admin
-        .send(
-            "PATCH",
-            &tool.path,
-            json!({"run_as": "user", "supervision": {"reviewers": ["rae@example.com"]}}),
-        )
-        .data();
+    let change = |change| admin.send("PATCH", &tool.path, change);
+    change(json!({"supervision": {"reviewers": ["rae@example.com"]}})).data();
+    assert_eq!(found(&publish(admin, &tool, for_all.clone()).data()["review"]), ["Warning C4 File claim"]);
+
+    let share = |sharing| admin.send("PUT", &format!("{}/sharing", tool.path), sharing);
+    let server = json!({"name": "Open", "description": "Asks for no key.", "url": claims.site.url("/mcp")});
+    change(json!({"use_case": "hiring-scoring", "draft": true})).data();
+    for (refused, rule) in [
+        (share(json!({"everyone": true, "lend_access": true})), "C4"),
+        (change(json!({"supervision": null})), "C6"),
+        (admin.post(&format!("{}/publish", tool.path), json!({})), "C8"),
+        (admin.post(&format!("{}/publish", tool.path), json!({"version": 1})), "C6"),
+        (
+            admin.post(
+                &format!("{}/computer-use-tools", tool.agent()),
+                claim_tool(&claims, json!({"name": "Two"})),
+            ),
+            "C6",
+        ),
+        (admin.post(&format!("{}/mcp-servers", tool.agent()), server), "M3"),
+    ] {
+        assert!(text(&refused.refused(422, "REVIEW_FAILED")["message"]).contains(rule), "{}", refused.text());
+    }
+    change(json!({"run_as": "user"})).data();
+    share(json!({"everyone": true})).data();
     assert_eq!(publish(admin, &tool, for_all).data()["review"]["findings"], json!([]));
+}
+
+#[test]
+fn a_guests_write_with_no_reviewers_waits_for_the_owner_and_says_so() {
+    let (claims, remote) = (Claims::plain(), steadyhand_testkit::OrderDesk::start());
+    let server = Server::start(&claims.desk);
+    let (mia, uma) = (server.person("mia", "maker"), server.person("uma", "user"));
+    let tool = mia.make(claim_tool(&claims, json!({})));
+    super::mcp_servers::Orders::add_to(&mia, tool.agent(), &remote.url, json!({}))
+        .enable("refund_order", "write");
+    assert!(uma.get("/agents").items().is_empty());
+    let settings = json!({"mcp": true, "chat": true, "people": ["uma@example.com"], "wait_seconds": 0});
+    let review = found(&publish(&mia, &tool, settings).data()["review"]);
+    assert!(
+        review.ends_with(&["Warning M9 Orders/refund_order".into(), "Warning C4 File claim".into()]),
+        "{review:?}"
+    );
+    assert_eq!(uma.get("/agents").items()[0]["has_chat"], true);
+
+    let hers = Published::new(server.stranger().bearing(text(&key(&uma, &tool)["key"])), &tool, MODERN);
+    let held = hers.outcome(&hers.call("ask_agent", json!({"request": "Refund order ORD-1001, amount 5"})));
+    let words = format!("approval by mia@example.com, at {}/reviews", server.url);
+    assert!(text(&held["reply"]).contains(&words), "{held}");
+    assert!(hers.call("ask_agent", json!({"request": "yes", "id": held["id"]})).to_string().contains(&words));
+    let answer = format!("/reviews/{}/answer", text(&mia.get("/reviews?status=pending").items()[0]["id"]));
+    uma.post(&answer, json!({"confirmed": true})).refused(403, "FORBIDDEN");
+    assert!(remote.calls().is_empty());
+    mia.post(&answer, json!({"confirmed": true})).data();
+    eventually(|| (remote.calls().len() == 1).then_some(()).ok_or_else(String::new));
 }
 
 /// The MCP server that is reviewed is another of our agents.

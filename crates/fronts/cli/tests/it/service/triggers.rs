@@ -118,6 +118,13 @@ fn a_webhook_takes_only_what_is_signed_and_acts_as_its_maker() {
     maker
         .reaches(&format!("{}/conversations/{}", tool.agent(), text(&started["started"]["id"])), "completed");
     assert_eq!(claims.book.sorted(), filed(1..=2));
+    assert_eq!(maker.get(&path_of(&asking)).data()["is_failing"], false);
+    deliver(&server, &asking, "lacking", json!({})).data();
+    let failing = eventually(|| {
+        let now = maker.get(&path_of(&asking)).data();
+        if now["is_failing"] == true { Ok(now) } else { Err(now.to_string()) }
+    });
+    assert!(text(&failing["last_firing"]["why"]["message"]).contains("Nobody is there"), "{failing:#}");
 
     let theirs = add(&server.admin, &tool, json!({"kind": "webhook"}), json!({})).data();
     maker.post(&format!("{}/secret", path_of(&theirs)), json!({})).refused(403, "FORBIDDEN");
@@ -209,4 +216,22 @@ fn two_replicas_fire_once_though_one_is_killed() {
     let mut runs = other.admin.get(&tool.runs).items();
     runs.retain(|run| run["batch_id"].is_null());
     assert_eq!((fired, runs.len(), other.admin.get(&tool.batches).items().len()), ([6, 5, 1], 6, 6));
+}
+
+#[cfg(feature = "full")]
+#[test]
+fn the_owner_of_a_failing_trigger_gets_a_mail() {
+    let (claims, mailpit) = (Claims::plain(), steadyhand_testkit::Mailpit::start());
+    let server = Server::start(&claims.desk);
+    server.set(json!({"mail": {"host": "127.0.0.1", "port": mailpit.smtp_port(), "security": "none", "from": "steadyhand@example.com"}}));
+    let maker = server.person("mia", "maker");
+    let tool = maker.make(claim_tool(&claims, json!({})));
+    let asking = json!({"tool_id": null, "request": "File a warranty claim for serial number SN-001."});
+    deliver(&server, &add(&maker, &tool, json!({"kind": "webhook"}), asking).data(), "a", json!({})).data();
+    let mail = mailpit.wait_for(1).remove(0);
+    assert_eq!(
+        (mail.to.as_str(), mail.subject.as_str()),
+        ("mia@example.com", "The trigger Claims has failed")
+    );
+    assert!(mail.text.contains("INVALID_INPUT") && !mail.text.contains("SN-001"), "{}", mail.text);
 }
