@@ -11,7 +11,7 @@ use steadyhand_core::{Code, Problem, Result};
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct FieldMark {
     pub role: Role,
-    label: String,
+    pub label: String,
     field: String,
 }
 

@@ -274,11 +274,15 @@ impl Submission {
     /// Whether an app looks as it would after taking the press.
     fn has_moved(&self, page: &Observation, had_filed: bool) -> bool {
         let (before, now) = (&self.looks, Looks::of(page));
-        let is_menu_item = self.control.as_ref().is_some_and(|(_, mark)| mark.role == Role::MenuItem);
+        // These leave a form as it was, so no complaint is all that there is to see.
+        let is_quiet = self.control.as_ref().is_some_and(|(_, mark)| {
+            matches!(mark.role, Role::MenuItem | Role::Checkbox | Role::Radio | Role::Select)
+                || mark.label == "Apply"
+        });
         match self.form(page) {
             Form::Blank if !self.fields.is_empty() => true,
             _ if is_asking(page) => false,
-            _ if is_menu_item || now.title != before.title || now.grey_buttons > before.grey_buttons => true,
+            _ if is_quiet || now.title != before.title || now.grey_buttons > before.grey_buttons => true,
             Form::StillFilled => self.purpose == Purpose::MaySubmit && now != *before,
             _ => self.purpose == Purpose::MaySubmit || now != *before || had_filed,
         }
@@ -304,7 +308,10 @@ fn asks_back(page: &Observation) -> bool {
         !node.covered
             && (node.role.is_field() && node.checked.is_none() || node.fresh && node.name.contains('?'))
     };
-    page.front_dialog().is_some_and(|dialog| dialog.fresh) && page.nodes.iter().any(asks)
+    page.front_dialog().is_some_and(|dialog| {
+        let is_in_it = |node: &&Node| page.ancestors(node).any(|above| above.target == dialog.target);
+        dialog.fresh && page.nodes.iter().filter(is_in_it).any(asks)
+    })
 }
 
 fn looks_bad(page: &Observation) -> bool {

@@ -4,7 +4,7 @@ use crate::desk::{Key, Window};
 use crate::geometry::{contains, middle};
 use crate::hands::stale;
 use crate::keys::{chord, leaves_the_app};
-use crate::page::Place;
+use crate::page::{FORMULA_BAR, Place};
 use crate::scene::{Scene, front, has_popup, main_windows};
 use crate::surface::Desktop;
 use crate::widgets::Widget;
@@ -98,6 +98,12 @@ impl Desktop {
         self.state.lock().awaited = Some((tokio::time::Instant::now() + 3 * TIME_TO_OPEN, ids(windows)));
     }
 
+    /// An app that was asked to close may first ask a question.
+    fn note_quitting(&self, scene: &Scene, quits: bool) {
+        let state = &mut *self.state.lock();
+        state.is_quitting = quits || state.is_quitting && scene.page.front_dialog().is_some();
+    }
+
     fn on_screen(&self, point: Point) -> Point {
         Point { x: point.x.saturating_add(self.screen.x), y: point.y.saturating_add(self.screen.y) }
     }
@@ -132,17 +138,29 @@ impl Desktop {
         // A picker's suggestions would swallow the click, and Escape may take the name away with them.
         let is_picker =
             scene.page.front_dialog().is_some_and(|dialog| [OPENING, SAVING].contains(&dialog.kind.as_str()));
+        let place = aim.target().and_then(|target| scene.places.get(&target));
+        let is_awake = match place.filter(|_| node.is_some_and(|node| node.role == Role::Button)) {
+            Some(Place { element: Some(button), window, .. }) => self.wake(button, *window).await?,
+            _ => true,
+        };
         if let Some(button) = node.filter(|node| is_picker && node.kind == "submit")
-            && has_popup(&self.windows_of(self.app()?.process).await?)
+            && (!is_awake || has_popup(&self.windows_of(self.app()?.process).await?))
         {
             return self.press_in(scene, None, &[Key::Enter]).await.map(|()| middle(button.rect));
         }
         let (window, point) = self.locate(scene, aim).await?;
         let label = node.map(|node| node.label().to_lowercase()).unwrap_or_default();
-        self.state.lock().is_quitting = ["quit", "exit", "close"].iter().any(|word| label.starts_with(word));
+        self.note_quitting(scene, ["quit", "exit", "close"].iter().any(|word| label.starts_with(word)));
+        let is_in_bar = |node: &Node| scene.page.ancestors(node).any(|above| above.role == Role::Navigation);
+        if label.split(' ').next() == Some("save") && node.is_some_and(is_in_bar) {
+            self.expect_writing(self.app()?.process).await;
+        }
         let before = self.windows_of(self.app()?.process).await?;
         let pasted_in = if label == "paste" { self.paste_box(scene).await? } else { None };
-        self.click(window, point, press, held).await?;
+        match place.filter(|_| press == Press::Single && held.is_empty()) {
+            Some(place) => self.push(place, point).await?,
+            None => self.click(window, point, press, held).await?,
+        }
         self.settle().await?;
         self.confirm_paste(scene, pasted_in).await?;
         if let Some(node) = node.filter(|_| press == Press::Single && held.is_empty()) {
@@ -181,7 +199,15 @@ impl Desktop {
             self.focus_on(place, element).await?;
         }
         let quits = matches!(keys, [Key::Control, Key::Character('q' | 'w')] | [Key::Alt, Key::Function(4)]);
-        self.state.lock().is_quitting = quits;
+        self.note_quitting(scene, quits);
+        if keys == [Key::Alt, Key::Function(4)] && self.timed(self.desk.ask_to_close(&front)).await? {
+            self.state.lock().has_sent = true;
+            self.await_windows(TIME_TO_OPEN, |now| ids(now) != ids(&scene.windows)).await?;
+            return self.settle().await;
+        }
+        if keys == [Key::Control, Key::Character('s')] {
+            self.expect_writing(front.process).await;
+        }
         let pastes = matches!(keys, [Key::Control, Key::Character('v')] | [Key::Shift, Key::Insert]);
         let pasted_in = if pastes { self.paste_box(scene).await? } else { None };
         self.press(place.map_or(front.id, |place| place.window), keys).await?;
@@ -199,7 +225,10 @@ impl Desktop {
     async fn type_in(&self, scene: &Scene, target: Option<Target>, entry: &Entry) -> Result<()> {
         let front = self.unchanged_front(scene).await?;
         let focused = scene.page.nodes.iter().rfind(|node| {
-            node.focused && matches!(node.role, Role::Textbox | Role::Combobox) && !node.covered
+            node.focused
+                && matches!(node.role, Role::Textbox | Role::Combobox)
+                && !node.covered
+                && !node.read_only
         });
         let blind = (
             Node { role: Role::Canvas, ..Node::default() },
@@ -208,7 +237,14 @@ impl Desktop {
         let found =
             target.or(focused.map(|node| node.target)).map(|target| scene.find(target)).transpose()?;
         let (node, place) = found.unwrap_or((&blind.0, &blind.1));
-        Widget { desktop: self, node, place, entry }.insert().await?;
-        self.settle().await
+        let widget = Widget { desktop: self, node, place, entry };
+        widget.insert().await?;
+        self.settle().await?;
+        let bar = scene.page.nodes.iter().find(|bar| bar.name == FORMULA_BAR && !bar.covered);
+        match bar.filter(|_| found.is_none()).and_then(|bar| scene.places.get(&bar.target)?.element.as_ref())
+        {
+            Some(bar) => widget.confirm_echo(bar).await,
+            None => Ok(()),
+        }
     }
 }

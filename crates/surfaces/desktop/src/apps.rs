@@ -12,6 +12,7 @@ use tokio::time::{Instant, sleep};
 const GLANCE: Duration = Duration::from_millis(50);
 /// An app that shows no tree this long after its window has none.
 const TIME_FOR_A_TREE: Duration = Duration::from_secs(2);
+const TIME_BETWEEN_WINDOWS: Duration = Duration::from_secs(10);
 const LONGEST_QUEUE: Duration = Duration::from_secs(600);
 const MOST_DIALOGS: usize = 5;
 
@@ -215,6 +216,33 @@ impl Desktop {
         let asks_who = scene.page.nodes.iter().any(|node| node.is_password());
         let windows = scene.windows.iter().map(|window| window.id).collect();
         Ok(Opened { app, launched, windows, outline: (!asks_who).then(|| scene.outline()), is_used: false })
+    }
+
+    /// The app in hand, once it has a window. One that we started may close its first, or hand over to a new process.
+    pub async fn follow_app(&self) -> Result<App> {
+        let mut app = self.app()?;
+        let is_ours = self.state.lock().opened.iter().any(|own| own.launched == Some(app.process));
+        let mut deadline = Instant::now() + TIME_BETWEEN_WINDOWS;
+        while is_ours
+            && !self.state.lock().is_quitting
+            && Instant::now() < deadline
+            && self.windows_of(app.process).await?.is_empty()
+        {
+            match self.desk.exit_of(app.process).await {
+                Some(false) => break,
+                Some(true) => deadline = deadline.min(Instant::now() + TIME_BETWEEN_WINDOWS / 3),
+                None => {}
+            }
+            if let Some((window, _)) = self.running(&app.names, Some(app.process)).await? {
+                let state = &mut *self.state.lock();
+                let known = state.opened.iter_mut().filter(|own| own.app.process == app.process);
+                known.for_each(|own| own.app.process = window.process);
+                app.process = window.process;
+                state.app = Some(app.clone());
+            }
+            self.settle_for(2 * GLANCE).await?;
+        }
+        Ok(app)
     }
 
     async fn first_window(&self, names: &[String], process: u32) -> Result<(Window, Vec<String>)> {

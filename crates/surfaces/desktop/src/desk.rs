@@ -59,9 +59,10 @@ pub enum Kind {
     Image,
     /// Drawn by the app, with nothing to read.
     Canvas,
+    /// One that stays down has `checked`.
     Button,
     Link,
-    /// Toggle buttons and switches too.
+    /// Switches too.
     Checkbox,
     Radio,
     Edit,
@@ -207,6 +208,21 @@ pub trait Desk: Send + Sync {
     /// Whether a process that `launch` started has ended well. `None` while it runs, and for any other.
     async fn exit_of(&self, _process: u32) -> Option<bool> {
         None
+    }
+
+    /// Whether any of its threads is computing or waiting for the disk.
+    async fn is_working(&self, _process: u32) -> bool {
+        false
+    }
+
+    /// How much it has written to disk so far. `None` if that cannot be told.
+    async fn bytes_written(&self, _process: u32) -> Option<u64> {
+        None
+    }
+
+    /// As by the cross in its frame. False if that takes Alt+F4.
+    async fn ask_to_close(&self, _window: &Window) -> Result<bool> {
+        Ok(false)
     }
 
     /// What a running process is called, like [`Program::names`]. Never from a window's title.

@@ -17,6 +17,8 @@ use tokio::time::{Instant, sleep};
 const QUIET: Duration = Duration::from_millis(8);
 /// A ticking clock or a progress bar holds nothing up for longer.
 const LONGEST_SETTLING: Duration = Duration::from_millis(400);
+/// An app that is still computing is waited for this long.
+const LONGEST_WORK: Duration = Duration::from_secs(5);
 pub const PATIENCE: Duration = Duration::from_secs(3);
 /// The focus is checked again after so many characters.
 const BURST: usize = 8;
@@ -37,6 +39,7 @@ pub fn not_ready(why: impl std::fmt::Display) -> Problem {
 fn spot_in(element: &Element, rect: Rect) -> Point {
     let most = match element.kind {
         Kind::Checkbox | Kind::Radio => 10,
+        Kind::Button if element.expanded.is_some() => 10,
         Kind::ListItem if element.checked.is_some() => 120,
         Kind::Cell | Kind::TreeItem => 120,
         _ => i32::MAX,
@@ -52,12 +55,20 @@ impl Desktop {
     /// Returns once the app has taken in all input, and has then done nothing for a moment.
     pub async fn settle_for(&self, quiet: Duration) -> Result<()> {
         self.catch_up().await?;
-        let deadline = Instant::now() + LONGEST_SETTLING + quiet * 10;
+        let (process, started) = (self.app()?.process, Instant::now());
+        let heeds_work = self.state.lock().restless != Some(process);
         loop {
             let seen = self.desk.changes();
             self.desk.wait_for_change(seen, quiet).await;
+            let is_working = heeds_work && self.desk.is_working(process).await;
             self.catch_up().await?;
-            if self.desk.changes() == seen || Instant::now() > deadline {
+            if is_working && started.elapsed() > LONGEST_WORK + quiet * 10 {
+                self.state.lock().restless = Some(process);
+                return Ok(());
+            }
+            if !is_working
+                && (self.desk.changes() == seen || started.elapsed() > LONGEST_SETTLING + quiet * 10)
+            {
                 return Ok(());
             }
         }
@@ -176,6 +187,10 @@ impl Desktop {
                 if !self.current(control).await?.focused {
                     return Err(stale());
                 }
+            }
+            // A list of completions would take the key for itself.
+            if control.is_some() && matches!(burst, ['\n' | '\r' | '\t']) {
+                self.close_popups(window).await?;
             }
             let inputs = match burst {
                 ['\n' | '\r'] => holding(&[Key::Enter], Vec::new()),

@@ -6,6 +6,7 @@
 
 mod actions;
 mod apps;
+mod coaxing;
 pub mod desk;
 mod effects;
 mod geometry;
@@ -15,6 +16,7 @@ mod keys;
 mod linux;
 mod page;
 mod picture;
+mod saving;
 mod scene;
 mod self_test;
 mod surface;

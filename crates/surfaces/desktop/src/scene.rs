@@ -81,6 +81,16 @@ impl Scene {
         self.page.nodes.iter().any(|node| node.field == DOCUMENT && !node.value.is_empty())
     }
 
+    fn asks_for_time(&self) -> bool {
+        self.page.nodes.iter().any(|node| {
+            let words = node.name.to_lowercase();
+            matches!(node.role, Role::Text | Role::Message)
+                && !node.concealed
+                && !node.covered
+                && words.trim_end_matches(['.', '…', ' ']).ends_with("please wait")
+        })
+    }
+
     fn shows(&self, word: &str) -> bool {
         let word = word.to_lowercase();
         self.page.nodes.iter().any(|node| node.label().to_lowercase().contains(&word))
@@ -96,21 +106,41 @@ impl Desktop {
 
     /// Closed menus and rows out of sight take long to read, so they are read only when words are missing.
     pub async fn look(&self, look: &Look) -> Result<Arc<Scene>> {
-        let app = self.app()?;
         let last = {
             let state = self.state.lock();
             Some(state.scene.clone()).filter(|last| state.is_current && last.changes == self.desk.changes())
         };
         let mut scene = match last {
             Some(last) => last,
-            None => Arc::new(self.read(&app, look.everything).await?),
+            None => Arc::new(self.read_when_ready(look.everything).await?),
         };
+        let app = self.app()?;
         if !scene.has_hidden && (look.everything || !look.words.iter().all(|word| scene.shows(word))) {
             scene = Arc::new(self.read(&app, true).await?);
         }
         let state = &mut *self.state.lock();
         (state.scene, state.is_current) = (scene.clone(), true);
         Ok(scene)
+    }
+
+    /// An app that says "please wait", or is between two windows, is given the time.
+    async fn read_when_ready(&self, hidden: bool) -> Result<Scene> {
+        let app = self.follow_app().await?;
+        let deadline = Instant::now() + self.limit / 2;
+        loop {
+            let scene = self.read(&app, hidden).await?;
+            if !scene.asks_for_time() {
+                return Ok(scene);
+            }
+            if Instant::now() > deadline {
+                let message = format!(
+                    "{} keeps saying to wait. If it is only slow, raise STEADYHAND_TIMEOUT.",
+                    app.name
+                );
+                return Err(Problem::new(Code::AppFailed, message));
+            }
+            self.desk.wait_for_change(scene.changes, TIME_TO_FILL / 4).await;
+        }
     }
 
     pub async fn read(&self, app: &App, hidden: bool) -> Result<Scene> {
@@ -139,7 +169,8 @@ impl Desktop {
                     format!("{} has closed or crashed. Check what it saved, and run it again.", app.name);
                 return Err(Problem::new(Code::AppFailed, message));
             }
-            let scene = self.compose(app, &windows, &trees, hidden).await?;
+            let mut scene = self.compose(app, &windows, &trees, hidden).await?;
+            self.note_writing(app.process, &mut scene).await;
             return Ok(Scene { windows, changes, has_hidden: hidden, ..scene });
         }
     }
@@ -182,7 +213,7 @@ impl Desktop {
             Instant::now() < *until && windows.iter().all(|window| known.contains(&window.id))
         };
         let busy = state.awaited.as_ref().is_some_and(is_awaited);
-        let mut builder = Builder::new(&mut state.targets, self.screen);
+        let mut builder = Builder::new(&mut state.targets, self.screen, trees);
         for ((window, tree), look) in shown.iter().zip(trees).zip(looks) {
             let is_behind = front.is_some_and(|front| front.modal && front.id != window.id);
             builder.add_window(

@@ -2,7 +2,7 @@
 
 use crate::apps::Opened;
 use crate::desk::Desk;
-use crate::page::Targets;
+use crate::page::{Place, Targets};
 use crate::scene::Scene;
 use crate::widgets::Widget;
 use async_trait::async_trait;
@@ -52,6 +52,12 @@ pub struct State {
     pub is_quitting: bool,
     pub last_click: Option<(Point, Instant)>,
     pub hung: Option<u32>,
+    /// A process that computes all the time, and is not waited for.
+    pub restless: Option<u32>,
+    /// The boxes that were given their text since the last press, without all of its keys.
+    pub untyped: Vec<Place>,
+    /// What the app had written to disk when the last action asked it to save.
+    pub written_before: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -120,6 +126,7 @@ impl Surface for Desktop {
         (state.app, state.scene, state.is_current) = Default::default();
         state.opened.iter_mut().for_each(|opened| opened.is_used = true);
         state.secret_fields.clear();
+        state.untyped.clear();
         state.targets.forget_if_many();
         Ok(())
     }
@@ -136,6 +143,7 @@ impl Surface for Desktop {
             let started = Instant::now();
             self.state.lock().has_sent = false;
             self.state.lock().awaited = None;
+            self.state.lock().written_before = None;
             let result = self.perform(action).await;
             // Setting a field again does no harm.
             let is_repeatable = matches!(action, Action::Set { .. } | Action::Navigate { .. });

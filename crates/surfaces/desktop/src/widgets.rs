@@ -46,6 +46,16 @@ fn squeezed(text: &str) -> String {
     text.replace(char::is_whitespace, "")
 }
 
+fn letters(text: &str) -> String {
+    text.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "")
+}
+
+/// A box with arrows puts its unit before or after the number: "7 characters", "€120.50".
+fn without_unit(shown: &str) -> &str {
+    let is_unit = |letter: char| !letter.is_ascii_digit();
+    shown.trim_start_matches(|letter| is_unit(letter) && !"-−.".contains(letter)).trim_end_matches(is_unit)
+}
+
 impl Widget<'_> {
     fn hints(&self) -> FieldHints {
         let Node { kind, help, value, .. } = self.node.clone();
@@ -96,11 +106,13 @@ impl Widget<'_> {
                 // An app for accounts puts in the minus of an expense by itself.
                 let is_figure =
                     self.place.element.as_ref().is_some_and(|element| element.kind == Kind::Spinner);
-                let unsigned = shown.strip_prefix('-').filter(|_| is_figure);
-                [shown]
-                    .into_iter()
-                    .chain(unsigned)
-                    .any(|shown| shows(&self.entry.value, shown, &self.hints()))
+                let figures = [shown, shown.strip_prefix('-').unwrap_or(shown)].map(without_unit);
+                let is_same = |figure: &str| {
+                    shows(&self.entry.value, figure, &self.hints())
+                        || text.parse::<f64>().is_ok_and(|own| figure.replace(',', "").parse() == Ok(own))
+                };
+                shows(&self.entry.value, shown, &self.hints())
+                    || is_figure && figures.into_iter().any(is_same)
             }
         }
     }
@@ -134,9 +146,9 @@ impl Widget<'_> {
         self.desktop.press(self.place.window, keys).await
     }
 
-    async fn click(&self, press: Press) -> Result<()> {
+    async fn click(&self) -> Result<()> {
         let point = self.desktop.reach(self.place, None).await?;
-        self.desktop.click(self.place.window, point, press, &[]).await?;
+        self.desktop.push(self.place, point).await?;
         self.desktop.settle().await
     }
 
@@ -150,7 +162,9 @@ impl Widget<'_> {
             (Role::Cell | Role::ListItem, Value::Boolean(open)) if element.expanded.is_some() => {
                 self.unfold(&element, *open).await
             }
-            (Role::Cell, Value::Boolean(_)) if self.node.name.is_empty() => self.tick(&element).await,
+            (Role::Cell | Role::ListItem, Value::Boolean(_)) if !self.spells_an_answer() => {
+                self.tick(&element).await
+            }
             (Role::Cell | Role::ListItem, _) => self.edit_cell(&element).await,
             (_, Value::Boolean(_)) if element.checked.is_some() => self.tick(&element).await,
             (Role::Select, _) => self.choose(&element).await,
@@ -162,9 +176,20 @@ impl Widget<'_> {
         }
     }
 
+    /// The cell says yes or no in words.
+    fn spells_an_answer(&self) -> bool {
+        [true, false].into_iter().any(|on| shows(&Value::Boolean(on), &self.node.name, &self.hints()))
+    }
+
     async fn tick(&self, element: &Element) -> Result<String> {
         if !self.holds(&self.shown(element)) {
-            self.click(Press::Single).await?;
+            self.click().await?;
+            // A click on a row's words may only select it.
+            let is_row = matches!(element.kind, Kind::Cell | Kind::ListItem | Kind::TreeItem);
+            if is_row && self.read(element.id).await.is_ok_and(|shown| !self.holds(&shown)) {
+                self.press(&[Key::Character(' ')]).await?;
+                self.desktop.settle().await?;
+            }
         }
         if element.kind == Kind::MenuItem {
             self.desktop.close_popups(self.place.window).await.or_else(unless_stale)?;
@@ -180,7 +205,7 @@ impl Widget<'_> {
         let keys = if open { [Key::Right, Key::Character('+')] } else { [Key::Left, Key::Character('-')] };
         for key in keys {
             if !self.holds(&self.read(element.id).await?) {
-                self.click(Press::Single).await?;
+                self.click().await?;
                 self.press(&[key]).await?;
                 self.desktop.settle().await?;
             }
@@ -211,7 +236,7 @@ impl Widget<'_> {
         if !is_chosen(&passed[0]) {
             desktop.ask(element.id, Ask::Focus).await?;
             if !desktop.current(element.id).await?.focused {
-                self.click(Press::Single).await?;
+                self.click().await?;
                 desktop.close_popups(self.place.window).await?;
             }
             passed.clear();
@@ -258,6 +283,10 @@ impl Widget<'_> {
             desktop.settle().await?;
             shown = self.read(element.id).await?;
             if self.holds(&shown) {
+                if matches!(way, Way::AllButLast | Way::Whole) && !element.multiline {
+                    let place = Place { element: Some(element.clone()), ..self.place.clone() };
+                    desktop.state.lock().untyped.push(place);
+                }
                 break;
             }
         }
@@ -324,7 +353,7 @@ impl Widget<'_> {
             let now = cell.rect.zip(editor.rect);
             now.is_none_or(|(cell, editor)| crate::geometry::overlap(cell, editor).is_some())
         };
-        self.click(Press::Single).await?;
+        self.click().await?;
         let mut editor = self.editor(is_over_it).await?;
         if editor.is_none() {
             self.press(&[Key::Function(2)]).await?;
@@ -332,10 +361,12 @@ impl Widget<'_> {
         }
         // GTK edits at a second click.
         if editor.is_none() && cell.editable && !cell.selected {
-            self.click(Press::Single).await?;
+            self.click().await?;
         }
         // A box that is not listed starts with its text selected, and in the grid these keys would empty every cell.
-        if editor.is_some() {
+        if let Some(editor) = &editor
+            && !desktop.ask(editor.id, Ask::SetText(String::new())).await?
+        {
             self.press(&SELECT_ALL).await?;
             self.press(&[Key::Backspace]).await?;
         }
@@ -361,7 +392,7 @@ impl Widget<'_> {
     /// Presses a button that asks for a file, and gives the picker that file.
     async fn attach(&self) -> Result<String> {
         let desktop = self.desktop;
-        self.click(Press::Single).await?;
+        self.click().await?;
         let has_picker = |windows: &[crate::desk::Window]| {
             front(windows)
                 .is_some_and(|front| front.kind == WindowKind::Dialog && front.id != self.place.window)
@@ -379,6 +410,12 @@ impl Widget<'_> {
         picker.press(&[Key::Enter]).await?;
         let has_closed = desktop.await_windows(PATIENCE, |windows| !has_picker(windows)).await?;
         if has_closed { Ok(shown) } else { Err(self.refusal("did not take the file")) }
+    }
+
+    /// What is typed into a drawn cell shows in another box.
+    pub async fn confirm_echo(&self, echo: &Element) -> Result<()> {
+        let has_it = squeezed(&self.desktop.current(echo.id).await?.value).contains(&squeezed(&self.text()?));
+        if has_it { Ok(()) } else { Err(self.refusal("did not take all that was typed")) }
     }
 
     /// Types at the caret, and sees that all of it arrived.
@@ -403,7 +440,14 @@ impl Widget<'_> {
             let added = after.value.chars().count().saturating_sub(before.chars().count());
             let has_replaced =
                 added < text.chars().count() && after.value.contains(&text) && !after.value.contains(&before);
+            // An app may put in its own quotes, capitals or signs.
+            let tally = |all: &str| letters(all).matches(&letters(&text)).count();
+            let is_restyled = added >= text.chars().count() && tally(&after.value) > tally(&before);
+            if seen.multiline {
+                desktop.close_popups(window).await?;
+            }
             if seen.password
+                || is_restyled
                 || text.trim().is_empty()
                 || count(&after.value) > count(&before)
                 || has_replaced

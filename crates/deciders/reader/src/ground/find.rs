@@ -76,7 +76,7 @@ pub(crate) fn find(view: &View, readings: &[Wanted], usage: Use, context: &Conte
         let is_innermost = |at: usize| view.subtree(at).skip(1).all(|inner| scores[inner] < scores[at]);
         let mut nodes: Vec<usize> = view.all().filter(|&at| scores[at] > 0.0 && is_innermost(at)).collect();
         let only = sole_exact(view, &nodes, &scores).filter(|_| usage == Use::Press);
-        confine(view, &mut nodes, wanted, context);
+        confine_if_marked(view, &mut nodes, wanted, context, |at| scores[at] >= 0.85);
         if nodes.is_empty() && !wanted.is_value {
             nodes.extend(only.filter(|&at| wanted.areas.iter().all(|area| scope::is_loose(view, area, at))));
         }
@@ -123,6 +123,32 @@ pub(crate) fn confine(view: &View, nodes: &mut Vec<usize>, wanted: &Wanted, cont
     }
 }
 
+/// An app's panes and groups often bear no name that can be read. Then the very words count anywhere in sight.
+pub(crate) fn confine_if_marked(
+    view: &View,
+    nodes: &mut Vec<usize>,
+    wanted: &Wanted,
+    context: &Context,
+    is_exact: impl Fn(usize) -> bool,
+) {
+    let mut exact: Vec<usize> =
+        nodes.iter().copied().filter(|&at| is_exact(at) && !view[at].concealed).collect();
+    confine(view, nodes, wanted, context);
+    if !view.page.is_app() || !nodes.is_empty() {
+        return;
+    }
+    let is_unmarked = |area: &Area| match area {
+        Area::Under(name) | Area::Beside(name) => {
+            let marks = |&at: &usize| !view[at].concealed && score::label(view, at, name, &[]) >= EXACT;
+            !name.is_value && !view.all().any(|at| marks(&at))
+        }
+        _ => false,
+    };
+    let areas = wanted.areas.iter().filter(|area| !is_unmarked(area)).cloned().collect();
+    confine(view, &mut exact, &Wanted { areas, ..wanted.clone() }, context);
+    *nodes = exact;
+}
+
 fn is_new(view: &View, at: usize, context: &Context) -> bool {
     context.seen.as_ref().is_some_and(|seen| !seen.contains(&view[at].target) && !view[at].concealed)
 }
@@ -149,6 +175,8 @@ fn role_fit(view: &View, at: usize, wanted: &Wanted, usage: Use, words: f32) -> 
         (Use::Tick, Role::Radio) => 0.95,
         (Use::Tick, _) if view[at].checked.is_some() => 0.95,
         (Use::Tick, _) => 0.0,
+        // A tab or a step of a path may bear the name of the row that is meant.
+        (Use::Press, Role::Cell | Role::ListItem) if words >= EXACT && means_a_row(view, wanted) => 1.04,
         (Use::Press, _) if role.is_pressable() || matches!(role, Role::Checkbox | Role::Radio) => 1.0,
         (Use::Press, _)
             if role.is_field()
@@ -174,6 +202,11 @@ fn role_fit(view: &View, at: usize, wanted: &Wanted, usage: Use, words: f32) -> 
     if is_other_kind { fit * 0.95 } else { fit }
 }
 
+fn means_a_row(view: &View, wanted: &Wanted) -> bool {
+    let is_list = |area: &Area| matches!(area, Area::Within(Kind::List | Kind::Table));
+    view.page.is_app() && (wanted.is_value && wanted.kind.is_none() || wanted.areas.iter().any(is_list))
+}
+
 /// What is out of reach counts for less. A consent banner will be put away, so its cover does not count.
 fn standing(view: &View, at: usize, banner: Option<&banner::Banner>) -> f32 {
     let node = &view[at];
@@ -182,7 +215,13 @@ fn standing(view: &View, at: usize, banner: Option<&banner::Banner>) -> f32 {
         None if node.covered => 0.5,
         _ => 1.0,
     };
-    cover * if node.concealed { 0.85 } else { 1.0 }
+    let is_beside_dialog = || view.dialog().is_some_and(|dialog| !view.subtree(dialog).contains(&at));
+    match node.concealed {
+        // While an app shows a dialog, that is what the steps speak of.
+        true if view.page.is_app() && node.role == Role::MenuItem && is_beside_dialog() => cover * 0.6,
+        true => cover * 0.85,
+        false => cover,
+    }
 }
 
 /// Narrows equally good nodes by everything else that is known.
@@ -242,10 +281,31 @@ pub(crate) fn settle(view: &View, mut nodes: Vec<usize>, wanted: &Wanted, contex
             prefer(&mut nodes, |at| view[at].url.starts_with(here) && view[at].url.len() > here.len());
         }
     }
+    if view.page.is_app() {
+        settle_in_app(view, &mut nodes);
+    }
     if nodes.iter().all(|&at| are_twins(view, nodes[0], at)) {
         nodes.truncate(1);
     }
     nodes
+}
+
+fn settle_in_app(view: &View, nodes: &mut Vec<usize>) {
+    if let Some(dialog) = view.dialog() {
+        prefer(nodes, |at| view.subtree(dialog).contains(&at));
+    }
+    prefer(nodes, |at| !view[at].disabled);
+    let all = |is_so: &dyn Fn(usize) -> bool| nodes.iter().all(|&at| is_so(at));
+    // Of a toolkit's nameless menu buttons, the main one is at the top right.
+    if all(&|at| view[at].name == "Menu" && view[at].role == Role::Button) {
+        nodes.sort_by_key(|&at| 4 * view[at].rect.y - view[at].rect.x);
+        nodes.truncate(1);
+    // One row that shows the words twice.
+    } else if all(&|at| {
+        view[at].role.is_text() && view.row_of(at).is_some() && view.row_of(at) == view.row_of(nodes[0])
+    }) {
+        nodes.truncate(1);
+    }
 }
 
 /// Two ways to do the very same thing.
@@ -290,6 +350,8 @@ pub(crate) fn openers(view: &View, hidden: usize) -> Vec<usize> {
         view.ancestors(hidden)
             .any(|above| !view[above].name.is_empty() && view.terms(above) == view.terms(at))
     };
+    // An app's tree says which menu or tab holds what, so no other is tried.
+    before.retain(|&at| !view.page.is_app() || names_it(at) || view.subtree(at).contains(&hidden));
     before.sort_by_key(|&at| !names_it(at));
     before.truncate(4);
     before

@@ -66,6 +66,9 @@ pub(crate) fn sightings(view: &View, sought: &Sought) -> Vec<Sighting> {
                 Some(group) => note(node.label(), Some(at), sought.fit(&view[group].name)),
                 None => note(shown, Some(at), 0.96 * sought.fit(node.label())),
             }
+            for alias in node.aliases.iter().filter(|_| view.page.is_app() && node.kind != "multiline") {
+                note(shown, Some(at), 0.8 * sought.fit(alias));
+            }
         }
         if view.page.is_app() && node.kind == "multiline" {
             pairs(&node.value)

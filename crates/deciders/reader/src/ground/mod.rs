@@ -12,5 +12,6 @@ pub(crate) mod records;
 pub(crate) mod scope;
 mod score;
 pub(crate) mod slots;
+pub(crate) mod symbols;
 pub(crate) mod view;
 pub(crate) mod wanted;

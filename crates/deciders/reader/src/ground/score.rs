@@ -39,10 +39,19 @@ pub(super) fn label(view: &View, at: usize, wanted: &Wanted, topic: &[String]) -
     let node = &view[at];
     let own = against(&node.name, || view.terms(at).to_vec(), wanted, topic);
     let aliases = node.aliases.iter().enumerate().map(|(rank, alias)| {
-        let weight = if rank == 0 && node.name.is_empty() { 0.99 } else { 0.9 };
+        let weight = match rank {
+            0 if node.name.is_empty() => 0.99,
+            // A row's first line.
+            0 if view.page.is_app() && node.role.is_text() => 0.95,
+            _ => 0.9,
+        };
         weight * against(alias, || terms(alias), wanted, topic)
     });
     let best = aliases.fold(own, f32::max).max(if wanted.is_value { 0.0 } else { icon(node, &wanted.label) });
+    let has_sign = view.page.is_app()
+        && matches!(node.role, Role::Button | Role::Checkbox)
+        && super::symbols::bears(node, &wanted.label);
+    let best = if has_sign { best.max(0.9) } else { best };
     if best > 0.0 && is_side_act(view, at, &wanted.label) { 0.0 } else { best }
 }
 

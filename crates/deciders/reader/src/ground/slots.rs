@@ -77,6 +77,10 @@ fn single(view: &View, at: usize, owns_field_name: bool) -> Slot {
     let column = view.enclosing(at, &[Role::Cell]).map(|cell| terms(&view[cell].column));
     names.extend(column.map(|column| (column, 0.92)));
     if let Some(section) = section {
+        // In an app, a frame's title is the label of the one box in it.
+        if view.page.is_app() && view.subtree(section).filter(|&inner| view[inner].role.is_field()).eq([at]) {
+            names.push((view.terms(section).to_vec(), if node.name.is_empty() { 0.97 } else { 0.8 }));
+        }
         // Only a name that says both gets the section's help: "billing city" for City under Billing.
         names.extend(
             view.terms(section)

@@ -28,13 +28,20 @@ impl Pass<'_> {
         if !self.view.page.is_app() {
             return None;
         }
-        if let Some(flow) = self.in_picker(step) {
+        let needs_the_window = match &step.command {
+            Command::Key(keys) => keys.starts_with("Control+"),
+            command => matches!(command, Command::Answer { .. } | Command::Write { .. }),
+        };
+        if let Some(flow) = needs_the_window.then(|| self.menu_left_open(step)).flatten() {
+            return Some(flow);
+        }
+        if let Some(flow) = self.in_picker(step).or_else(|| self.in_sheet(step)) {
             return Some(flow);
         }
         match &step.command {
             Command::Set { value, field, way: Way::Type } => self.type_in_app(step, value, field.as_ref()),
             Command::Set { value, field, way: Way::Choose }
-                if field.as_ref().is_none_or(|field| !field.written.contains(char::is_uppercase)) =>
+                if field.as_ref().is_none_or(|field| !self.may_be_a_drop_down(field, value)) =>
             {
                 self.select_listed(step, value)
             }
@@ -44,7 +51,8 @@ impl Pass<'_> {
                 self.find_listed(value)
             }
             Command::Submit(verb) if verb == "save" => self.save(step),
-            Command::CloseTab if self.view.dialog().is_some() => Some(self.answer(step, false)),
+            Command::Key(keys) if keys == "Control+s" => self.put_panel_away(step),
+            Command::CloseTab | Command::Answer { accept: false } => self.close_in_app(step),
             Command::SwitchTab(Tab::Newest) if self.view.dialog().is_some() => Some(self.done()),
             _ => None,
         }
@@ -178,6 +186,9 @@ impl Pass<'_> {
         if let Some(flow) = self.is_outdated.then_some(Flow::Observe).or_else(|| self.wait_if_busy()) {
             return Some(flow);
         }
+        if field.is_none() && self.keypad().is_some() {
+            return Some(self.type_at_caret(step, None, template, ("", "")));
+        }
         let slots = slots::all(view);
         let own =
             template.sole_name().and_then(|name| self.binding_of(name, &slots)).filter(|_| field.is_none());
@@ -188,8 +199,21 @@ impl Pass<'_> {
                 || view[at].role == Role::Cell
         };
         let focused = view.shown().filter(takes_keys).rfind(|&at| view[at].focused && !view[at].covered);
+        let has_caret = |&at: &usize| view[at].focused && !view[at].covered;
+        let drawn = view.with_role(Role::Canvas).find(has_caret).filter(|_| focused.is_none());
         let focused = focused.filter(|&at| {
-            view[at].kind == "multiline" || self.pressed_here().is_some() && self.progress.entries.is_empty()
+            let is_only_place = !self.progress.has_acted && self.document().is_none();
+            view[at].kind == "multiline"
+                || (self.pressed_here().is_some() || is_only_place) && self.progress.entries.is_empty()
+        });
+        // The last step has brought up a box in which to edit a cell or a name.
+        let is_editing = focused.is_some_and(|at| {
+            view[at].name.is_empty()
+                && view[at].kind.is_empty()
+                && view.dialog().is_none_or(|dialog| {
+                    view.subtree(dialog).filter(|&own| view[own].role == Role::Textbox).count() <= 1
+                })
+                && self.pressed_here().is_some_and(|press| !press.seen.contains(&view[at].target))
         });
         // A box that the last step has just brought up.
         let is_new = |&at: &usize| {
@@ -210,9 +234,10 @@ impl Pass<'_> {
             _ => None,
         };
         let at = match field {
-            Some(field) if self.means_document(&field.written) => self.document(),
+            Some(field) if self.means_document(&field.written) => self.document().filter(|_| drawn.is_none()),
             Some(_) => return None,
-            None if is_bound && !mentions(&step.text, "rename") => return None,
+            None if is_bound && !is_editing && !mentions(&step.text, "rename") => return None,
+            None if drawn.is_some() => None,
             None => focused.or_else(revealed).or_else(|| self.document()),
         };
         let Some(at) = at else {
@@ -220,7 +245,12 @@ impl Pass<'_> {
                 .rfind(|&at| {
                     !view[at].covered && view.dialog().is_none_or(|own| view.subtree(own).contains(&at))
                 })
-                .filter(|_| field.is_none())?;
+                .filter(|_| field.is_none() || drawn.is_some())?;
+            if mentions(&step.text, "replace|overwrite")
+                && let Some(flow) = self.key_aside(step, drawn, "Control+a")
+            {
+                return Some(flow);
+            }
             return Some(self.type_at_caret(step, None, template, ("", "")));
         };
         // The box in which a cell is being edited may not be listed.
@@ -237,14 +267,39 @@ impl Pass<'_> {
         }
         let is_filled_whole = view[at].value.is_empty()
             && (!mentions(&step.text, "type|write") || self.value(template).to_string().contains('\n'));
-        Some(match view[at].kind != "multiline" || replaces || is_filled_whole {
+        // A file manager selects a name without its ending, for the new one to be typed over it.
+        let has_ending = |name: &str| {
+            name.rsplit_once('.').is_some_and(|(stem, end)| {
+                !stem.is_empty()
+                    && (2..=4).contains(&end.len())
+                    && end.chars().all(|letter| letter.is_ascii_lowercase())
+            })
+        };
+        let keeps_ending = is_editing
+            && has_ending(&view[at].value)
+            && self.is_listed(&Value::Text(view[at].value.clone()))
+            && !self.value(template).to_string().contains('.');
+        let adds = keeps_ending || self.pressed_here().is_some_and(|press| press.moves_caret);
+        Some(match view[at].kind != "multiline" && !adds || replaces || is_filled_whole {
             true => self.set_slot(step, &self.lone_slot(at), template),
             false => self.type_at_caret(step, Some(at), template, ("", "")),
         })
     }
 
+    /// A key that the step in hand needs first, once. `None` if it has been pressed.
+    fn key_aside(&mut self, step: &Step, at: Option<usize>, keys: &str) -> Option<Flow> {
+        let node = &self.view[at?];
+        if self.progress.attempt.opened.iter().any(|own| own == keys) {
+            return None;
+        }
+        self.progress.attempt.opened.push(keys.to_owned());
+        let target = Some(node.target).filter(|_| node.role.is_field());
+        self.propose(Proposal::new(Action::Key { target, keys: keys.to_owned() }, &step.text));
+        Some(Flow::Observe)
+    }
+
     /// `breaks` come before and after the value.
-    fn type_at_caret(
+    pub fn type_at_caret(
         &mut self,
         step: &Step,
         at: Option<usize>,
@@ -267,16 +322,24 @@ impl Pass<'_> {
         let view = self.view;
         let focused =
             view.shown().rfind(|&at| view[at].focused && view[at].kind == "multiline" && !view[at].covered);
-        let Some(at) = focused.or_else(|| self.document()) else {
+        let drawn = view.with_role(Role::Canvas).find(|&at| view[at].focused && !view[at].covered);
+        let Some(at) = focused.or(drawn).or_else(|| self.document()) else {
             let what = format!("{} has no text area to write in. Name the field.", view.whereabouts());
             return self.wait().unwrap_or_else(|| self.fail(step, Code::TargetNotFound, what));
         };
-        let target = Some(view[at].target);
-        if caret != Caret::Here && self.progress.attempt.pressed.is_empty() {
-            self.progress.attempt.pressed.extend(target);
-            let keys = if caret == Caret::End { "Control+End" } else { "Control+Home" }.to_owned();
-            self.propose(Proposal::new(Action::Key { target, keys }, &step.text));
-            return Flow::Observe;
+        let keys = if caret == Caret::End { "Control+End" } else { "Control+Home" };
+        if let Some(flow) = self.key_aside(step, Some(at).filter(|_| caret != Caret::Here), keys) {
+            return flow;
+        }
+        if view[at].role == Role::Canvas {
+            if new_line && caret == Caret::Start {
+                self.progress
+                    .queue
+                    .insert(1, Step { command: Command::Key("Enter".into()), ..step.clone() }.into());
+            } else if let Some(flow) = self.key_aside(step, Some(at).filter(|_| new_line), "Enter") {
+                return flow;
+            }
+            return self.type_at_caret(step, None, template, ("", ""));
         }
         let text = &view[at].value;
         let breaks = match caret {
@@ -334,6 +397,13 @@ impl Pass<'_> {
         Some(Flow::Observe)
     }
 
+    fn may_be_a_drop_down(&self, field: &Phrase, value: &Template) -> bool {
+        let slots = slots::all(self.view);
+        let named = self.slots_named(&slots, &self.wanted(field), value).0;
+        let is_box = |slot: &usize| self.view[slots[*slot].first()].role == Role::Textbox;
+        field.written.contains(char::is_uppercase) && (named.is_empty() || !named.iter().all(is_box))
+    }
+
     /// "Select {name}" is a click, where a list or a tree has that name.
     fn select_listed(&mut self, step: &Step, value: &Template) -> Option<Flow> {
         if let Some(flow) = self.is_outdated.then_some(Flow::Observe).or_else(|| self.show_as_list(step)) {
@@ -368,11 +438,21 @@ impl Pass<'_> {
         if self.is_outdated {
             return None;
         }
+        if let Some(at) = self.spelled_out(step, target) {
+            return Some(self.press_node(step, at, manner, false, 0));
+        }
+        if target.label().is_empty() && mentions(&target.written, "menu button|menu icon") {
+            let target = Phrase::labelled(Template::text("hamburger"));
+            return Some(self.instead(step, Command::Press { target, manner, longer: Vec::new() }));
+        }
         let found = find(self.view, &self.wanted(target), Use::Press, &self.context());
         let is_described = (!target.written.contains(char::is_uppercase)
             || target.written.ends_with(" editor"))
             && self.means_document(&target.written);
-        if let Some(at) = self.document().filter(|_| is_described && manner == Manner::Click) {
+        let drawn = self.view.with_role(Role::Canvas).find(|&at| self.view[at].focused);
+        if let Some(at) =
+            drawn.or_else(|| self.document()).filter(|_| is_described && manner == Manner::Click)
+        {
             self.progress.has_acted = true;
             return Some(self.simply(step, Action::click(self.view[at].target)));
         }
@@ -421,6 +501,22 @@ impl Pass<'_> {
         })
     }
 
+    /// "Click In Document": a label that the step has letter for letter, and of which only a part was taken for one.
+    fn spelled_out(&self, step: &Step, target: &Phrase) -> Option<usize> {
+        let (view, label) = (self.view, target.label());
+        let words = step.text.split_once(' ')?.1.trim_start_matches("the ");
+        let is_it = |&at: &usize| {
+            let own = view[at].name.trim_end_matches(['.', '…']);
+            view[at].role.is_pressable()
+                && !view[at].covered
+                && own.len() > label.len()
+                && own.contains(&label)
+                && words.strip_prefix(own).is_some_and(|rest| listed("|.| button", rest))
+        };
+        let mut found = view.shown().filter(is_it);
+        found.next().filter(|_| found.next().is_none())
+    }
+
     /// "Double-click the cell, type {x} and press Enter" is one entry.
     fn edit_after_click(&mut self, cell: usize) -> Option<Flow> {
         let next = self.progress.queue.get(1)?.clone();
@@ -434,6 +530,9 @@ impl Pass<'_> {
 
     /// A window with no button for it is saved by its menu or its shortcut.
     fn save(&mut self, step: &Step) -> Option<Flow> {
+        if let Some(flow) = self.put_panel_away(step) {
+            return Some(flow);
+        }
         let view = self.view;
         let saves = |at: usize| {
             view[at].role == Role::Button
@@ -452,6 +551,10 @@ impl Pass<'_> {
         let words = plain(&wanted.label);
         if self.view.page.is_app() && mentions(&wanted.label, "window title|title bar|title of the window") {
             return Some(Sighting { text: self.view.page.title.clone(), at: None, score: 1.0 });
+        }
+        if self.view.page.is_app() && listed("status bar|status line|statusbar", &words.join(" ")) {
+            let at = self.view.with_role(Role::Message).next()?;
+            return Some(Sighting { text: self.view[at].name.clone(), at: Some(at), score: 1.0 });
         }
         let at = self.document()?;
         let text = &self.view[at].value;

@@ -131,6 +131,10 @@ impl Pass<'_> {
         {
             return None;
         }
+        // The next steps would work on whatever was open before.
+        if is_app && self.progress.has_acted && self.view.dialog().is_some_and(|own| self.complains(own)) {
+            return None;
+        }
         let notice = notice::in_the_way(self.view)?;
         let way_out = &self.view[notice.way_out];
         let is_the_steps_own = match &step.command {

@@ -198,7 +198,7 @@ impl Pass<'_> {
             let mut nodes: Vec<usize> =
                 (0..slots.len()).filter(|&slot| fits[slot] > 0.0).map(|slot| slots[slot].first()).collect();
             nodes.dedup();
-            find::confine(view, &mut nodes, wanted, &context);
+            find::confine_if_marked(view, &mut nodes, wanted, &context, |at| fit_at(at) >= EXACT);
             let top = nodes.iter().map(|&at| fit_at(at)).fold(0.0, f32::max);
             nodes.retain(|&at| fit_at(at) > top - 0.035);
             let is_free = |at: &usize| !self.progress.filled.contains(&view[*at].target);

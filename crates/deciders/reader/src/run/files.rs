@@ -36,7 +36,16 @@ impl Pass<'_> {
 
     pub fn in_picker(&mut self, step: &Step) -> Option<Flow> {
         let (dialog, _) = self.picker()?;
+        let saves = self.view[dialog].kind == SAVING;
         match &step.command {
+            Command::File { path, saves: false } if saves => Some(self.go_to_folder(step, path)),
+            Command::Set { value, field: Some(field), .. }
+                if saves
+                    && mentions(&field.written, "folder|directory")
+                    && !mentions(&field.written, "name") =>
+            {
+                Some(self.go_to_folder(step, value))
+            }
             Command::Set { value, field, .. } => {
                 let words = field.as_ref().map_or("name", |field| &field.written);
                 let is_the_file = mentions(
@@ -94,6 +103,21 @@ impl Pass<'_> {
         deeds.take(ahead).take_while(stays).any(|later| accepts(&later))
     }
 
+    /// In a picker that saves, a folder that is not listed goes in front of the file's name.
+    fn go_to_folder(&mut self, step: &Step, folder: &Template) -> Flow {
+        let Some((_, name)) = self.picker().filter(|_| !self.is_outdated) else { return Flow::Observe };
+        let value = self.value(folder);
+        if !value.to_string().contains(['/', '\\']) {
+            let target = Phrase::labelled(folder.clone());
+            return self.instead(step, Command::Press { target, manner: Manner::Visit, longer: Vec::new() });
+        }
+        let file = self.view[name].value.rsplit(['/', '\\']).next().unwrap_or_default();
+        let path = Template([folder.0.clone(), vec![Piece::Text(format!("/{file}"))]].concat());
+        self.progress.entries.clear();
+        let flow = self.put(step, &self.lone_slot(name), &path, Some(false));
+        flow.unwrap_or(Flow::Observe)
+    }
+
     /// Puts the file in the picker's box, and accepts it unless a later step does.
     fn name_file(&mut self, step: &Step, path: &Template) -> Flow {
         let Some((dialog, name)) = self.picker().filter(|_| !self.is_outdated) else { return Flow::Observe };
@@ -103,6 +127,11 @@ impl Pass<'_> {
             self.progress.queue.insert(1, accepting.into());
         }
         let had_entries = self.progress.has_entries;
+        let node = &self.view[name];
+        let is_bare = !self.value(path).to_string().contains(['/', '\\']);
+        let folder = node.value.rfind(['/', '\\']).map(|end| Piece::Text(node.value[..=end].to_owned()));
+        let folder = folder.filter(|_| saves && is_bare && self.progress.filled.contains(&node.target));
+        let path = &Template(folder.into_iter().chain(path.0.clone()).collect());
         let flow = self.put(step, &self.lone_slot(name), path, Some(false));
         // To name a file that is opened is to look for it.
         self.progress.has_entries = had_entries || saves;
@@ -158,7 +187,8 @@ impl Pass<'_> {
                 (false, Some("open")) => !mentions(view[at].label(), "recent|with|in|url|location"),
                 _ => false,
             };
-            is_called && view[at].role.is_pressable() && view[at].expanded.is_none() && !view[at].covered
+            let shows_a_list = view[at].expanded.is_some() || view[at].checked.is_some();
+            is_called && view[at].role.is_pressable() && !shows_a_list && !view[at].covered
         };
         let control = view
             .all()

@@ -2,6 +2,8 @@
 
 mod address;
 mod agreeing;
+mod calculators;
+mod closing;
 mod conditions;
 mod describing;
 mod desktop;
@@ -10,6 +12,7 @@ mod entering;
 mod files;
 mod forms;
 mod helped;
+mod last_resorts;
 mod loops;
 mod moving;
 mod pass;
@@ -21,6 +24,7 @@ mod reading;
 mod searching;
 mod seeking;
 mod sign_in;
+mod spreadsheets;
 mod tables;
 mod ticking;
 mod verdict;

@@ -7,6 +7,7 @@ use crate::ground::find::Context;
 use crate::ground::view::View;
 use crate::ground::wanted::Wanted;
 use crate::plan::{Command, Phrase, Step, Template};
+use crate::words::listed;
 use std::sync::Arc;
 use steadyhand_core::action::{Action, Proposal, Purpose, Source};
 use steadyhand_core::decider::{Decision, Turn};
@@ -141,6 +142,7 @@ impl Pass<'_> {
         if let Some(flow) = self
             .unanswered_prompt(&end)
             .or_else(|| self.unanswered_dialog(&end))
+            .or_else(|| self.loose_end(&end))
             .or_else(|| self.sign_in_if_in_the_way(&end))
         {
             return flow;
@@ -177,7 +179,16 @@ impl Pass<'_> {
         self.progress.has_acted |= proposal.purpose != Purpose::SignIn;
         self.progress.entries.clear();
         self.progress.has_submitted |= proposal.purpose.submits();
+        let name = match &proposal.action {
+            Action::Key { keys, .. } => keys,
+            action => {
+                action.target().and_then(|own| self.view.page.node(own)).map_or("", |node| node.label())
+            }
+        };
         self.progress.last_press = Some(Pressed {
+            saves: listed("Control+s|Save", name) && proposal.purpose.submits(),
+            moves_caret: matches!(proposal.action, Action::Key { .. })
+                && listed("Home|End|ArrowLeft|ArrowRight", name.trim_start_matches("Control+")),
             document: self.view.page.document,
             seen: Arc::new(self.view.shown().map(|at| self.view[at].target).collect()),
             purpose: proposal.purpose,

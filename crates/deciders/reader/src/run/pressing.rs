@@ -75,6 +75,9 @@ impl Pass<'_> {
                 }
                 self.press_node(step, at, manner, is_record, 0)
             }
+            Found::Nothing if self.view.page.is_app() && listed("Quit|Exit", &target.label()) => {
+                self.wait_if_busy().or_else(|| self.widen()).unwrap_or_else(|| self.close_window(step))
+            }
             _ if self.only_tidies() => {
                 self.wait_if_busy().or_else(|| self.widen()).unwrap_or_else(|| self.done())
             }
@@ -166,7 +169,10 @@ impl Pass<'_> {
         let node = &self.view[at];
         if matches!(node.role, Role::Checkbox | Role::Radio) && manner == Manner::Click && !node.concealed {
             self.progress.queue.drain(1..=absorbs);
-            return self.tick_node(step, at, true);
+            let clears = self.view.page.is_app()
+                && node.checked == Some(true)
+                && mentions(&step.text, "turn it off|switch it off|to turn off|untick|uncheck|to clear it");
+            return self.tick_node(step, at, !clears);
         }
         if node.role.is_field()
             && matches!(manner, Manner::Click | Manner::Visit)

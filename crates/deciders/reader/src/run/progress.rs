@@ -83,6 +83,10 @@ pub(super) struct Pressed {
     pub seen: Arc<HashSet<Target>>,
     pub purpose: Purpose,
     pub was_last_submit: bool,
+    /// It saves an app's document.
+    pub saves: bool,
+    /// It only moves the caret.
+    pub moves_caret: bool,
 }
 
 impl Progress {

@@ -44,7 +44,7 @@ impl Pass<'_> {
     /// The purpose of pressing a node, or a key where there is none, and whether it is the last to submit.
     /// `is_record` is for a link that bears the row's own value.
     pub fn purpose(&self, node: Option<&Node>, intent: Intent, is_record: bool) -> (Purpose, bool) {
-        if self.job.verifying {
+        if self.job.verifying || self.keypad().is_some() {
             return (Purpose::Browse, false);
         }
         let ahead = self.ahead();
@@ -124,6 +124,15 @@ impl Pass<'_> {
                 && !crate::words::mentions(node.label(), "save|delete|approve|add|create") =>
             {
                 Intent::Look
+            }
+            // "Replace" or "Overwrite", in answer to an app's question, goes on with what raised it.
+            Intent::Unknown
+                if self.view.page.is_app()
+                    && node.role == Role::Button
+                    && node.label() != "No"
+                    && self.view.dialog().is_some_and(|dialog| self.asks(dialog)) =>
+            {
+                Intent::Advance
             }
             Intent::Unknown => command.intent().unwrap_or(Intent::Unknown),
             own => own,

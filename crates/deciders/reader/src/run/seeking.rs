@@ -33,7 +33,7 @@ impl Pass<'_> {
         {
             return flow;
         }
-        if let Some(flow) = self.unanswered_dialog(step) {
+        if let Some(flow) = self.unanswered_dialog(step).or_else(|| self.last_resort(step, readings)) {
             return flow;
         }
         let wanted = readings.last().cloned().unwrap_or_default();
@@ -161,7 +161,7 @@ impl Pass<'_> {
         }
         let is_harmless = |&at: &usize| {
             intent::of(view[at].label()) != Intent::Decide
-                || view.page.is_app() && view[at].role == Role::MenuItem
+                || view.page.is_app() && matches!(view[at].role, Role::MenuItem | Role::Tab)
         };
         if let Some(opener) = find::openers(view, at)
             .into_iter()
@@ -172,6 +172,7 @@ impl Pass<'_> {
         }
         // A menu with no sign of being one opens under the pointer.
         let above = view.shown().rfind(|&before| before < at && view[before].role.is_pressable());
+        let above = above.filter(|_| !view.page.is_app());
         if let Some(above) = above.filter(|at| !self.progress.attempt.pressed.contains(&view[*at].target)) {
             self.progress.attempt.pressed.push(view[above].target);
             let aim = steadyhand_core::action::Aim::Element(view[above].target);

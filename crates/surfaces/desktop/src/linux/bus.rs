@@ -4,7 +4,7 @@ use super::session::Session;
 use super::tree::Known;
 use super::unavailable;
 use crate::desk::Ask;
-use atspi::zbus::zvariant::{DynamicDeserialize, DynamicType, OwnedObjectPath, OwnedValue, Value};
+use atspi::zbus::zvariant::{DynamicDeserialize, DynamicType, OwnedObjectPath, OwnedValue, Structure, Value};
 use atspi::zbus::{self, Connection, MessageStream, connection::Builder};
 use atspi::{Role, State};
 use futures_util::StreamExt;
@@ -53,6 +53,7 @@ pub struct Bus {
     watched: Arc<Mutex<HashMap<u32, Object>>>,
     /// The objects whose state changed last.
     stirred: Arc<Mutex<VecDeque<Object>>>,
+    focused: Arc<Mutex<Option<Object>>>,
     listener: JoinHandle<()>,
 }
 
@@ -64,6 +65,13 @@ impl Drop for Bus {
 
 fn object(name: &str, path: &str) -> Option<Object> {
     Some((name.to_owned(), path.try_into().ok()?))
+}
+
+fn takes_focus(change: &zbus::Message) -> bool {
+    let body = change.body();
+    body.deserialize::<Structure>().is_ok_and(
+        |parts| matches!(parts.fields(), [Value::Str(state), Value::I32(1), ..] if state.as_str() == "focused"),
+    )
 }
 
 /// `wake` tells the apps that are running already that somebody is listening.
@@ -113,7 +121,8 @@ impl Bus {
         let mut events = MessageStream::for_match_rule("type='signal'", &connection, Some(4096)).await?;
         let watched = Arc::<Mutex<HashMap<u32, Object>>>::default();
         let stirred = Arc::<Mutex<VecDeque<Object>>>::default();
-        let (apps, latest) = (watched.clone(), stirred.clone());
+        let focused = Arc::<Mutex<Option<Object>>>::default();
+        let (apps, latest, focus) = (watched.clone(), stirred.clone(), focused.clone());
         let listener = tokio::spawn(async move {
             while let Some(Ok(event)) = events.next().await {
                 let header = event.header();
@@ -125,6 +134,9 @@ impl Bus {
                         && let Some((sender, path)) = header.sender().zip(header.path())
                         && let Some(source) = object(sender.as_str(), path.as_str())
                     {
+                        if takes_focus(&event) {
+                            *focus.lock() = Some(source.clone());
+                        }
                         let mut latest = latest.lock();
                         latest.retain(|other| *other != source);
                         latest.push_front(source);
@@ -134,7 +146,7 @@ impl Bus {
                 }
             }
         });
-        Ok(Self { connection, known: Mutex::default(), watched, stirred, listener })
+        Ok(Self { connection, known: Mutex::default(), watched, stirred, focused, listener })
     }
 
     /// `None` if the object has gone, or has no such method.
@@ -222,6 +234,10 @@ impl Bus {
             (opener != Some(Role::MenuItem)).then_some(menu)
         };
         join_all(stirred.into_iter().map(if_loose)).await.into_iter().flatten().collect()
+    }
+
+    pub fn last_focused(&self) -> Option<Object> {
+        self.focused.lock().clone()
     }
 
     pub async fn chosen(&self, combo: &Object) -> Option<String> {

@@ -5,6 +5,7 @@ mod display;
 mod keyboard;
 mod processes;
 mod session;
+mod strays;
 mod tables;
 mod tree;
 
@@ -145,6 +146,19 @@ impl Desk for Linux {
 
     async fn exit_of(&self, process: u32) -> Option<bool> {
         self.launched.lock().get_mut(&process)?.try_wait().ok()?.map(|status| status.success())
+    }
+
+    async fn is_working(&self, process: u32) -> bool {
+        processes::is_working(process)
+    }
+
+    async fn bytes_written(&self, process: u32) -> Option<u64> {
+        processes::bytes_written(process)
+    }
+
+    async fn ask_to_close(&self, window: &Window) -> Result<bool> {
+        let id = window.id;
+        self.on_display(move |display| display.ask_to_close(id)).await
     }
 
     async fn names_of(&self, process: u32) -> Vec<String> {

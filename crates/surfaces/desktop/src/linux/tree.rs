@@ -26,6 +26,7 @@ struct Facts {
     role: Role,
     help: String,
     label: Option<Object>,
+    toggles: bool,
     setting: Setting,
 }
 
@@ -33,6 +34,8 @@ struct Facts {
 pub struct Known {
     ids: HashMap<Object, u64>,
     facts: HashMap<u64, Facts>,
+    /// For an item that several menus share: the menu that showed it last, and where.
+    shared: HashMap<Object, (Object, Rect)>,
     issued: u64,
 }
 
@@ -85,6 +88,10 @@ pub struct Branch {
 }
 
 impl Branch {
+    fn is_blank(&self) -> bool {
+        self.element.kind == Kind::Pane && self.children.iter().all(Self::is_blank)
+    }
+
     fn flatten(self, parent: Option<usize>, elements: &mut Vec<Element>) {
         let own = Some(elements.len());
         elements.push(Element { parent, ..self.element });
@@ -147,7 +154,9 @@ impl Bus {
             return Some((id, facts.clone()));
         }
         let role = self.role(object).await?;
-        let mut facts = Facts { object: object.clone(), role, help: String::new(), label: None, setting };
+        let toggles = role == Role::TableCell && self.toggles(object).await;
+        let mut facts =
+            Facts { object: object.clone(), role, help: String::new(), label: None, toggles, setting };
         let kind = kind_of(role, setting.parent).unwrap_or_default();
         if is_field(kind) || matches!(kind, Kind::Button | Kind::Radio | Kind::Tab) {
             let relations = self.call::<Vec<(u32, Vec<Object>)>>(object, ACCESSIBLE, "GetRelationSet", &());
@@ -155,6 +164,9 @@ impl Bus {
             let labels = relations.into_iter().flatten().filter(|(kind, _)| *kind == LABELLED_BY);
             (facts.help, facts.label) =
                 (help.unwrap_or_default(), labels.flat_map(|(_, labels)| labels).next());
+        }
+        if kind == Kind::Edit && facts.help.is_empty() {
+            facts.help = self.placeholder(object).await.unwrap_or_default();
         }
         self.known.lock().facts.insert(id, facts.clone());
         Some((id, facts))
@@ -196,15 +208,26 @@ impl Bus {
         let place = async { if setting.is_hidden { None } else { self.extents(object).await } };
         let options =
             async { if kind == Kind::Combo { self.choices(object, most_choices).await } else { Vec::new() } };
-        let (name, place, mut value, options) = join!(name, place, self.value(object, kind), options);
-        let place = place.map(|rect| setting.on_screen(rect));
+        let (mut name, place, mut value, options) = join!(name, place, self.value(object, kind), options);
+        let shared = self.shared_place(object, *setting).await;
+        // GTK gives all switches one name and one description.
+        let is_switch = *role == Role::ToggleButton && name == "Switch";
+        let help = if is_switch && facts.help.starts_with("Switches") { "" } else { &facts.help };
+        if is_switch {
+            name.clear();
+        }
+        let stays_down = kind == Kind::Checkbox
+            && !is_switch
+            && (*role == Role::ToggleButton || setting.parent == Role::ToolBar)
+            && !(name.is_empty() && help.is_empty());
+        let place = shared.or(place).map(|rect| setting.on_screen(rect));
         // Qt parks the panels that are behind others off the screen.
         let is_parked =
             setting.parent == Role::Frame && place.is_some_and(|rect| right(rect) <= 0 && bottom(rect) <= 0);
         if is_parked {
             return None;
         }
-        let is_shown = setting.shows(states);
+        let is_shown = setting.shows(states) || shared.is_some();
         // GTK calls a viewport itself off the screen, once it is scrolled far enough.
         let is_scrolled_away = setting.is_record
             || *role == Role::Viewport
@@ -221,15 +244,16 @@ impl Bus {
         }
         let can_be_ticked = matches!(kind, Kind::Checkbox | Kind::Radio)
             || matches!(role, Role::CheckMenuItem | Role::RadioMenuItem)
+            || facts.toggles
             || states.has(State::Checkable)
             || states.has(State::Checked);
         let is_in_popup = matches!(setting.parent, Role::Menu | Role::PopupMenu);
         Some(Element {
             id,
-            kind,
+            kind: if stays_down { Kind::Button } else { kind },
             name: if kind == Kind::Combo { String::new() } else { name },
             labelled_by: facts.label.as_ref().map(|label| self.known.lock().id(label)),
-            help: facts.help.clone(),
+            help: help.to_owned(),
             automation_id: if *role == Role::FileChooser { FILE_PICKER.to_owned() } else { String::new() },
             rect: place
                 .filter(|_| is_shown)
@@ -239,7 +263,7 @@ impl Bus {
             selected: states.has(State::Selected) || kind == Kind::Tab && states.has(State::Focused),
             disabled: !states.has(State::Enabled) && !states.has(State::Sensitive) && kind != Kind::ListItem,
             editable: states.has(State::Editable) && !states.has(State::ReadOnly),
-            multiline: states.has(State::MultiLine),
+            multiline: states.has(State::MultiLine) && setting.parent != Role::TableCell,
             unsaved: false,
             password: is_password,
             focused: states.has(State::Focused),
@@ -249,6 +273,25 @@ impl Bus {
             value,
             options,
         })
+    }
+
+    async fn shared_place(&self, item: &Object, setting: Setting) -> Option<Rect> {
+        let known = self.known.lock().shared.get(item).cloned();
+        let (menu, place) = known.filter(|_| !setting.is_hidden)?;
+        self.states(&menu).await?.has(State::Showing).then_some(place)
+    }
+
+    /// Notes where an open menu shows the items that do not know it.
+    async fn place_shared_items(&self, menu: &Object) {
+        let items = self.children(menu).await;
+        let states = join_all(items.iter().map(|item| self.states(item))).await;
+        let is_unseen = |states: &Option<States>| states.is_some_and(|own| !own.has(State::Showing));
+        let unseen: Vec<&Object> =
+            items.iter().zip(&states).filter(|(_, states)| is_unseen(states)).map(|(item, _)| item).collect();
+        if !unseen.is_empty() {
+            let places = self.shared_items(menu).await.into_iter().filter(|(item, _)| unseen.contains(&item));
+            self.known.lock().shared.extend(places.map(|(item, place)| (item, (menu.clone(), place))));
+        }
     }
 
     pub async fn element(&self, id: u64) -> Option<Element> {
@@ -325,6 +368,10 @@ impl Bus {
         };
         let walk = Walk { bus: self, wants_hidden, visited: AtomicUsize::new(0) };
         walk.read(&top, setting).await.into_iter().for_each(|top| top.flatten(None, &mut elements));
+        if window.kind != WindowKind::Popup && !elements.iter().any(|own| own.focused && is_field(own.kind)) {
+            let editor = walk.loose_editor(&top, setting).await;
+            editor.into_iter().for_each(|editor| editor.flatten(None, &mut elements));
+        }
         elements
     }
 }
@@ -349,6 +396,7 @@ impl Walk<'_> {
             || matches!(setting.parent, Menu | PopupMenu | MenuItem | PageTab | LayeredPane);
         let is_wanted = is_shown
             || setting.is_record
+            || setting.parent == PopupMenu && bus.shared_place(object, setting).await.is_some()
             || if may_open { self.wants_hidden } else { states.has(State::Visible) };
         if !is_wanted
             || setting.depth > DEEPEST
@@ -360,6 +408,9 @@ impl Walk<'_> {
         let mut element = bus.describe(id, &facts, states, MOST_CHOICES_AT_A_GLANCE).await?;
         if element.hidden && !may_open {
             return None;
+        }
+        if facts.role == PopupMenu && !element.hidden {
+            bus.place_shared_items(object).await;
         }
         let frames = !matches!(element.kind, Kind::Tab | Kind::TabList | Kind::MenuBar | Kind::Cell);
         let inner = Setting {
@@ -384,7 +435,12 @@ impl Walk<'_> {
             Kind::Table if let Some(rows) = self.table(object, inner).await => rows,
             _ => self.children(object, states.has(State::ManagesDescendants) || inner.is_record, inner).await,
         };
-        if setting.parent == DirectoryPane && element.kind == Kind::Pane && children.is_empty() {
+        let is_drawn = setting.parent == DirectoryPane && children.is_empty()
+            || element.focused
+                && element.name.is_empty()
+                && setting.depth > 0
+                && children.iter().all(Branch::is_blank);
+        if element.kind == Kind::Pane && is_drawn {
             element.kind = Kind::Canvas;
         }
         let has_menu = element.kind == Kind::MenuItem

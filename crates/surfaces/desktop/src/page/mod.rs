@@ -2,17 +2,19 @@
 
 mod fields;
 mod grids;
+mod spreadsheets;
 mod tree;
 
 use crate::desk::{Element, FILE_PICKER, Kind, Window, WindowKind};
 use crate::geometry::within;
+pub use spreadsheets::FORMULA_BAR;
 use std::collections::{HashMap, HashSet};
 use steadyhand_core::page::{NOTICE, Node, OPENING, Rect, Role, SAVING, Target, Tone};
 pub use tree::tidy;
-use tree::{Tree, takes_a_value};
+use tree::{Tree, takes_a_value, without_shortcut};
 
 /// Apart from a browser's targets, and small enough for any reader of JSON.
-const FIRST_TARGET: u64 = 1 << 48;
+pub const FIRST_TARGET: u64 = 1 << 48;
 const MOST_TARGETS: usize = 100_000;
 
 /// What a node stands for.
@@ -72,6 +74,8 @@ pub struct Builder<'a> {
     pub places: HashMap<Target, Place>,
     /// A menu may be in its own window's tree and in its owner's.
     met: HashSet<u64>,
+    /// An item may be in a closed menu and in an open one.
+    in_sight: HashSet<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -114,14 +118,20 @@ fn sort_of(tree: &Tree, window: &Window) -> (&'static str, Option<Option<Tone>>)
         () => {
             let is_error = says(&window.title, &["error"]) || has(Kind::Image, &["error"]);
             let has_one_way_out = shown().filter(|element| element.kind == Kind::Button).count() == 1;
-            (if has_one_way_out { NOTICE } else { "" }, Some(is_error.then_some(Tone::Error)))
+            let is_done = has(Kind::Label, &["replaced", "exported", "extracted", "finished", "written"])
+                && !has(Kind::Label, &["no ", "not ", "nothing", "n't", "?", "fail", "error", "unable"])
+                && shown().all(|element| !element.name.split(' ').any(|word| word == "0"));
+            let tone = is_error.then_some(Tone::Error).or(is_done.then_some(Tone::Success));
+            (if has_one_way_out { NOTICE } else { "" }, Some(tone))
         }
     }
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(targets: &'a mut Targets, screen: Rect) -> Self {
-        Self { targets, screen, nodes: Vec::new(), places: HashMap::new(), met: HashSet::new() }
+    pub fn new(targets: &'a mut Targets, screen: Rect, trees: &[Vec<Element>]) -> Self {
+        let is_open = |own: &&Element| own.kind == Kind::MenuItem && !own.hidden;
+        let in_sight = trees.iter().flatten().filter(is_open).map(|item| item.id).collect();
+        Self { targets, screen, nodes: Vec::new(), places: HashMap::new(), met: HashSet::new(), in_sight }
     }
 
     /// `look` tells one picture of a window that has no tree from another.
@@ -155,6 +165,7 @@ impl<'a> Builder<'a> {
         if is_picker {
             self.finish_picker(first, setting);
         }
+        self.name_sheet_boxes(first);
         let is_out_of_sight =
             |&at: &usize| takes_a_value(&elements[at]) && elements[at].rect.is_none() && !elements[at].hidden;
         let is_pane = |&above: &usize| elements[above].rect.is_some_and(|rect| rect.height > 60);
@@ -191,17 +202,18 @@ impl<'a> Builder<'a> {
 
     fn push_element(&mut self, at: usize, role: Role, name: String, setting: Setting) -> usize {
         let element = &setting.tree.elements[at];
-        let others = [tidy(&element.help), element.automation_id.clone()];
+        let others = match role {
+            Role::Cell | Role::ListItem => vec![setting.tree.headline(at)],
+            _ if role.is_text() => Vec::new(),
+            _ => vec![without_shortcut(&element.help), element.automation_id.clone(), setting.tree.icon(at)],
+        };
         let node = Node {
             kind: match role {
                 Role::Button if element.is_default => "submit".into(),
                 Role::Button if name.is_empty() => "icon".into(),
                 _ => String::new(),
             },
-            aliases: others
-                .into_iter()
-                .filter(|other| !other.is_empty() && *other != name && !role.is_text())
-                .collect(),
+            aliases: others.into_iter().filter(|other| !other.is_empty() && *other != name).collect(),
             checked: element.checked.filter(|_| !role.is_text()),
             expanded: element.expanded,
             selected: element.selected,
@@ -253,7 +265,7 @@ impl<'a> Builder<'a> {
     fn add(&mut self, at: usize, setting: Setting) {
         let tree = setting.tree;
         let element = &tree.elements[at];
-        if !self.met.insert(element.id) {
+        if element.hidden && self.in_sight.contains(&element.id) || !self.met.insert(element.id) {
             return;
         }
         let name = tidy(&element.name);
@@ -264,7 +276,13 @@ impl<'a> Builder<'a> {
             Kind::Image => {}
             Kind::Canvas if element.rect.is_none_or(|rect| rect.width < 80 || rect.height < 60) => {}
             Kind::Canvas => _ = self.push_element(at, Role::Canvas, name, setting),
-            Kind::Button => _ = self.push_element(at, Role::Button, tree.text(at), setting),
+            Kind::Button => {
+                self.push_element(at, Role::Button, tree.text(at), setting);
+                // In GTK, what unfolds a section also holds it.
+                if element.expanded == Some(true) {
+                    self.add_children(at, setting);
+                }
+            }
             Kind::Link => _ = self.push_element(at, Role::Link, tree.text(at), setting),
             Kind::Checkbox | Kind::Radio | Kind::Edit | Kind::Spinner | Kind::Slider | Kind::Combo => {
                 self.add_field(at, setting);

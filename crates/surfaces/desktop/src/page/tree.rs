@@ -26,6 +26,16 @@ pub fn tidy(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// "Save" for the tooltip "Save (Ctrl+S)".
+pub fn without_shortcut(help: &str) -> String {
+    let is_shortcut = |keys: &str| ["Ctrl+", "Alt+", "Shift+"].iter().any(|key| keys.starts_with(key));
+    let help = tidy(help);
+    help.rsplit_once(['(', '['])
+        .filter(|(_, keys)| is_shortcut(keys))
+        .map_or(&*help, |(own, _)| own.trim())
+        .into()
+}
+
 pub fn takes_a_value(element: &Element) -> bool {
     matches!(element.kind, Kind::Edit | Kind::Spinner | Kind::Slider | Kind::Combo)
 }
@@ -89,6 +99,24 @@ impl<'a> Tree<'a> {
             }
         }
         parts.join(" ")
+    }
+
+    /// What a button's picture is called: "list add" for `list-add-symbolic`.
+    pub fn icon(&self, at: usize) -> String {
+        let is_button = matches!(self.elements[at].kind, Kind::Button | Kind::Checkbox | Kind::Radio);
+        let image = is_button.then(|| self.find_inside(at, Kind::Image)).flatten();
+        let name = image.map_or("", |image| &self.elements[image].name);
+        name.trim_end_matches("-symbolic").trim_start_matches("gtk-").replace('-', " ")
+    }
+
+    /// What a row is called: its first line, without a count such as "(3)".
+    pub fn headline(&self, at: usize) -> String {
+        let words = self.subtree(at).into_iter().map(|inner| &self.elements[inner]);
+        let first =
+            words.filter(|own| own.kind != Kind::Image).find_map(|own| own.name.trim().lines().next());
+        let line = tidy(first.unwrap_or_default());
+        let counted = line.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
+        counted.filter(|(_, count)| count.parse::<u32>().is_ok()).map_or(&*line, |(own, _)| own.trim()).into()
     }
 
     /// With whether it stands above the field.
