@@ -3,6 +3,7 @@
 use super::view::View;
 use super::wanted::Wanted;
 use crate::words::listed;
+use steadyhand_core::page::Role;
 use steadyhand_core::value::fold;
 
 /// What may stand just ahead of a label, and just after it, without being part of a longer one.
@@ -16,10 +17,20 @@ pub(crate) fn without_filler(view: &View, readings: &[Wanted]) -> Vec<Wanted> {
     if readings.iter().any(Wanted::seeks_record) {
         return Vec::new();
     }
-    let labels: Vec<&str> =
-        view.all().filter(|&at| view[at].role.is_pressable()).map(|at| view[at].label()).collect();
+    let is_app = view.page.is_app();
+    let is_open_menu = |at: usize| is_app && view[at].role == Role::MenuItem && view[at].expanded == Some(true);
+    let can_be_pressed = |&at: &usize| {
+        view[at].role.is_pressable() && !is_open_menu(at)
+            || is_app && matches!(view[at].role, Role::Cell | Role::ListItem) && !view[at].covered
+    };
+    let label_of = |at: usize| if is_app { view[at].label().trim_end_matches(['.', '…']) } else { view[at].label() };
+    let labels: Vec<&str> = view.all().filter(can_be_pressed).map(label_of).collect();
     let narrowed = |wanted: &Wanted| {
-        let said = words(&wanted.label);
+        let mut said = words(&wanted.label);
+        // "Edit Duplicate", with the Edit menu open.
+        if said.len() > 1 && view.all().any(|at| is_open_menu(at) && view[at].name == said[0]) {
+            said.remove(0);
+        }
         let mut held: Vec<(&str, std::ops::Range<usize>)> = labels
             .iter()
             .filter_map(|label| {

@@ -25,7 +25,12 @@ impl Pass<'_> {
             let is_last = is_last.is_none_or(|next| matches!(next.command, Command::Open(_)));
             let is_extra = view.page.tabs.len() > 1 && mentions(&step.text, "window|dialog|it");
             let closes = !is_tab && (is_extra || is_last && step.command == Command::CloseTab);
-            return closes.then(|| self.close_window(step));
+            // It has closed by itself, and a toolbar's Close is the document's.
+            let has_gone = !is_tab && mentions(&step.text, "window|dialog|it|box");
+            return match closes {
+                true => Some(self.close_window(step)),
+                false => has_gone.then(|| self.wait_if_busy().unwrap_or_else(|| self.done())),
+            };
         };
         let is_close = |&at: &usize| {
             view[at].role == Role::Button && !view[at].concealed && listed("Close|Done", view[at].label())

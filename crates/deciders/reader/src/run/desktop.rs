@@ -6,7 +6,7 @@ use crate::ground::labelled::Sighting;
 use crate::ground::slots::{self, Shape, Slot};
 use crate::ground::wanted::{Area, Wanted};
 use crate::ground::{bind, records};
-use crate::plan::{Caret, Command, Manner, Phrase, Step, Tab, Template, Way};
+use crate::plan::{Caret, Command, Manner, Phrase, Reading, Step, Tab, Template, Way};
 use crate::words::{listed, mentions, plain};
 use steadyhand_core::action::{Action, Proposal, Purpose, Source};
 use steadyhand_core::page::{DOCUMENT, Node, Role};
@@ -446,6 +446,9 @@ impl Pass<'_> {
             return Some(self.instead(step, Command::Press { target, manner, longer: Vec::new() }));
         }
         let found = find(self.view, &self.wanted(target), Use::Press, &self.context());
+        if found == Found::Nothing && let Some(target) = self.either_name(target) {
+            return Some(self.instead(step, Command::Press { target, manner, longer: Vec::new() }));
+        }
         let is_described = (!target.written.contains(char::is_uppercase)
             || target.written.ends_with(" editor"))
             && self.means_document(&target.written);
@@ -499,6 +502,21 @@ impl Pass<'_> {
                 Command::Press { target: target.clone(), manner: Manner::Double, longer: Vec::new() },
             )
         })
+    }
+
+    /// "+ (Add)" gives two names for one control. This is the phrase with the one that the window has.
+    fn either_name(&self, target: &Phrase) -> Option<Phrase> {
+        let (reading, label) = (target.plainest()?, target.label());
+        let (outer, inner) = label.strip_suffix(')')?.split_once(" (").filter(|_| !label.contains('{'))?;
+        let called = |name: &str| Phrase {
+            written: name.to_owned(),
+            readings: vec![Reading { label: Template::text(name), ..reading.clone() }],
+        };
+        let is_there = |phrase: &Phrase| {
+            let found = find(self.view, &self.wanted(phrase), Use::Press, &self.context());
+            matches!(found, Found::One { score: 0.85.., .. })
+        };
+        [outer, inner].map(called).into_iter().find(is_there)
     }
 
     /// "Click In Document": a label that the step has letter for letter, and of which only a part was taken for one.

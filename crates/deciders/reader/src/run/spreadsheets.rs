@@ -1,6 +1,7 @@
 //! Works a spreadsheet's cells by their addresses, through its Name Box and Formula Bar.
 
 use super::pass::{Flow, Pass};
+use crate::ground::find::{EXACT, Found, Use, find};
 use crate::ground::labelled::Sighting;
 use crate::plan::{Command, Manner, Phrase, Step, Template, Way};
 use crate::words::listed;
@@ -43,15 +44,31 @@ fn address_in(text: &str) -> Option<String> {
     })
 }
 
+fn only_cell_in(text: &str) -> Option<String> {
+    let words = text.split([' ', ',', '.', '(', ')', '"']);
+    let mut cells = words.filter(|word| word.split(':').all(is_cell) && !word.contains(char::is_lowercase));
+    cells.next().filter(|_| cells.next().is_none()).map(str::to_owned)
+}
+
 impl Pass<'_> {
     fn sheet_box(&self, name: &str) -> Option<usize> {
         self.view.shown().find(|&at| self.view[at].role.is_field() && self.view[at].name == name)
     }
 
-    fn address(&self, phrase: &Phrase) -> Option<String> {
-        self.wanted(phrase)
-            .iter()
-            .find_map(|wanted| address_in(&wanted.label).filter(|_| wanted.areas.is_empty()))
+    /// Among other words, an address counts if it is the only one: "the Total in B4".
+    fn address(&self, step: &Step, phrase: &Phrase) -> Option<String> {
+        let readings = self.wanted(phrase);
+        let is_control = |at: usize| self.view[at].role.is_pressable() && !self.view[at].concealed;
+        if matches!(find(self.view, &readings, Use::Press, &self.context()), Found::One { at, score: EXACT.. } if is_control(at)) {
+            return None;
+        }
+        // "B4 has the total. Note it down."
+        let remarks = self.job.steps.iter().filter(|other| {
+            matches!(step.command, Command::Read { .. }) && other.line == step.line && other.command == Command::Remark
+        });
+        let mut texts = [&phrase.written].into_iter().chain(remarks.map(|remark| &remark.text));
+        let plain = readings.iter().find_map(|wanted| address_in(&wanted.label).filter(|_| wanted.areas.is_empty()));
+        plain.or_else(|| texts.find_map(|text| only_cell_in(text)))
     }
 
     pub fn in_sheet(&mut self, step: &Step) -> Option<Flow> {
@@ -59,7 +76,7 @@ impl Pass<'_> {
         let address = match &step.command {
             Command::Press { target, manner: Manner::Click | Manner::Visit | Manner::Double, .. }
             | Command::Set { field: Some(target), .. }
-            | Command::Read { what: target, .. } => self.address(target),
+            | Command::Read { what: target, .. } => self.address(step, target),
             Command::Set { value, field: None, way: Way::Choose }
             | Command::File { path: value, saves: false } => address_in(&self.value(value).to_string()),
             _ => None,
@@ -100,9 +117,9 @@ impl Pass<'_> {
     }
 
     /// What the cell that `in_sheet` went to holds. A formula's result shows only as the sum of what is selected.
-    pub fn cell_text(&self, what: &Phrase) -> Option<Sighting> {
-        self.address(what).filter(|address| !address.contains(':'))?;
-        let bar = self.sheet_box("Formula Bar")?;
+    pub fn cell_text(&self, step: &Step, what: &Phrase) -> Option<Sighting> {
+        let (name_box, bar) = self.sheet_box("Name Box").zip(self.sheet_box("Formula Bar"))?;
+        self.address(step, what).filter(|address| *address == self.view[name_box].value)?;
         let sum_in = |text: &str| {
             let rest = text.split_once("Sum")?.1.trim_start().strip_prefix(['=', ':'])?;
             Some(rest.split(';').next()?.trim().to_owned())
