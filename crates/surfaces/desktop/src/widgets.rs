@@ -6,12 +6,14 @@ use crate::page::{Place, tidy};
 use crate::scene::front;
 use crate::surface::Desktop;
 use std::path::Path;
+use std::time::Duration;
 use steadyhand_core::action::{Entry, Press};
 use steadyhand_core::page::{Node, PATH, Role};
 use steadyhand_core::value::{FieldHints, Value, pick_option, quoted, shows, spell};
 use steadyhand_core::{Code, Problem, Result};
 
 const SELECT_ALL: [Key; 2] = [Key::Control, Key::Character('a')];
+const TYPING_PAUSE: Duration = Duration::from_millis(600);
 const MOST_CHOICES: usize = 1000;
 
 pub struct Widget<'a> {
@@ -290,6 +292,11 @@ impl Widget<'_> {
                 break;
             }
         }
+        // A list is narrowed only once the typing has paused.
+        let label = self.node.label().to_lowercase();
+        if ["search", "filter"].iter().any(|word| label.contains(word)) && !label.ends_with(" for") {
+            desktop.settle_for(TYPING_PAUSE).await?;
+        }
         if self.node.kind != PATH {
             desktop.close_popups(self.place.window).await?;
         }
@@ -426,7 +433,15 @@ impl Widget<'_> {
             if text.contains(char::is_control) {
                 return Err(self.refusal("would take a line break or a tab for a command"));
             }
-            return desktop.type_text(window, None, &text, false).await;
+            // A calculator's key stays down for a moment, and misses a second press in that time.
+            let characters: Vec<char> = text.chars().collect();
+            for (at, run) in characters.chunk_by(|one, next| one != next || !one.is_numeric()).enumerate() {
+                if at > 0 {
+                    desktop.settle_for(TYPING_PAUSE / 3).await?;
+                }
+                desktop.type_text(window, None, &String::from_iter(run), false).await?;
+            }
+            return Ok(());
         };
         let text = if seen.multiline { text } else { text.replace(char::is_control, " ") };
         desktop.focus_on(self.place, seen).await?;

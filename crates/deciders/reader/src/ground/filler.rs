@@ -18,12 +18,14 @@ pub(crate) fn without_filler(view: &View, readings: &[Wanted]) -> Vec<Wanted> {
         return Vec::new();
     }
     let is_app = view.page.is_app();
-    let is_open_menu = |at: usize| is_app && view[at].role == Role::MenuItem && view[at].expanded == Some(true);
+    let is_open_menu =
+        |at: usize| is_app && view[at].role == Role::MenuItem && view[at].expanded == Some(true);
     let can_be_pressed = |&at: &usize| {
         view[at].role.is_pressable() && !is_open_menu(at)
             || is_app && matches!(view[at].role, Role::Cell | Role::ListItem) && !view[at].covered
     };
-    let label_of = |at: usize| if is_app { view[at].label().trim_end_matches(['.', '…']) } else { view[at].label() };
+    let label_of =
+        |at: usize| if is_app { view[at].label().trim_end_matches(['.', '…']) } else { view[at].label() };
     let labels: Vec<&str> = view.all().filter(can_be_pressed).map(label_of).collect();
     let narrowed = |wanted: &Wanted| {
         let mut said = words(&wanted.label);

@@ -13,6 +13,7 @@ use steadyhand_core::page::{DOCUMENT, Node, Role};
 use steadyhand_core::value::Value;
 use steadyhand_core::{Code, app};
 
+const WIDEST_SIDE_LIST: i32 = 340;
 /// Words for the main text area.
 const DOCUMENT_WORDS: &str = "the|a|of|in|its|main|new|empty|blank|big|large|whole|entire|open|all|document|editor|editing|text|area|\
     pane|page|window|tab|file|note|node|body|box|content|contents|s";
@@ -409,10 +410,17 @@ impl Pass<'_> {
         if let Some(flow) = self.is_outdated.then_some(Flow::Observe).or_else(|| self.show_as_list(step)) {
             return Some(flow);
         }
-        let is_offered = slots::all(self.view)
-            .iter()
-            .any(|slot| !self.view[slot.first()].covered && slot.offers(self.view, &self.value(value)));
-        if is_offered || !self.is_listed(&self.value(value)) {
+        let (view, slots, chosen) = (self.view, slots::all(self.view), self.value(value));
+        let is_offered = slots.iter().any(|slot| !view[slot.first()].covered && slot.offers(view, &chosen));
+        let has_list = || {
+            let own = value.sole_name().and_then(|name| self.binding_of(name, &slots));
+            own.is_some_and(|own| view[slots[own.slot].first()].role != Role::Textbox)
+        };
+        // What is to be selected is never typed into some box instead.
+        let is_loose = matches!(step.command, Command::Set { field: None, .. })
+            && matches!(chosen, Value::Text(_))
+            && !has_list();
+        if is_offered || !is_loose && !self.is_listed(&chosen) {
             return None;
         }
         Some(self.instead(
@@ -446,7 +454,9 @@ impl Pass<'_> {
             return Some(self.instead(step, Command::Press { target, manner, longer: Vec::new() }));
         }
         let found = find(self.view, &self.wanted(target), Use::Press, &self.context());
-        if found == Found::Nothing && let Some(target) = self.either_name(target) {
+        if found == Found::Nothing
+            && let Some(target) = self.either_name(target)
+        {
             return Some(self.instead(step, Command::Press { target, manner, longer: Vec::new() }));
         }
         let is_described = (!target.written.contains(char::is_uppercase)
@@ -494,8 +504,11 @@ impl Pass<'_> {
             let value = Source::Literal(Value::Boolean(!mentions(&step.text, "collapse")));
             return Some(self.simply(step, Action::Set { target: node.target, value }));
         }
-        let opens =
-            manner == Manner::Visit && (mentions(&step.text, "open|into|folder") || self.picker().is_some());
+        // In a list at the side, one click goes there.
+        let list = self.view.enclosing(at, &[Role::Table, Role::List]);
+        let is_main_list = list.is_some_and(|list| self.view[list].rect.width > WIDEST_SIDE_LIST);
+        let opens = manner == Manner::Visit
+            && (mentions(&step.text, "open|into|folder") || is_main_list || self.picker().is_some());
         opens.then(|| {
             self.instead(
                 step,

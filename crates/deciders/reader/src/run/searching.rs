@@ -1,7 +1,7 @@
 //! Fills a page's search box and sends it.
 
 use super::pass::{Flow, Pass};
-use crate::ground::slots::{self};
+use crate::ground::{records, slots};
 use crate::ground::wanted::Wanted;
 use crate::intent::{self, Intent};
 use crate::plan::{Phrase, Step, Template};
@@ -62,7 +62,7 @@ impl Pass<'_> {
         let value = self.value(template);
         let slot = match places[..] {
             [slot] => &slots[slot],
-            [] if !crate::ground::records::all(view).is_empty() && !view.page.busy => {
+            [] if !records::all(view).is_empty() && !view.page.busy => {
                 // With no box, a list is searched by eye.
                 self.progress.searched = Some(value);
                 return self.done();
@@ -77,12 +77,28 @@ impl Pass<'_> {
             return flow;
         }
         let (placed, has_entries) = (self.progress.placed.clone(), self.progress.has_entries);
-        if let Some(flow) = self.put(step, slot, template, None) {
+        // An app's list narrows as one types, and Enter would open whatever comes first in it.
+        let rows = records::signature(view);
+        let may_filter = view.page.is_app() && !rows.is_empty() && button_for(slot.first()).is_none();
+        let before = self.progress.attempt.pages.last().cloned().filter(|_| may_filter);
+        if may_filter && before.is_none() {
+            self.progress.attempt.pages.push(rows.as_str().into());
+        }
+        if before.is_none()
+            && let Some(flow) = self.put(step, slot, template, None)
+        {
             return flow;
         }
         (self.progress.placed, self.progress.has_entries, self.progress.searched) =
             (placed, has_entries, Some(value));
-        self.done();
+        match before {
+            None if may_filter => {
+                self.checkpoints.last_mut().into_iter().for_each(|last| last.clone_from(self.progress));
+                return Flow::Observe;
+            }
+            Some(before) if *before != rows || records::all(view).len() == 1 => return self.done(),
+            _ => self.done(),
+        };
         let enter = Action::Key { target: Some(view[slot.first()].target), keys: "Enter".into() };
         self.send(
             step,

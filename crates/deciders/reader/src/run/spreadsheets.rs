@@ -59,15 +59,19 @@ impl Pass<'_> {
     fn address(&self, step: &Step, phrase: &Phrase) -> Option<String> {
         let readings = self.wanted(phrase);
         let is_control = |at: usize| self.view[at].role.is_pressable() && !self.view[at].concealed;
-        if matches!(find(self.view, &readings, Use::Press, &self.context()), Found::One { at, score: EXACT.. } if is_control(at)) {
+        if matches!(find(self.view, &readings, Use::Press, &self.context()), Found::One { at, score: EXACT.. } if is_control(at))
+        {
             return None;
         }
         // "B4 has the total. Note it down."
         let remarks = self.job.steps.iter().filter(|other| {
-            matches!(step.command, Command::Read { .. }) && other.line == step.line && other.command == Command::Remark
+            matches!(step.command, Command::Read { .. })
+                && other.line == step.line
+                && other.command == Command::Remark
         });
         let mut texts = [&phrase.written].into_iter().chain(remarks.map(|remark| &remark.text));
-        let plain = readings.iter().find_map(|wanted| address_in(&wanted.label).filter(|_| wanted.areas.is_empty()));
+        let plain =
+            readings.iter().find_map(|wanted| address_in(&wanted.label).filter(|_| wanted.areas.is_empty()));
         plain.or_else(|| texts.find_map(|text| only_cell_in(text)))
     }
 
