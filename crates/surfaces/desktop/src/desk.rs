@@ -220,6 +220,11 @@ pub trait Desk: Send + Sync {
         None
     }
 
+    /// Asks for its top left corner to be there.
+    async fn move_window(&self, _window: &Window, _to: Point) -> Result<()> {
+        Ok(())
+    }
+
     /// As by the cross in its frame. False if that takes Alt+F4.
     async fn ask_to_close(&self, _window: &Window) -> Result<bool> {
         Ok(false)

@@ -26,6 +26,7 @@ const SLOW_KEY: Duration = Duration::from_millis(60);
 const MOST_TURNS_OF_THE_WHEEL: usize = 400;
 /// Roughly how far one notch of the wheel scrolls.
 const NOTCH: i32 = 70;
+const CLEARANCE: i32 = 40;
 
 pub fn stale() -> Problem {
     Problem::new(Code::TargetStale, "The window changed before the step was done, so nothing was sent to it.")
@@ -44,7 +45,9 @@ fn spot_in(element: &Element, rect: Rect) -> Point {
         Kind::Cell | Kind::TreeItem => 120,
         _ => i32::MAX,
     };
-    Point { x: rect.x + (rect.width / 2).min(most), y: middle(rect).y }
+    // The box in a frame's title is as large as the frame.
+    let y = if most == 10 && rect.height > 60 { rect.y + most } else { middle(rect).y };
+    Point { x: rect.x + (rect.width / 2).min(most), y }
 }
 
 impl Desktop {
@@ -313,6 +316,14 @@ impl Desktop {
                         Problem::new(Code::AppNotAllowed, message)
                     }
                 });
+            }
+            // The app's own panel stays on top however its window is raised, so it is dragged aside.
+            let is_panel =
+                |top: &&Window| top.process == window.process && top.kind == WindowKind::Dialog && !top.modal;
+            if let Some(panel) = top.filter(is_panel).filter(|_| window.kind == WindowKind::Main) {
+                let is_left = point.x < middle(self.screen).x;
+                let x = if is_left { point.x + CLEARANCE } else { point.x - CLEARANCE - panel.rect.width };
+                self.timed(self.desk.move_window(panel, Point { x, y: panel.rect.y })).await?;
             }
             self.timed(self.desk.activate(&window)).await?;
             sleep(2 * QUIET).await;

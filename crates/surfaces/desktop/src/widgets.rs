@@ -9,7 +9,10 @@ use std::path::Path;
 use std::time::Duration;
 use steadyhand_core::action::{Entry, Press};
 use steadyhand_core::page::{Node, PATH, Role};
-use steadyhand_core::value::{FieldHints, Value, pick_option, quoted, shows, spell};
+use steadyhand_core::tool::InputType;
+use steadyhand_core::value::{
+    DateOrder, FieldHints, Notation, Value, parse_value, pick_option, quoted, shows, spell,
+};
 use steadyhand_core::{Code, Problem, Result};
 
 const SELECT_ALL: [Key; 2] = [Key::Control, Key::Character('a')];
@@ -70,8 +73,27 @@ impl Widget<'_> {
         }
     }
 
+    /// A box for a date takes `2026-04-03` as one, to be written in its own way.
+    fn value(&self) -> Value {
+        let is_for_dates = || {
+            let reads_in = |order| {
+                let notation = Notation { date_order: Some(order), ..Notation::default() };
+                parse_value(&self.node.value, InputType::Date, &notation).is_ok_and(|own| own != Value::Empty)
+            };
+            let has_arrows = self.place.element.as_ref().is_some_and(|element| element.kind == Kind::Spinner);
+            (has_arrows || self.node.label().to_lowercase().contains("date"))
+                && [DateOrder::Dmy, DateOrder::Mdy].into_iter().any(reads_in)
+        };
+        match &self.entry.value {
+            Value::Text(text) if text.len() == 10 && is_for_dates() => {
+                text.parse().map_or_else(|_| self.entry.value.clone(), Value::Date)
+            }
+            value => value.clone(),
+        }
+    }
+
     fn text(&self) -> Result<String> {
-        let text = spell(&self.entry.value, &self.hints())?;
+        let text = spell(&self.value(), &self.hints())?;
         Ok(match self.node.kind.as_str() {
             PATH => full_path(&text),
             "multiline" => text.replace("\r\n", "\n"),
@@ -113,8 +135,7 @@ impl Widget<'_> {
                     shows(&self.entry.value, figure, &self.hints())
                         || text.parse::<f64>().is_ok_and(|own| figure.replace(',', "").parse() == Ok(own))
                 };
-                shows(&self.entry.value, shown, &self.hints())
-                    || is_figure && figures.into_iter().any(is_same)
+                shows(&self.value(), shown, &self.hints()) || is_figure && figures.into_iter().any(is_same)
             }
         }
     }
@@ -345,9 +366,18 @@ impl Widget<'_> {
         if self.node.kind != PATH {
             return Err(self.refusal("takes no value"));
         }
-        for _ in 0..3 {
+        let desktop = self.desktop;
+        for attempt in 0..4 {
             if let Some(editor) = self.editor(|_| true).await? {
                 return self.write(&editor).await;
+            }
+            // Where the picker is only a part of the dialog, it hears the keys only if it has the focus.
+            if attempt == 1 {
+                let window = desktop.window(self.place.window).await?;
+                let elements = desktop.timed(desktop.desk.tree(&window, false)).await?;
+                if let Some(files) = elements.iter().rfind(|element| element.kind == Kind::Table) {
+                    desktop.ask(files.id, Ask::Focus).await?;
+                }
             }
             self.press(&[Key::Control, Key::Character('l')]).await?;
         }

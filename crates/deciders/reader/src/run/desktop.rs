@@ -459,6 +459,11 @@ impl Pass<'_> {
         {
             return Some(self.instead(step, Command::Press { target, manner, longer: Vec::new() }));
         }
+        if found == Found::Nothing
+            && let Some(flow) = self.press_background(step, target, manner)
+        {
+            return Some(flow);
+        }
         let is_described = (!target.written.contains(char::is_uppercase)
             || target.written.ends_with(" editor"))
             && self.means_document(&target.written);
@@ -515,6 +520,22 @@ impl Pass<'_> {
                 Command::Press { target: target.clone(), manner: Manner::Double, longer: Vec::new() },
             )
         })
+    }
+
+    /// The key that adds a row to those that are selected: "Ctrl+click {b}", or the {b} of "select {a} and {b}".
+    pub fn held_for(&self, step: &Step, at: usize) -> &'static str {
+        let view = self.view;
+        let list = view.enclosing(at, &[Role::Table, Role::List]);
+        let Some(list) = list.filter(|_| view.page.is_app() && view[at].role.is_text()) else { return "" };
+        let has_others = view.subtree(list).any(|other| view[other].selected) && !view[at].selected;
+        match () {
+            () if mentions(&step.text, "shift click|shift key|hold shift|holding shift") => "Shift",
+            () if mentions(&step.text, "ctrl click|ctrl key|hold ctrl|holding ctrl|control click") => {
+                "Control"
+            }
+            () if has_others && step.text.starts_with('{') && self.pressed_here().is_some() => "Control",
+            () => "",
+        }
     }
 
     /// "+ (Add)" gives two names for one control. This is the phrase with the one that the window has.

@@ -120,7 +120,12 @@ impl Pass<'_> {
         if is_app && (self.view.dialog().is_none() || self.pressed_here().is_some() && !only_tells) {
             return None;
         }
+        let is_command = match &step.command {
+            Command::Key(keys) => keys.starts_with("Control+"),
+            command => matches!(command, Command::File { .. } | Command::Write { .. }),
+        };
         let needs_the_page = step.command.enters_data()
+            || is_app && is_command
             || is_app && matches!(step.command, Command::File { .. } | Command::Key(_)) && !only_tells
             || step.command.intent().is_some()
             || matches!(step.command, Command::Search { .. } | Command::SignIn(_));
@@ -151,7 +156,8 @@ impl Pass<'_> {
         if is_the_steps_own
             || may_be_an_answer
                 && !notice.is_news
-                && !(only_tells && matches!(step.command, Command::Set { .. } | Command::Press { .. }))
+                && !(only_tells
+                    && (is_command || matches!(step.command, Command::Set { .. } | Command::Press { .. })))
             || self.progress.attempt.pressed.contains(&way_out.target)
         {
             return None;

@@ -4,12 +4,14 @@ use super::pass::{Flow, Pass};
 use crate::ground::find::{EXACT, Found, Use, find};
 use crate::ground::slots::{self, Slot};
 use crate::ground::wanted::Wanted;
-use crate::plan::{Command, Manner, Step, Template};
-use steadyhand_core::action::{Action, Proposal, Source};
-use steadyhand_core::page::Role;
+use crate::plan::{Command, Manner, Phrase, Step, Template};
+use crate::words::mentions;
+use steadyhand_core::action::{Action, Aim, Press, Proposal, Source};
+use steadyhand_core::page::{DOCUMENT, Point, Role};
 use steadyhand_core::value::Value;
 
 const MOST_BRANCHES: usize = 8;
+const CLEAR_OF_BARS: i32 = 30;
 
 impl Pass<'_> {
     pub fn last_resort(&mut self, step: &Step, readings: &[Wanted]) -> Option<Flow> {
@@ -70,6 +72,30 @@ impl Pass<'_> {
             }
             _ => None,
         }
+    }
+
+    /// "Right-click an empty space": the far corner of the largest list, or else the document.
+    pub fn press_background(&mut self, step: &Step, target: &Phrase, manner: Manner) -> Option<Flow> {
+        let view = self.view;
+        let is_meant = mentions(
+            &target.written,
+            "empty space|empty area|empty spot|empty part|blank space|blank area|blank spot|background",
+        );
+        let is_pane = |&at: &usize| {
+            !view[at].covered
+                && (matches!(view[at].role, Role::Table | Role::List | Role::Canvas)
+                    || view[at].field == DOCUMENT)
+        };
+        let pane = view.shown().filter(is_pane).max_by_key(|&at| view[at].rect.width * view[at].rect.height);
+        let pane = &view[pane.filter(|_| is_meant && manner == Manner::Right)?];
+        let corner = Point { x: pane.rect.width - CLEAR_OF_BARS, y: pane.rect.height - CLEAR_OF_BARS };
+        let action = Action::Click {
+            aim: Aim::Within(pane.target, corner),
+            press: Press::Right,
+            modifiers: String::new(),
+        };
+        self.done();
+        Some(self.propose_press(Proposal::new(action, &step.text)))
     }
 
     /// A tree lists only what is under its open branches.

@@ -208,7 +208,7 @@ impl Pass<'_> {
             return Flow::Next;
         }
         let aim = Aim::Element(node.target);
-        let click = |press| Action::Click { aim, press, modifiers: String::new() };
+        let click = |press| Action::Click { aim, press, modifiers: self.held_for(step, at).to_owned() };
         let action = match manner {
             Manner::Click | Manner::Visit => click(Press::Single),
             Manner::Double => click(Press::Double),

@@ -1,8 +1,8 @@
 //! Fills a page's search box and sends it.
 
 use super::pass::{Flow, Pass};
-use crate::ground::{records, slots};
 use crate::ground::wanted::Wanted;
+use crate::ground::{records, slots};
 use crate::intent::{self, Intent};
 use crate::plan::{Phrase, Step, Template};
 use steadyhand_core::action::{Action, Purpose};

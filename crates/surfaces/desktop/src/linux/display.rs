@@ -10,7 +10,7 @@ use std::io::IoSlice;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use steadyhand_core::Result;
-use steadyhand_core::page::Rect;
+use steadyhand_core::page::{Point, Rect};
 use tokio::sync::watch;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::errors::{ConnectionError, ParseError, ReplyError};
@@ -348,6 +348,11 @@ impl Display {
                 .configure_window(window, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))?;
             self.connection.set_input_focus(InputFocus::NONE, window, CURRENT_TIME)?;
         }
+        self.connection.flush()
+    }
+
+    pub fn move_window(&self, window: u64, to: Point) -> Answer<()> {
+        self.connection.configure_window(window as u32, &ConfigureWindowAux::new().x(to.x).y(to.y))?;
         self.connection.flush()
     }
 

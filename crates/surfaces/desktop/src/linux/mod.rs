@@ -18,6 +18,7 @@ use session::Session;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+use steadyhand_core::page::Point;
 use steadyhand_core::{Code, Problem, Result};
 use tokio::process::Child;
 use tokio::sync::watch;
@@ -95,7 +96,8 @@ impl Linux {
         while !before.is_empty()
             && self.exit_of(process).await.is_none()
             && own().await.iter().all(|window| before.contains(window))
-            && Instant::now() < deadline
+            && Instant::now()
+                < deadline + if processes::is_working(process) { 4 * GRACE } else { Duration::ZERO }
         {
             sleep(GLANCE).await;
         }
@@ -154,6 +156,11 @@ impl Desk for Linux {
 
     async fn bytes_written(&self, process: u32) -> Option<u64> {
         processes::bytes_written(process)
+    }
+
+    async fn move_window(&self, window: &Window, to: Point) -> Result<()> {
+        let id = window.id;
+        self.on_display(move |display| display.move_window(id, to)).await
     }
 
     async fn ask_to_close(&self, window: &Window) -> Result<bool> {

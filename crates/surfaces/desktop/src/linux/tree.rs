@@ -432,7 +432,9 @@ impl Walk<'_> {
             Kind::Label | Kind::Image | Kind::Spinner | Kind::Slider | Kind::Header => Vec::new(),
             Kind::Edit if !element.multiline => Vec::new(),
             // Only a button with no words of its own is known by its picture.
-            Kind::Button if !matches!(element.name.trim(), "" | "Menu") && element.expanded.is_none() => Vec::new(),
+            Kind::Button if !matches!(element.name.trim(), "" | "Menu") && element.expanded.is_none() => {
+                Vec::new()
+            }
             Kind::Table | Kind::List if element.hidden => Vec::new(),
             Kind::Table if let Some(rows) = self.table(object, inner).await => rows,
             _ => self.children(object, states.has(State::ManagesDescendants) || inner.is_record, inner).await,

@@ -286,6 +286,14 @@ impl<'a> Builder<'a> {
             Kind::Link => _ = self.push_element(at, Role::Link, tree.text(at), setting),
             Kind::Checkbox | Kind::Radio | Kind::Edit | Kind::Spinner | Kind::Slider | Kind::Combo => {
                 self.add_field(at, setting);
+                // A frame may have a tick box for its title.
+                let is_control = |inner: &usize| {
+                    let inner = &tree.elements[*inner];
+                    takes_a_value(inner) || matches!(inner.kind, Kind::Button | Kind::Checkbox | Kind::Radio)
+                };
+                if element.kind == Kind::Checkbox && tree.subtree(at).iter().skip(1).any(is_control) {
+                    self.add_page(at, &tree.children[at], setting);
+                }
             }
             Kind::MenuItem => self.add_menu_item(at, setting),
             Kind::TabList => self.add_tabs(at, setting),
