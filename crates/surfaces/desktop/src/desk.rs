@@ -122,6 +122,8 @@ pub struct Element {
     pub focused: bool,
     /// Enter presses it.
     pub is_default: bool,
+    /// It is a dialog, and its app takes no other input meanwhile.
+    pub modal: bool,
     /// In a closed menu or on another tab.
     pub hidden: bool,
 }

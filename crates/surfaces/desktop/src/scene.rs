@@ -208,6 +208,10 @@ impl Desktop {
         };
         let has_menu = has_popup(windows) && trees.iter().flatten().any(is_menu);
         let front = front(windows);
+        let says_so = |(window, tree): (&&Window, &Vec<Element>)| {
+            Some(*window) == front && tree.first().is_some_and(|top| top.modal)
+        };
+        let has_modal = front.is_some_and(|front| front.modal) || shown.iter().zip(trees).any(says_so);
         let state = &mut *self.state.lock();
         let is_awaited = |(until, known): &(Instant, Vec<u64>)| {
             Instant::now() < *until && windows.iter().all(|window| known.contains(&window.id))
@@ -215,7 +219,7 @@ impl Desktop {
         let busy = state.awaited.as_ref().is_some_and(is_awaited);
         let mut builder = Builder::new(&mut state.targets, self.screen, trees);
         for ((window, tree), look) in shown.iter().zip(trees).zip(looks) {
-            let is_behind = front.is_some_and(|front| front.modal && front.id != window.id);
+            let is_behind = has_modal && front != Some(*window);
             builder.add_window(
                 window,
                 tree,

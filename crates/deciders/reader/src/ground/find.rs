@@ -66,7 +66,7 @@ pub(crate) fn find(view: &View, readings: &[Wanted], usage: Use, context: &Conte
                     score::label(view, at, wanted, &topic)
                 };
             let fit = if words < LEAST { 0.0 } else { words * role_fit(view, at, wanted, usage, words) };
-            fit * standing(view, at, banner.as_ref())
+            if fit > 0.0 { fit * standing(view, at, banner.as_ref()) } else { 0.0 }
         };
         let scores: Vec<f32> = view
             .all()
@@ -215,12 +215,16 @@ fn standing(view: &View, at: usize, banner: Option<&banner::Banner>) -> f32 {
         None if node.covered => 0.5,
         _ => 1.0,
     };
-    let is_beside_dialog = || view.dialog().is_some_and(|dialog| !view.subtree(dialog).contains(&at));
-    match node.concealed {
-        // While an app shows a dialog, that is what the steps speak of.
-        true if view.page.is_app() && node.role == Role::MenuItem && is_beside_dialog() => cover * 0.6,
-        true => cover * 0.85,
-        false => cover,
+    // While an app shows a dialog, that is what the steps speak of.
+    let is_beside_dialog = view.page.is_app()
+        && !node.covered
+        && view.dialog().is_some_and(|dialog| !view.subtree(dialog).contains(&at))
+        && view.enclosing(at, &[Role::Menu]).is_none();
+    match (node.concealed, is_beside_dialog) {
+        (true, true) => cover * 0.6,
+        (true, false) => cover * 0.85,
+        (false, true) => cover * 0.9,
+        (false, false) => cover,
     }
 }
 

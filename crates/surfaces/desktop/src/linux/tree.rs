@@ -267,6 +267,7 @@ impl Bus {
             unsaved: false,
             password: is_password,
             focused: states.has(State::Focused),
+            modal: states.has(State::Modal),
             is_default: states.has(State::IsDefault),
             hidden: setting.is_hidden || !is_shown && (!is_scrolled_away || is_in_popup),
             parent: None,
