@@ -27,7 +27,10 @@ pub(super) fn items<'t>(source: &str, tokens: &'t [Token]) -> Vec<Item<'t>> {
     let mut lines: Vec<(Line<'t>, usize)> = Vec::new();
     let mut start = 0;
     for row in tokens.chunk_by(|one, next| !source[one.span.end..next.span.start].contains('\n')) {
-        let marker = marker_length(row);
+        let is_wrapped = start > 0
+            && !tokens[start - 1].text.contains("://")
+            && is_wrapped(source, tokens[start - 1].span.end);
+        let marker = if is_wrapped && row[0].is(">") { 0 } else { marker_length(row) };
         let before = &source[..row[0].span.start];
         let indent = before.len() - before.rfind('\n').map_or(0, |at| at + 1);
         let is_bullet = marker > 0
@@ -36,7 +39,7 @@ pub(super) fn items<'t>(source: &str, tokens: &'t [Token]) -> Vec<Item<'t>> {
         let is_bullet = is_bullet || marker > 0 && row[0].key.contains('.');
         let end = start + row.len();
         match lines.last_mut() {
-            Some((last, from)) if marker == 0 && runs_on(last, row, indent) => {
+            Some((last, from)) if marker == 0 && (runs_on(last, row, indent) || is_wrapped) => {
                 last.tokens = &tokens[*from..end]
             }
             _ => {
@@ -107,6 +110,26 @@ fn marker_length(row: &[Token]) -> usize {
     }
 }
 
+/// The line that ends at `end` was broken only because it was full, in prose whose sentences have full stops.
+pub(super) fn is_wrapped(source: &str, end: usize) -> bool {
+    let line = source[..end].rsplit('\n').next().unwrap_or_default();
+    let Some(rest) = source[end..].trim_start_matches([' ', '\r']).strip_prefix('\n') else { return false };
+    let next = rest.lines().next().unwrap_or_default().trim_start();
+    let word = next.split(' ').next().unwrap_or_default();
+    let is_marker = word.len() <= 3
+        && !word.ends_with(|last: char| last.is_alphanumeric() || ">→,".contains(last))
+        && !word.starts_with(char::is_alphabetic)
+        || word.len() == 2 && word.ends_with(['.', ')'])
+        || word == "Step";
+    let is_full = line.len() + word.len() >= if next.starts_with(char::is_lowercase) { 70 } else { 95 };
+    let has_stop = rest.lines().take(2).any(|line| line.trim_end().ends_with('.') || line.contains(". "));
+    is_full
+        && has_stop
+        && !is_marker
+        && !line.ends_with(['.', '!', '?'])
+        && (!line.ends_with(':') || line.len() >= 95)
+        && line.contains(char::is_uppercase)
+}
 /// Whether a row with no marker is the rest of a sentence that was wrapped.
 fn runs_on(last: &Line, row: &[Token], indent: usize) -> bool {
     let Some(end) = last.tokens.last().filter(|end| end.line + 1 >= row[0].line) else { return false };

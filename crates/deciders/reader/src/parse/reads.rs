@@ -61,12 +61,16 @@ impl Names<'_> {
         if thing.are("it|that|this|them|that value|this value|that number") {
             return Some(Command::Read { what: Default::default(), name: name.unwrap_or_default() });
         }
+        let thing = thing
+            .after("what is on|what is in|what's on|what's in|whatever is in|whatever is on|how")
+            .filter(|_| self.is_in_app && words.after("how many|how much").is_none())
+            .unwrap_or(thing);
         let thing = thing.without_lead(
             "the value of|the text of|the contents of|the value in|the text in|what|all of|all|every|each",
         );
         let thing = thing
             .before("shows|says|contains|displays|reads|holds")
-            .filter(|_| words[0].is("what"))
+            .filter(|_| words[0].is("what|how"))
             .unwrap_or(thing);
         let thing = thing.without_tail("from all pages|across all pages|on all pages|on every page|from every page|across pages|from all the pages");
         let thing =

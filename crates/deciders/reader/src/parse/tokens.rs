@@ -72,6 +72,17 @@ pub(super) fn tokenize(source: &str, names: &Names) -> Vec<Token> {
                     (Class::Word, format!("{{{text}}}"), length)
                 }
                 None if first == '«' => (Class::Quoted, text.trim().to_owned(), length),
+                // A full line that breaks within the quotes is no part of them.
+                None if text
+                    .find('\n')
+                    .is_some_and(|end| super::layout::is_wrapped(source, at + inner.start + end)) =>
+                {
+                    (
+                        Class::Quoted,
+                        unwrapped(text).lines().map(str::trim).collect::<Vec<_>>().join(" "),
+                        length,
+                    )
+                }
                 None => (Class::Quoted, unwrapped(text).to_owned(), length),
             }
         } else if let Some(arrow) = ARROWS.iter().find(|arrow| rest.starts_with(**arrow)) {

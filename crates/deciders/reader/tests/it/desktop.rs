@@ -1,5 +1,8 @@
 //! Steps for desktop apps, each with how it must be read.
 
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 use steadyhand_core::tool::{Input, Tool};
 use steadyhand_reader::parse;
 use steadyhand_reader::plan::Command;
@@ -17,7 +20,32 @@ Click Save. If it asks to replace the file, click Yes. => click "Save"; if the p
 Launch Ledger and sign in. Quit Ledger. => open the app Ledger; sign in; click "Quit"
 Copy the text. Open https://portal.test/new. => press the Control+c key; open https://portal.test/new
 Do not choose File > Save. => leave "File > Save" alone
+Ctrl+S to save. Hold down Ctrl and press Q. CTRL + W. => press the Control+s key; press the Control+q key; press the Control+w key
+File/Open. Edit - Copy. Edit menu, Paste. => click the "File" menu; click "Open"; click the "Edit" menu; click "Copy"; click the "Edit" menu; click "Paste"
+Click {file} once to select it, press Enter, and type {text} there. => click {file}; press the Enter key; enter {text}
+Bring up Replace (it's under the Search menu). A dialog opens. => go to "Replace" under "Search"
+Click the floppy disk icon so that it is saved. => click "Save"
+Rename {file} to {text} with F2, then click OK. => click {file}; press the F2 key; enter {text}; click "OK"
+Sort the lines: Edit > Sort Lines. => click the "Edit" menu; click "Sort Lines"
+There's a folder called {file}. Double-click it. => double-click {file}
+It has a Notes box at the bottom: write {text} in it. => enter {text} in the "Notes" field
+If a welcome window appears, close it, then open {file}. => if the page shows the dialog: dismiss the dialog; open {file}
+Select {file} in the Invoices folder. => go to "Invoices"; choose {file}
+With the cursor on the top line, type =SUM(A1:A2). => press the Control+Home key; enter "=SUM(A1:A2)"
+Save the letter to the Desktop under the name {file}. => save as "~/Desktop/{file}"
+Type {text} and {file}, each on its own line. => enter {text}; press the Enter key; enter {file}
+Don't save yet. Type {text}, and save. => enter {text}; submit the form
 "#;
+
+/// Each could be taken for a click, an entry or talk, and none is.
+const REFUSED: &str = "Hold Ctrl and click {file}.
+Select the last line.
+Drag {file} onto it.
+Type {text} and frobnicate the gadget.
+Make the heading look nicer.
+The text must be in capitals.
+Click Save unless it looks wrong.
+Save it as {file}, choosing CSV as the file type.";
 
 fn tool(instructions: &str) -> Tool {
     let inputs = ["text", "file"].map(|name| (name.to_owned(), Input::default())).into();
@@ -32,6 +60,40 @@ fn an_apps_steps_are_read_as_meant() {
         let deeds = plan.steps.iter().filter(|step| step.command != Command::Remark).map(ToString::to_string);
         assert_eq!(deeds.collect::<Vec<_>>().join("; "), format!("open the app Quill; {expected}"));
     }
+}
+
+#[test]
+fn what_an_app_cannot_be_told_is_refused() {
+    for steps in REFUSED.lines() {
+        let tool = tool(&format!("Open Quill.\n{steps}"));
+        assert!(!parse(&tool.instructions, &tool).unparsed().is_empty(), "{steps}");
+    }
+}
+
+#[test]
+fn a_sentence_that_wraps_is_one_sentence() {
+    let filler = "The window is wide, and it has a great many buttons and menus along the top of it.";
+    let tool =
+        tool(&format!("Open Quill. {filler} Type \"Dear\n{{text}}\". {filler} Choose Edit > Select\nAll."));
+    let plan = parse(&tool.instructions, &tool).steps;
+    let deeds: Vec<String> =
+        plan.iter().filter(|step| step.command != Command::Remark).map(ToString::to_string).collect();
+    assert_eq!(deeds[1..], ["enter \"Dear {text}\"", "click the \"Edit\" menu", "click \"Select All\""]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_words_about_an_app_parse(words in prop::collection::vec(select(words()), 0..14)) {
+        let tool = tool(&format!("Open Quill.\n{}", words.join(" ")));
+        prop_assert!(parse(&tool.instructions, &tool).all_steps().iter().all(|step| !step.to_string().is_empty()));
+    }
+}
+
+fn words() -> Vec<&'static str> {
+    let steps = WORDINGS.lines().filter_map(|line| Some(line.split_once(" => ")?.0)).chain(REFUSED.lines());
+    steps.flat_map(str::split_whitespace).chain(["(", ")", ":", ",", "\n"].repeat(6)).collect()
 }
 
 #[test]

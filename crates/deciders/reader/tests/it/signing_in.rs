@@ -46,6 +46,15 @@ fn nothing_is_done_when_already_signed_in() {
 }
 
 #[test]
+fn a_password_for_another_form_is_the_rows_or_stops_the_run() {
+    let form =
+        "heading New user\nlink Sign out | to=/out\nform\n textbox Password | kind=password\n button Create";
+    let steps = "Enter the password in Password and click Create.";
+    assert_eq!(stage(steps).play(&[form]), "STEP_NOT_UNDERSTOOD");
+    assert_eq!(Stage::new(steps, &["first_password=x9"]).play(&[form]), "Password=x9, Create");
+}
+
+#[test]
 fn a_batch_signs_in_once_though_the_opening_page_always_shows_the_form() {
     let stage = stage("Open https://portal.test/login, sign in and go to the Claims page.");
     let mut reader = stage.reader();

@@ -9,7 +9,7 @@ use super::super::tokens::{Class, Token, Tokens};
 use super::files::{folder, is_own_folder};
 use super::marks::{ARROW, is_cell, is_chord, is_path};
 use super::{click, key, labelled, tasks};
-use crate::plan::{Command, Condition, Kind, Manner, Phrase, Reading, Template};
+use crate::plan::{Command, Condition, Kind, Manner, Phrase, Reading, Step, Subject, Template, Test, Way};
 use crate::words::listed;
 use steadyhand_core::app::is_called;
 
@@ -56,6 +56,27 @@ pub(super) fn for_goal(mut means: Vec<Command>, goal: &[Token]) -> Vec<Command> 
     means
 }
 
+/// "Make sure that Type is Cash" sets it where it is not so.
+pub(super) fn ensured(order: &[Token], commands: Vec<Command>) -> Vec<Command> {
+    let [
+        Command::Check(
+            test @ Condition::Compare {
+                subject: Subject::Shown(field),
+                test: Test::Equals | Test::Contains,
+                value,
+            },
+        ),
+    ] = &commands[..]
+    else {
+        return commands;
+    };
+    if order.after("make sure|ensure").is_none() {
+        return commands;
+    }
+    let command = Command::Set { value: value.clone(), field: Some(field.clone()), way: Way::Choose };
+    let then = vec![Step { text: order.text(), line: order[0].line, command }];
+    vec![Command::If { condition: Condition::Not(Box::new(test.clone())), then, otherwise: Vec::new() }]
+}
 impl Names<'_> {
     pub(super) fn menu_path(&self, words: &[Token]) -> Option<Vec<Command>> {
         const AROUND: &str =
@@ -151,6 +172,9 @@ impl Names<'_> {
         if let Some(commands) = self.by_address(words) {
             return Some(commands);
         }
+        if let Some(read) = self.reading_a_cell(words) {
+            return Some(vec![read]);
+        }
         let one = self
             .closing(words)
             .or_else(|| answering(words))
@@ -182,8 +206,37 @@ impl Names<'_> {
             _ => None,
         }
     }
+    /// "Read the new figure in C5 as total": the cell says it all.
+    fn reading_a_cell(&self, words: &[Token]) -> Option<Command> {
+        let object = lexicon::verb(words).filter(|(verb, _)| *verb == Verb::Read).map(|(_, object)| object);
+        let (thing, name) = self.split_name(
+            object.or(words.after("write down|write").filter(|own| !own.iter().any(Token::is_solid)))?,
+        );
+        let mut cells = thing.iter().filter(|word| is_cell(word));
+        let Some(cell) = cells.next().filter(|_| {
+            cells.next().is_none()
+                && harmless(thing)
+                && !thing.has("next|beside|below|above|under|right|left")
+        }) else {
+            return name
+                .filter(|name| words[0].is("write") && self.tool.outputs.contains_key(name))
+                .and_then(|_| self.read(words, words.after("write down|write")?));
+        };
+        let only = || {
+            self.tool
+                .outputs
+                .keys()
+                .next()
+                .filter(|_| self.tool.outputs.len() == 1 && !words[0].is("write|copy"))
+                .cloned()
+        };
+        Some(Command::Read {
+            what: of_kind(Template::text(&cell.text), Kind::Field),
+            name: name.or_else(only)?,
+        })
+    }
     fn closing(&self, words: &[Token]) -> Option<Command> {
-        const DIALOGS: &str = "window|dialog|box|screen|message|list|panel|preferences|settings|properties|options|tip|day|manager";
+        const DIALOGS: &str = "window|dialog|box|screen|message|list|panel|result|results|report|summary|notice|form|preferences|settings|properties|options|tip|day|manager";
         let object = words
             .after("close|quit|exit|dismiss|cancel out of")
             .or(words.after("leave").filter(|own| own.before("dialog|program|app|application").is_some()))?;
@@ -221,6 +274,12 @@ impl Names<'_> {
         if let Some(field) = words.after("tab to|tab over to|tab across to|tab down to|tab into|put the cursor in|place the cursor in|put your cursor in|move the cursor to") {
             return self.click(field);
         }
+        if let Some(place) = words
+            .after("keep it in|put it in|store it in|keeping it in|put it on|put the file in")
+            .and_then(folder)
+        {
+            return Some(self.go_to_folder(place));
+        }
         let (verb, place) = lexicon::verb(words)?;
         if words[0].is("enter") || verb == Verb::Switch {
             if let Some(name) = folder(place).filter(|_| {
@@ -238,6 +297,14 @@ impl Names<'_> {
                 || verb == Verb::Switch && place.before("tab").is_some())
         {
             return self.tab(place);
+        }
+        // A row is selected by a click on its words.
+        if let Some([value]) = place
+            .after("the row for|the row of|the row with|the line for|the row containing")
+            .filter(|_| matches!(verb, Verb::Click | Verb::Choose))
+            && value.has_hole()
+        {
+            return Some(click(Phrase::labelled(self.template(&value.text))));
         }
         let cell = place.without_lead("the|on|in|cell|range|cells");
         matches!(cell.without_tail("cell"), [cell] if is_going && !words[0].is("press|hit") && (is_cell(cell) || cell.has_hole() && place.after("cell").is_some()))
@@ -330,8 +397,7 @@ fn standing_by(words: &[Token]) -> Option<Command> {
     {
         return Some(Command::WaitUntil(Condition::Settled));
     }
-    let is_as_found = object.has(
-        "default|defaults|suggested|other|others|else|rest|current|same|as it is|as they are|as is|existing",
+    let is_as_found = object.has("as today|as found|as set|default|defaults|suggested|other|others|else|rest|current|same|as it is|as they are|as is|existing",
     );
     let is_named = object.iter().any(|word| word.is_solid() || word.is_capital()) && !verb.is("keep");
     (verb.is("keep|keeping|leave|leaving|ignore")

@@ -14,7 +14,7 @@ const DOCUMENT: &str = "of|in|the|this|its|it|whole|entire|main|open|current|exi
     area|window|contents|content|log|list|letter|body|what's there|what is there|what's already there|everything";
 const END: &str =
     "the end|the very end|the bottom|the very bottom|end|bottom|the last line|the end of the last line";
-const START: &str = "the start|the very start|the beginning|the very beginning|the top|the very top|top|the first line|\
+const START: &str = "the start|the very start|the beginning|the very beginning|the top|the very top|top|the first line|the top line|\
     the start of the first line|the beginning of the first line";
 const NEW_LINE: &str = "on a new line|as a new line|on a line of its own|on its own line|on the next line|on the second line|\
     on the third line|on the fourth line|on the line below|in a new line|as a line|as a separate line|on a separate line|\
@@ -50,7 +50,7 @@ fn is_everything(words: &[Token]) -> bool {
 
 /// "The big white area on the right".
 fn is_main_area(words: &[Token]) -> bool {
-    const LOOKS: &str = "the|right|right-hand|hand|main|big|large|white|editing|edit|editor|text|note|writing|typing|empty|blank";
+    const LOOKS: &str = "the|top|upper|right|right-hand|hand|main|big|large|white|editing|edit|editor|text|note|writing|typing|empty|blank";
     let words = words.without_tail("on the right|on the right-hand side|in the middle|below");
     let looks = words
         .before("pane|area|panel|side|space")
@@ -65,6 +65,9 @@ impl Names<'_> {
     pub(super) fn editing(&self, clause: &[Token]) -> Option<Vec<Command>> {
         let words = trimmed(clause);
         let whole = if clause.before("at the end").is_some() { clause } else { words };
+        if let Some(commands) = self.typing_in_turn(words) {
+            return Some(commands);
+        }
         let typed = self
             .writing(whole)
             .or_else(|| self.typing_what_was_read(words))
@@ -76,6 +79,26 @@ impl Names<'_> {
             .or_else(|| self.selection(words))
     }
 
+    /// What makes it so in "with the cursor on the top line" and "with {name} selected".
+    pub(super) fn state(&self, words: &[Token], is_known: impl Fn(&Token) -> bool) -> Option<Vec<Command>> {
+        if let Some(place) = words.after("the cursor|your cursor|the caret") {
+            let is_left = place.after("still|there|where it is").is_some();
+            return if is_left {
+                Some(Vec::new())
+            } else {
+                moving(&[&[Token::implied("put", &words[0])], words].concat())
+            };
+        }
+        let thing = words.before("selected|highlighted|open|showing|done|active")?;
+        match thing.iter().find(|word| word.is_solid() || is_cell(word)).filter(|word| !is_known(word)) {
+            Some(_) if words.before("open").is_some() => {
+                Some(vec![Command::File { path: self.file_named(thing)?, saves: false }])
+            }
+            Some(_) => Some(vec![self.click(thing)?]),
+            None if is_everything(thing) => Some(keys(&["Control+a"])),
+            None => Some(Vec::new()),
+        }
+    }
     /// "Add {note} on a new line at the end".
     fn writing(&self, words: &[Token]) -> Option<Command> {
         let is_jotted = words.after("jot down|jot|write down|note down|take down").filter(|own| {
@@ -85,6 +108,12 @@ impl Names<'_> {
         let object = is_jotted.or(words.after(
             "type|type in|type out|add|append|prepend|write|write in|enter|insert|put|put in|key in",
         ))?;
+        let object = match object {
+            [own @ .., over, old] if over.is("over|replacing") && old.is_solid() => {
+                [own, &[Token::implied("there", over)]].concat()
+            }
+            _ => object.to_vec(),
+        };
         let at = object
             .iter()
             .position(Token::is_solid)
@@ -101,6 +130,8 @@ impl Names<'_> {
         if lead.is_empty() && object[at + 1..].after("in|into|on").is_some_and(is_main_area) {
             return Some(Command::Set { value, field: Some(labelled(&["document"])), way: Way::Type });
         }
+        let is_its_noun = is_its_noun
+            || lead.len() <= 4 && lead.after("this|the following").is_some() && lead.before(":").is_some();
         let lead = if is_its_noun { &[] } else { lead };
         let around = [lead, &object[at + 1..]].concat();
         let (mut rest, mut place, mut new_line) = (&around[..], None, false);
@@ -122,6 +153,10 @@ impl Names<'_> {
                 .filter(|_| place.is_some() || new_line || words[0].is("append|prepend"))
             {
                 after.after(DOCUMENT)?.without_lead(DOCUMENT)
+            } else if let Some(after) =
+                rest.after("in the editor :|into the editor :|in the document :|into the document :")
+            {
+                after
             } else if let Some(old) = rest.after("over the|in place of the|on top of the|replacing the") {
                 old.after("old|existing|current|selected|highlighted|suggested|default")
                     .filter(|_| old.len() <= 3)
@@ -143,6 +178,37 @@ impl Names<'_> {
         Some(Command::Write { value, caret, new_line: new_line && !object.has("same line") })
     }
 
+    /// "Type {a}, {b} and {c}, pressing Tab between them", "type {a} at the end of that line".
+    fn typing_in_turn(&self, words: &[Token]) -> Option<Vec<Command>> {
+        let object = words.after("type|type in|enter|write|add")?;
+        let last = object.iter().rposition(Token::is_solid)?;
+        let (values, how) = (
+            object[..=last].split(|word| word.is(",|and")).filter(|value| !value.is_empty()),
+            &object[last + 1..],
+        );
+        let values: Vec<Command> = values
+            .map(|value| {
+                matches!(value, [one] if one.is_solid()).then(|| typing(self.template(&value[0].text)))
+            })
+            .collect::<Option<_>>()?;
+        if values.len() == 1 {
+            let place = moving(&[&[Token::implied("go", &words[0])], how].concat())
+                .filter(|_| how.before("that line|the line|this line").is_some())?;
+            return Some([place, values].concat());
+        }
+        let between = match how.splits("pressing|hitting|with").pop() {
+            Some((_, own)) => {
+                self.keys(own.without_lead("a|an").get(..1)?).filter(|_| own.has("between|after"))?
+            }
+            None => {
+                Some(keys(&["Enter"])).filter(|_| how.has("own line|per line|separate lines|a line each"))?
+            }
+        };
+        let mut commands: Vec<Command> =
+            values.into_iter().flat_map(|value| [vec![value], between.clone()].concat()).collect();
+        commands.truncate(commands.len() - usize::from(!how.has("after")));
+        Some(commands)
+    }
     /// "Type the username that you just read".
     fn typing_what_was_read(&self, words: &[Token]) -> Option<Command> {
         let object = words.after("type|type in|enter|write|put")?;
@@ -170,7 +236,7 @@ impl Names<'_> {
         if is_everything(old) && new.len() == 1 {
             return Some(typing(self.template(&new[0].text)));
         }
-        let field = match old.after(WHATEVER) {
+        let field = match old.after(WHATEVER).or(old.is_empty().then_some(old)) {
             Some(place) => [place, &new[1..]].concat(),
             None => old.after("the old|the existing|the current|the suggested|the default")?.to_vec(),
         };
@@ -192,7 +258,7 @@ impl Names<'_> {
             _ if is_everything(thing) => Some(keys(&["Control+a"])),
             _ if thing
                 .without_tail("of the file|of the document|of text")
-                .are("the first line|the top line|the whole first line") =>
+                .are("the first line|the top line|the whole first line|that first line") =>
             {
                 Some(keys(&["Control+Home", "Shift+End"]))
             }
@@ -222,6 +288,9 @@ impl Names<'_> {
             }
             "click" if is_main_area(object.without_lead("in|into|on|inside")) => {
                 Some(vec![click(labelled(&["document"]))])
+            }
+            "type" | "add" | "insert" if object.are("a space|a tab") => {
+                Some(keys(&[if object.has("tab") { "Tab" } else { "Space" }]))
             }
             "a" if object.are("tab") => Some(keys(&["Tab"])),
             "a" if object.are("space") => Some(keys(&["Space"])),
@@ -309,7 +378,7 @@ fn moving(words: &[Token]) -> Option<Vec<Command>> {
         .after("go|move|jump|skip|click|put|place|position|get|head|navigate|arrow|drop|set")?
         .without_lead(CARET);
     let focus = words[0].is("click").then(|| click(labelled(&["document"])));
-    if let Some(place) = way.without_lead("down|up").after("to|at|after") {
+    if let Some(place) = way.without_lead("down|up").after("to|at|after|on|in") {
         let line = place.before("of the line|of that line|of this line|of the current line");
         let first = place.before("of the first line").filter(|end| end.are(END));
         let (own, rest) = caret(line.or(first).unwrap_or(place))?;
@@ -324,8 +393,9 @@ fn moving(words: &[Token]) -> Option<Vec<Command>> {
     let arrows =
         [("down", "ArrowDown"), ("up", "ArrowUp"), ("left", "ArrowLeft"), ("right|across", "ArrowRight")];
     let way = words.after("go|move|arrow|drop")?.without_lead("the cursor");
-    let (arrow, distance) =
-        arrows.iter().find_map(|(list, arrow)| Some((arrow, way.after(list).or(way.before(list))?)))?;
+    let (arrow, distance) = arrows.iter().find_map(|(list, arrow)| {
+        Some((arrow, way.after(list).or(way.before(list))?.without_tail("to the")))
+    })?;
     let [figure] = distance.before("line|lines|row|rows|cell|cells|column|columns")? else { return None };
     let times = if figure.is("a") { 1.0 } else { count(figure).filter(|times| *times <= 100.0)? };
     Some(vec![key(arrow); times as usize])

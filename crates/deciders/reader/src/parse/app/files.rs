@@ -48,7 +48,7 @@ impl Names<'_> {
         }
         let is_over = after.is_empty()
             || super::means::purpose(after).is_some() && harmless(after)
-            || after.after("if it isn't|if it is not|if it's not|if not already|unless it|from the|from its|on the|on your|for this").is_some() && !after.iter().any(Token::has_hole);
+            || after.after("if it isn't|if it is not|if it's not|if not already|unless it|from the|from its|on the desktop|on the computer|on the taskbar|on your|for this").is_some() && !after.iter().any(Token::has_hole);
         let is_opening = before.is_empty() || before.are(OPENING);
         if is_opening && is_over {
             return Some(vec![open]);
@@ -77,7 +77,11 @@ impl Names<'_> {
         match place.without_lead("the") {
             [app] if is_app(app) => Some(vec![Command::Open(Template::text(&app.text))]),
             [path] if is_path(path) => self.menu_path(place),
-            [_, .., kind] if kind.is("tab|sheet|worksheet") && is_named => Some(vec![self.tab(place)?]),
+            [_, .., kind]
+                if kind.is("tab|sheet|worksheet") && (is_named || place.has("first|second|third|last")) =>
+            {
+                Some(vec![self.tab(place)?])
+            }
             _ => Some(vec![self.go_to_folder(folder(place)?)]),
         }
     }

@@ -1,6 +1,7 @@
 //! Evens out the turns of speech that people have for apps, so that the grammar needs one rule for each meaning.
 
 use super::super::lexicon::{self, DETERMINERS};
+use super::super::phrase::kind_at_end;
 use super::super::smoothing::spanning;
 use super::super::tokens::{Class, Token, Tokens};
 use super::marks::is_path;
@@ -43,7 +44,10 @@ const VERBS: &[(&str, &str)] = &[
         "close",
     ),
     ("find and replace|search and replace|find & replace", "replace every"),
-    ("give it back|hand it back|send it back|pass it back|bring it back", "return it"),
+    (
+        "note it down|write it down|jot it down|copy it down|take it down|note that down|write that down|read it off|read it out|read it back|report it back|give that back|give it back|hand it back|send it back|pass it back|bring it back",
+        "return it",
+    ),
     ("re-save|resave|do a save|hit save on", "save"),
     ("do a save as|do a save-as|save-as", "save as"),
 ];
@@ -54,11 +58,21 @@ const PHRASES: &[(&str, &str)] = &[
         "",
     ),
     ("on the keyboard|on your keyboard", "key"),
+    ("twice more|two more times", "twice"),
+    ("them all|all of them", "all"),
+    ("back up to|back down to|back over to|back out to", "back to"),
+    ("any cell in the row|anywhere in the row|any cell of the row|anywhere on the row", "the row"),
+    ("among|amongst", "in"),
+    ("the one below|the box below it|the one under it|the one underneath", "the second box"),
+    ("starting in|starting at|starting from|starting with cell", "in"),
+    ("any cell in row|anywhere in row", "row"),
+    ("sheet tab|worksheet tab", "tab"),
     ("menubar", "menu bar"),
     ("tool bar|ribbon", "toolbar"),
     ("dialogue", "dialog"),
 ];
 
+const PLACING: &str = "along|down|across|over on|over in|up in|up at|down at|down in|down on|towards|toward";
 pub(super) fn evened(words: &[Token]) -> Vec<Token> {
     let (mut plain, mut rest) = (Vec::<Token>::new(), words);
     while let Some((word, next)) = rest.split_first() {
@@ -73,9 +87,38 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
             .filter_map(|(list, form)| Some((rest.after(list)?, *form)));
         let phrase = PHRASES
             .iter()
-            .filter(|_| !word.is_capital())
+            .filter(|_| !word.is_capital() || last.is_none())
             .filter_map(|(list, form)| Some((rest.after(list)?, *form)));
-        match verb.chain(phrase).min_by_key(|(after, _)| after.len()) {
+        // "The tab along the bottom", but not "move down the list".
+        let follows_thing = last.is_some_and(|last| {
+            last.is_capital() && plain.len() > 1
+                || last.is_solid()
+                || kind_at_end(std::slice::from_ref(last)).is_some()
+        });
+        let place = rest
+            .after(PLACING)
+            .filter(|place| follows_thing && !word.is_capital() && place.after("the").is_some())
+            .map(|place| (place, "on"));
+        let needless = rest
+            .after("for that|for this")
+            .filter(|after| after.first().is_none_or(|next| next.class == Class::Mark) && last.is_some())
+            .map(|after| (after, ""));
+        let comma = rest
+            .after(", as")
+            .filter(|name| matches!(name, [name] if !name.is_capital()))
+            .map(|name| (name, "as"));
+        let down = rest
+            .after("down as|back as")
+            .filter(|_| plain.has("write|note|jot|take|copy|give|read|report"))
+            .map(|name| (name, "as"));
+        match verb
+            .chain(phrase)
+            .chain(place)
+            .chain(needless)
+            .chain(comma)
+            .chain(down)
+            .min_by_key(|(after, _)| after.len())
+        {
             Some((after, form)) => {
                 let old = &rest[..rest.len() - after.len()];
                 let is_said = |own: &&str| plain.last().is_some_and(|last| last.is("key") && *own == "key");
@@ -104,7 +147,7 @@ fn with_values_inline(words: &[Token]) -> Vec<Token> {
     let (mut plain, mut rest) = (Vec::<Token>::new(), words);
     while let Some((word, next)) = rest.split_first() {
         let follows_noun = plain.last().is_some_and(|noun| noun.class == Class::Word && !noun.has_hole());
-        let noun = &plain[plain.len().saturating_sub(4)..];
+        let noun = &plain[plain.len().saturating_sub(5)..];
         let is_described = follows_noun
             && noun.has(DETERMINERS)
             && !noun.iter().any(|word| word.is_solid() || word.is_capital() && word.is("open|save"));

@@ -1,5 +1,6 @@
 //! Makes one token of an app's name, a path through its menus, a shortcut and a formula.
 
+use super::super::layout::is_wrapped;
 use super::super::lexicon::{self, DETERMINERS, LEAD_FILLER, Verb};
 use super::super::motion::chord;
 use super::super::sentence::FRONTS;
@@ -16,6 +17,8 @@ pub(super) const MENUS: &str = "File|Edit|View|Search|Insert|Format|Tools|Option
 /// They end a menu item's name, unless a capital follows: "Find and Replace".
 const JOINING: &str = "and|then|to|so|from|in|on|if|when|with|again|menu|once|for|option|command|item|under|at|of|by|\
     first|or|using|via|after|before|is|opens|will|followed|twice|it|until|but|because|which|that|does|brings";
+/// In tokens.
+const LONGEST_PATH: usize = 40;
 const MODIFIERS: &str = "ctrl|control|ctl|alt|shift";
 
 fn merged(tokens: &[Token], class: Class, text: String) -> Token {
@@ -51,12 +54,13 @@ fn with_apps(mut tokens: Vec<Token>, source: &str, tool: &Tool) -> Vec<Token> {
 }
 
 fn with_marks(tokens: &[Token], source: &str) -> Vec<Token> {
-    let tokens: Vec<Token> = tokens.iter().flat_map(unslashed).collect();
+    let tokens: Vec<Token> = tokens.iter().flat_map(unslashed).map(with_file_quoted).collect();
     let (mut joined, mut rest) = (Vec::<Token>::new(), &tokens[..]);
     while let Some(first) = rest.first() {
-        let whole = shortcut(rest)
+        let whole = dictated(rest, &joined, source)
+            .or_else(|| shortcut(rest))
             .or_else(|| formula(rest, source))
-            .or_else(|| path(rest, joined.last()))
+            .or_else(|| path(on_one_line(rest, source), joined.last()))
             .or_else(|| paired_label(rest));
         let (token, length) = whole.unwrap_or_else(|| (first.clone(), 1));
         let (last, next) = (&rest[length - 1], rest.get(length));
@@ -72,6 +76,27 @@ fn with_marks(tokens: &[Token], source: &str) -> Vec<Token> {
     joined
 }
 
+/// The tokens up to the end of their line, unless it only wraps. No path is longer.
+fn on_one_line<'t>(tokens: &'t [Token], source: &str) -> &'t [Token] {
+    let goes_on = |pair: &&[Token]| {
+        pair[0].line == pair[1].line || pair[0].is(">") || is_wrapped(source, pair[0].span.end)
+    };
+    &tokens[..1 + tokens.windows(2).take(LONGEST_PATH).take_while(goes_on).count()]
+}
+
+/// "notes.txt" is as surely a value as if it were in quotes.
+fn with_file_quoted(token: Token) -> Token {
+    let is_file = token.text.rsplit_once('.').is_some_and(|(name, ending)| {
+        name.len() > 1
+            && (2..=4).contains(&ending.len())
+            && ending.chars().all(|letter| letter.is_ascii_lowercase())
+    });
+    if is_file && token.class == Class::Word {
+        Token { class: Class::Quoted, key: String::new(), ..token }
+    } else {
+        token
+    }
+}
 /// "File/Open" as three tokens.
 fn unslashed(token: &Token) -> Vec<Token> {
     let parts: Vec<&str> = token.text.split(['/', '|']).collect();
@@ -138,6 +163,26 @@ fn shortcut(tokens: &[Token]) -> Option<(Token, usize)> {
     Some((merged(&tokens[..length], Class::Word, keys), length))
 }
 
+/// The line after "Type the following:" is text, whatever its words.
+fn dictated(tokens: &[Token], before: &[Token], source: &str) -> Option<(Token, usize)> {
+    let (colon, first) = (before.last().filter(|last| last.is(":"))?, tokens.first()?);
+    let order = before.rsplit(|word| word.line != colon.line || word.is(".|,")).next()?;
+    let own = &tokens[..tokens.iter().take_while(|word| word.line == first.line).count()];
+    let is_text = first.line > colon.line
+        && own.len() > 2
+        && order.has("type|write")
+        && order.has("this|the following")
+        && !order.has("fields|details|values")
+        && first.is_capital()
+        && !own.has(":")
+        && tokens.get(own.len()).is_none_or(|next| {
+            next.is(OPERATING) || next.is("save|then") || next.key.starts_with(char::is_numeric)
+        });
+    let mut text =
+        merged(own, Class::Quoted, source[first.span.start..own[own.len() - 1].span.end].to_owned());
+    text.span.start = colon.span.end;
+    is_text.then_some((text, own.len()))
+}
 /// "=SUM(B2:B9)".
 fn formula(tokens: &[Token], source: &str) -> Option<(Token, usize)> {
     tokens.first().filter(|first| first.is("=") && !first.glued)?;
@@ -196,7 +241,6 @@ fn label_length(tokens: &[Token], arrow: &str) -> usize {
             || word.is("/|&") && word.key != arrow && joins
             || word.class == Class::Word
                 && is_label(word)
-                && word.line == tokens[0].line
                 && !tokens[at - 1].text.ends_with('…')
                 && (!word.is_lower(JOINING) || is_particle || joins && !word.is("then|under|or|using|via"))
     };
@@ -212,8 +256,7 @@ fn first_length(tokens: &[Token], before: Option<&Token>) -> usize {
     let is_own = before.is_some_and(|word| word.class == Class::Word && !word.is_capital());
     let leads_in = tokens.after(LEAD_FILLER).or(tokens.after(FRONTS)).is_some()
         || lexicon::verb(tokens).is_some_and(|(verb, _)| !matches!(verb, Verb::Named | Verb::Submit));
-    let is_name =
-        |word: &&Token| word.class == Class::Word && word.is_capital() && word.line == tokens[0].line;
+    let is_name = |word: &&Token| word.class == Class::Word && word.is_capital();
     let length = tokens.iter().take(3).take_while(is_name).count();
     let is_several = length > 1 && (is_own || !leads_in) && !listed(MENUS, &tokens[length - 1].text);
     if is_several { length } else { 1 }
@@ -241,7 +284,7 @@ fn path(tokens: &[Token], before: Option<&Token>) -> Option<(Token, usize)> {
     if before.is_some_and(|word| word.is_lower("in|into|>")) && !listed(MENUS, &first.text) {
         return None;
     }
-    while tokens.get(at).is_some_and(|mark| mark.key == arrow && (mark.line == first.line || arrow == ">"))
+    while tokens.get(at).is_some_and(|mark| mark.key == arrow)
         && tokens.get(at + 1).is_some_and(|next| labels.len() > 1 || next.text.parse::<f64>().is_err())
         && !is_order(&tokens[at + 1..])
     {

@@ -129,6 +129,46 @@ impl Parser<'_> {
 
     fn plain(&self, words: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {
         let order = self.with_verb(words, lean)?;
+        let spelled = self.spelled_out(&order).and_then(|order| self.as_written(&order, lean));
+        // What only says where or why may be left off a press.
+        let shorter = |at: usize| {
+            let tail = &order[at..];
+            let is_spare = tail.after("for a|for the|under the same|with the same|in the same|inside it|inside that|in it|within it|in there|like|as you|as before|as usual|along with").is_some()
+        && lexicon::harmless(tail) && !tail.iter().any(Token::is_capital) && !tail.has("row");
+            let is_press = |(commands, _): &(Vec<Command>, _)| {
+                matches!(
+                    commands[..],
+                    [Command::Key(_) | Command::Submit(_) | Command::Press { .. } | Command::File { .. }]
+                )
+            };
+            is_spare.then(|| self.as_written(&order[..at], lean)).flatten().filter(is_press)
+        };
+        // "Extract" alone is a button.
+        let label = || {
+            (words.len() == 1
+                && words[0].is_capital()
+                && lexicon::verb(words).is_some_and(|(verb, _)| !matches!(verb, Verb::Click | Verb::Type)))
+            .then(|| self.as_written(&[Token::implied("click", &words[0]), words[0].clone()], lean))?
+        };
+        let whole = || {
+            self.as_written(&order, lean)
+                .filter(|(commands, _)| !matches!(commands[..], [Command::Press { .. }]))
+        };
+        spelled
+            .or_else(keys)
+            .or_else(whole)
+            .or_else(|| (1..order.len()).find_map(shorter))
+            .or_else(|| self.as_written(&order, lean))
+            .or_else(label)
+    }
+
+    fn as_written(&self, order: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {
+        let order = order.to_vec();
+        // A cell's address needs no place.
+        let lean = &Lean {
+            front: if order.iter().any(is_cell) { Vec::new() } else { lean.front.clone() },
+            ..lean.clone()
+        };
         let whole = [&order[..], &lean.front].concat();
         // A place narrows a label or a field, and means nothing to a key or a menu path.
         let is_placeless = |commands: &Vec<Command>| {
@@ -136,8 +176,14 @@ impl Parser<'_> {
                 && !commands.iter().any(|command| matches!(command, Command::Set { field: None, .. }))
                 || commands.len() > 1
         };
-        let own = self.names.app_deed(&whole).or_else(|| self.names.app_deed(&order).filter(is_placeless));
-        let commands = own.or_else(|| self.placed(&order, &lean.front))?;
+        let mut own =
+            self.names.app_deed(&whole).or_else(|| self.names.app_deed(&order).filter(is_placeless));
+        if let Some((commands, cell)) = own.as_mut().zip(lean.front.last().filter(|cell| is_cell(cell)))
+            && self.names.app_deed(&whole).is_none()
+        {
+            commands.insert(0, click(Phrase::labelled(Template::text(&cell.text))));
+        }
+        let commands = controls::ensured(&order, own.or_else(|| self.placed(&order, &lean.front))?);
         let verb = match lexicon::verb(&order) {
             _ if self.names.pair(&order).is_some() => vec![Token::implied("enter", &order[0])],
             Some((_, object)) => order[..order.len() - object.len()].to_vec(),
@@ -210,6 +256,9 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
         lean: &Lean,
     ) -> Option<(Vec<Command>, Vec<Token>)> {
         const LEADS: &str = "or|just|i.e|e.g|.|,|:|the|shortcut|keyboard|is|it's|that's|that is|via|use|using|with|under|from|in|menu";
+        if aside.is_empty() {
+            return self.order(words, lean);
+        }
         if aside.are(IF_NEEDED) || aside.before("twice|times").is_some() && aside.len() <= 2 {
             return self.order(&[words, aside].concat(), lean);
         }
@@ -220,7 +269,9 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
             .first()
             .map_or(how, |(first, _)| first)
             .without_tail(",|works|works too|too|also works|does it|will do");
-        let is_order = unfilled(aside).after(OPERATING).is_some() && self.names.pair(aside).is_none();
+        let is_order = (unfilled(aside).after(OPERATING).is_some()
+            || (is_chord(&aside[0]) || is_path(&aside[0])) && !aside.has("or"))
+            && self.names.pair(aside).is_none();
         let means = self
             .names
             .keys(how)
@@ -238,7 +289,19 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
             let placed = menu.filter(|_| has_label(words)).and_then(|menu| {
                 self.order(&[words, &[Token::implied("under", &menu[0])], menu].concat(), lean)
             });
-            return placed.or(own).filter(|_| self.is_idle_aside(aside));
+            let (mut commands, verb) = placed.or(own).filter(|_| self.is_idle_aside(aside))?;
+            // "The + (Add) button" has two names.
+            let is_name = aside.len() <= 3
+                && (aside[0].is_capital() || aside[0].is_solid())
+                && !aside.iter().any(Token::has_hole);
+            if let [Command::Press { target, .. }] = &mut commands[..]
+                && is_name
+                && !target.written.contains(char::is_uppercase)
+                && target.names().is_empty()
+            {
+                target.readings.splice(..0, Phrase::labelled(Template::text(aside.text())).readings);
+            }
+            return Some((commands, verb));
         };
         let is_exact = words.iter().any(|word| is_chord(word) || is_path(word))
             || words
@@ -246,6 +309,14 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
                 .is_some()
                 && has_label(words)
                 && !how.iter().any(is_path);
+        let repeats = |command: &Command| {
+            command.names().iter().all(|name| means.iter().any(|own| own.names().contains(name)))
+        };
+        let is_all_done = words.iter().any(Token::has_hole)
+            && own.as_ref().is_some_and(|(commands, _)| commands.iter().all(repeats));
+        if is_all_done {
+            return Some((means, Vec::new()));
+        }
         let follows = aside.after("then|and").is_some() || aside.has("afterwards|after|when done");
         match own {
             Some(own) if aside[0].is("or") || own.0.len() > 1 && own.0.starts_with(&means) => Some(own),
@@ -312,6 +383,14 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
                     lexicon::uninflected(how).filter(|_| joint.is("by") && how[0].key.ends_with("ing"));
                 let is_entry = matches!(lexicon::verb(goal), Some((Verb::Type | Verb::Set, _)));
                 let means = match gerund {
+                    // "Tick {task} by clicking its box".
+                    Some(order)
+                        if !has_label(&order)
+                            && order.has("box|checkbox|heading|header|letter|number")
+                            && goal.after("tick|untick|check|uncheck|select").is_some() =>
+                    {
+                        return self.order(goal, &Lean::default()).map(|(commands, _)| commands);
+                    }
                     Some(order) => self.orders(&with_its_thing(&order, goal))?,
                     None if is_entry && !is_way && !how.has("button|key|icon") => return None,
                     None if joint.is("using|via")
@@ -389,7 +468,11 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
             return Some([self.names.way_to(place)?, self.by_means(deed, means)?].concat());
         }
         if goal.iter().any(is_app) {
-            return self.names.app_deed(goal);
+            let mut opening = self.names.app_deed(goal)?;
+            if opening.pop_if(|last| matches!(last, Command::Press { .. })).is_some() {
+                opening.extend(means);
+            }
+            return Some(opening);
         }
         let is_loose = |word: &&Token| {
             let is_used =
@@ -416,9 +499,12 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
             }
         }
         // "Delete {file} with Shift+Delete" needs it selected.
-        let acts_on = goal.after("delete|remove|copy|cut|make|clear|edit|duplicate|bold|trash|rename").is_some() && !means.iter().any(|command| matches!(command, Command::Press { target, .. } if goal.iter().any(|word| word.text == target.label()))) && is_pressing;
-        let mut things =
-            goal.iter().filter(|word| (word.has_hole() || is_cell(word)) && !self.is_said_elsewhere(word));
+        let acts_on = goal.after("delete|remove|copy|cut|make|clear|edit|duplicate|bold|trash|rename|empty|erase|wipe|format|centre|center|underline|paste").is_some() && !means.iter().any(|command| matches!(command, Command::Press { target, .. } if goal.iter().any(|word| word.text == target.label()))) && is_pressing;
+        let is_selected =
+            |word: &Token| self.last_deed().is_some_and(|deed| deed.to_string().contains(&word.text));
+        let mut things = goal.iter().filter(|word| {
+            (word.has_hole() && !goal.has("paste|into|to|of") || is_cell(word)) && !is_selected(word)
+        });
         match (things.next(), things.next()) {
             (Some(thing), None) if acts_on => {
                 Some([vec![click(Phrase::labelled(self.names.template(&thing.text)))], means].concat())
@@ -432,7 +518,7 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
         self.source.matches(&name).count() > 1
     }
 
-    fn is_said_later(&self, word: &Token) -> bool {
+    pub(super) fn is_said_later(&self, word: &Token) -> bool {
         let later = self.source.get(word.span.end..).unwrap_or_default();
         if word.has_hole() {
             later.contains(&word.text)

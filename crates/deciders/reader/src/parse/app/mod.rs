@@ -9,17 +9,20 @@ mod idioms;
 mod marks;
 mod means;
 mod order;
+mod pronouns;
 mod sense;
 mod sequel;
 mod sights;
+mod sums;
 mod tasks;
 
 use super::Parser;
 use super::gist::LONGEST;
+use super::harmless::FUNCTION_WORDS;
 use super::lexicon::{self, NEGATIONS};
 use super::names::Names;
 use super::sentence::{Chunk, FRONTS, Joint, MOST_JOINTS, OPENERS, chunks};
-use super::talk;
+
 use super::tokens::{Token, Tokens};
 use crate::plan::{Command, Manner, Phrase, Reading, Step, Template, Way};
 pub(super) use marks::marked;
@@ -27,6 +30,7 @@ use marks::{is_app, is_chord, is_path};
 use order::unfilled;
 pub(super) use sequel::resolve;
 
+const SERIES: &str = "between|after each|own line|per line|separate lines|a line each";
 /// What a clause may borrow from those before it.
 #[derive(Clone, Default)]
 struct Lean {
@@ -92,6 +96,19 @@ fn cuts(words: &[Token]) -> Vec<Chunk> {
     found
 }
 
+/// Such words are never the tail of a label, a purpose or a remark, in which they would be lost.
+fn opens_order(words: &[Token]) -> bool {
+    match unfilled(words) {
+        own @ [verb, object, ..] if !verb.is_capital() && !verb.is_solid() => {
+            lexicon::verb(own).is_some_and(|(_, rest)| !rest.is_empty()) && !object.is("name")
+                || object.is("the|it|them")
+                    && !verb.is(FUNCTION_WORDS)
+                    && !verb.key.ends_with("ing")
+                    && !verb.key.ends_with('s')
+        }
+        _ => false,
+    }
+}
 fn is_governed(words: &[Token]) -> bool {
     let words = unfilled(words);
     words.after(NEGATIONS).or(words.after(OPENERS)).or(words.after("upon")).is_some()
@@ -150,11 +167,13 @@ impl Parser<'_> {
                 let is_press = matches!(clause.commands[..], [Command::Press { .. }]);
                 self.commit(&std::mem::take(&mut held), clause.commands, steps);
                 // "Click Save and Close" may be one button.
-                let is_second_half = is_press && lean.joint.are("and|&") && clause.words[0].is_capital();
+                let is_second_half =
+                    is_press && lean.joint.are("and|&") && clause.words.iter().all(Token::is_capital);
                 if let Some((at, first)) = pressed.take().filter(|_| is_second_half) {
                     self.lengthen(steps, at, &[&first, &lean.joint, clause.words].concat());
                 }
-                pressed = is_press.then(|| (steps.len() - 1, unfilled(clause.words).to_vec()));
+                pressed = (is_press && clause.words.last().is_some_and(Token::is_capital))
+                    .then(|| (steps.len() - 1, unfilled(clause.words).to_vec()));
             }
             (words, lean) = (clause.rest, clause.lean);
         }
@@ -166,14 +185,7 @@ impl Parser<'_> {
         // A step's own words say whether it replaces the text, and the talk after them must not.
         let is_typing = matches!(commands[..], [Command::Set { .. }]);
         let (own, talk) = words.split_at(if is_typing { means::own_length(words) } else { words.len() });
-        for mut command in commands {
-            let is_remark = command == Command::Remark;
-            self.point_at_talk(&mut command);
-            self.push(own, command, steps);
-            if is_remark {
-                self.mention = talk::topic(own).or(self.mention.take());
-            }
-        }
+        commands.into_iter().for_each(|command| self.push(own, command, steps));
         steps.extend((!talk.is_empty()).then(|| self.step(talk, Command::Remark)));
     }
 
@@ -185,12 +197,24 @@ impl Parser<'_> {
                 || self.possible_clauses(clause.rest, &clause.lean).next().is_some()
         };
         let first = || self.possible_clauses(words, lean).next();
-        self.possible_clauses(words, lean).find(is_followed).or_else(first)
+        // "Add {a} and {b}: type {a}, …" is one goal.
+        let is_goal = |clause: &Clause| clause.lean.joint.are(":") && clause.commands == [Command::Remark];
+        // And "type {a}, {b} and {c}, pressing Tab between them" is one order.
+        let is_series = |clause: &Clause| clause.commands.len() > 2 && clause.words.has(SERIES);
+        let goal = (words.has(":") || words.has(SERIES))
+            .then(|| self.possible_clauses(words, lean).find(|clause| is_goal(clause) || is_series(clause)))
+            .flatten();
+        goal.or_else(|| self.possible_clauses(words, lean).find(is_followed)).or_else(first)
     }
 
     fn possible_clauses<'t>(&self, words: &'t [Token], lean: &Lean) -> impl Iterator<Item = Clause<'t>> {
         let cuts = cuts(words);
-        let soft = cuts.iter().skip(1).take(MOST_JOINTS).take_while(|cut| cut.joint == Joint::Soft).count();
+        let soft = cuts
+            .iter()
+            .skip(1)
+            .take(MOST_JOINTS)
+            .take_while(|cut| cut.joint == Joint::Soft && !opens_order(&words[cut.start..cut.end]))
+            .count();
         (0..cuts.len().min(soft + 1)).filter_map(move |at| {
             let (end, next) = (cuts[at].end, cuts.get(at + 1).map_or(words.len(), |next| next.start));
             self.app_clause(&words[cuts[0].start..end], &words[end..next], &words[next..], lean)
@@ -212,10 +236,12 @@ impl Parser<'_> {
     fn unread_length(&self, words: &[Token]) -> usize {
         let resumes = |cut: &Chunk| match self.names.is_in_app {
             true => {
-                lexicon::verb(unfilled(&words[cut.start..cut.end])).is_some()
+                (lexicon::verb(unfilled(&words[cut.start..cut.end])).is_some()
+                    || unfilled(&words[cut.start..]).after("when|once").is_some())
                     && !words[..cut.start].has(NEGATIONS)
                     && !words[..cut.start].has(super::stakes::CONDITIONS)
-                    && self.next_clause(&words[cut.start..], &Lean::default()).is_some()
+                    && (is_governed(&words[cut.start..])
+                        || self.next_clause(&words[cut.start..], &Lean::default()).is_some())
             }
             false => words[cut.start..cut.end].iter().any(is_app),
         };
@@ -249,6 +275,7 @@ impl Names<'_> {
         self.menu_path(words)
             .or_else(|| self.keys(words))
             .or_else(|| self.file_deed(words).map(|deed| vec![deed]))
+            .or_else(|| self.sum(words))
             .or_else(|| self.editing(clause))
             .or_else(|| self.task(words, None))
             .or_else(|| self.control(words))

@@ -9,6 +9,7 @@ use super::super::{smoothing, talk, voice};
 use super::marks::{MENUS, is_app, is_cell, is_chord, is_path};
 use super::{Clause, Lean, cuts, means};
 use crate::plan::{Command, Kind, Manner};
+use crate::words::{mentions, stem, terms};
 
 /// Verbs that work a control, and so start no label.
 pub(super) const OPERATING: &str = "click|press|hit|tap|push|choose|pick|select|type|enter|tick|untick|check|uncheck|\
@@ -20,18 +21,23 @@ pub(super) const ANSWERS: &str =
 /// The words without their opening courtesies.
 pub(super) fn unfilled(words: &[Token]) -> &[Token] {
     const MORE: &str = "then|now|and|so|finally|lastly|please|just|also|afterwards|after that|to do this|to do that|\
-        to do so|after this|quickly|once again|still|followed by";
+        to do so|after this|quickly|once again|still|followed by|straight away|right away|immediately|this time|at this point|\
+ for that|for this|in turn|meanwhile|either way|in any case|having done that|with that done|while you are there|while you're there";
     let words = words.without_lead(MORE);
     let bare = words.without_lead(LEAD_FILLER);
     let is_label = words.len() == 1 && words[0].is("next|first|last") && words[0].is_capital();
     match bare.first() {
         None if !is_label && words.after("at the end").is_none() => bare,
         Some(first) if is_chord(first) || is_path(first) || is_app(first) => bare,
-        _ if words.after("at the end").is_some() => words,
+        _ if words.after("at the end|first name|last name").is_some() => words,
         _ => unpadded(words),
     }
 }
 
+/// A calculator's key.
+fn is_sign(words: &[Token]) -> bool {
+    words.are("+|*|/|=|×|÷|−|%|plus|minus|times|equals")
+}
 /// "In the window that opens", "on the toolbar": it tells nothing apart.
 fn is_scene(place: &[Token]) -> bool {
     let noun = place.splits("that|which").first().map_or(place, |(noun, _)| noun);
@@ -58,7 +64,7 @@ impl Parser<'_> {
         lean: &Lean,
     ) -> Option<Clause<'t>> {
         let clause = |commands: Vec<Command>, verb: &[Token], front: &[Token]| {
-            let follows_key = matches!(commands.last(), Some(Command::Key(_)));
+            let follows_key = matches!(commands.last(), Some(Command::Key(_))) || is_sign(unfilled(words));
             let lean =
                 Lean { joint: joint.to_vec(), verb: verb.to_vec(), front: front.to_vec(), follows_key };
             Some(Clause { words, commands, rest, lean })
@@ -72,17 +78,32 @@ impl Parser<'_> {
         {
             return clause(Vec::new(), &lean.verb, &lean.front);
         }
-        if is_whole && self.is_goal(own, joint, rest, lean) {
+        let is_list = joint.are(":") && cuts(own).iter().skip(1).all(|cut| own[cut.start].is_solid());
+        if (is_whole || is_list) && self.is_goal(own, joint, rest, lean) {
             return clause(vec![Command::Remark], &[], &[]);
         }
         let is_object = lean.verb.are("click|click on|tap|press") && is_clicked_on(own);
-        if own.after(FRONTS).is_some() && !is_object && self.names.pair(own).is_none() && is_whole {
+        let is_pair = self.names.pair(own).is_some() && !own.has("whose|where|row");
+        if own.after(FRONTS).is_some() && !is_object && !is_pair && is_whole {
             let verb = inner_verb(own).or_else(|| {
                 (2..own.len()).find(|&at| {
-                    own[at].is_lower("double-click|right-click|add|open|save") && !own[at - 1].is(DETERMINERS)
-                        || is_path(&own[at]) && !own[at - 1].is(FRONTS)
+                    own[at].is_lower("double-click|right-click|add|open|save|switch|turn|rename|delete|paste")
+                        && !own[at - 1].is(DETERMINERS)
+                        || is_path(&own[at]) && !own[at - 1].is(FRONTS) && !own[at - 1].is("(")
                 })
             });
+            // "On the General tab there is a Notes box".
+            if let Some((place, sight)) = own
+                .splits("there is|there's|there are|you'll see|you will see|you'll find|you will find")
+                .pop()
+                .filter(|_| self.is_idle(own))
+            {
+                let way = place
+                    .after(FRONTS)
+                    .and_then(|place| self.names.way_to(place))
+                    .filter(|_| !sight.is_empty());
+                return clause(way.into_iter().flatten().chain([Command::Remark]).collect(), &[], &[]);
+            }
             if let Some(at) = verb {
                 let (mut commands, front) = self.place(own[..at].without_tail(":|you|just"), lean)?;
                 let (order, verb) = self.order(&own[at..], &Lean { front, ..Lean::default() })?;
@@ -94,16 +115,29 @@ impl Parser<'_> {
                 let (commands, front) = self.place(own, lean)?;
                 return clause(commands, &[], &front);
             }
+            // "…, using File > Save As" belongs to the clause before.
+            if own[0].is("using|with") && lean.joint.are(",") {
+                return None;
+            }
         }
-        if lexicon::is_scenery(words) && self.is_idle(words) && self.names.pair(own).is_none() {
+        if lexicon::is_scenery(words)
+            && !is_sign(own)
+            && self.is_idle(words)
+            && self.names.pair(own).is_none()
+        {
             return clause(vec![Command::Remark], &[], &lean.front);
         }
         let is_foretold = words
             .without_lead("then|now|and")
             .after("you")
             .map(|rest| rest.without_lead("should|will|may|might|then|now"))
-            .is_some_and(|rest| rest.after("get|find|have").is_some());
-        let is_told = (is_foretold || talk::is_statement(own))
+            .is_some_and(|rest| {
+                rest.after("get|find|have|start in|start at|start with|start on|begin in|land|end up")
+                    .is_some()
+            });
+        let is_told = !is_sign(own)
+            && own.after("what is|what's").is_none()
+            && (is_foretold || talk::is_statement(own))
             && self.names.pair(own).is_none()
             && self.as_entry(own).is_none();
         let indirect = || voice::imperative(words).filter(|(_, is_urged)| *is_urged).map(|(order, _)| order);
@@ -123,12 +157,16 @@ impl Parser<'_> {
                 // "Type {a}, Tab, {b}" goes on typing.
                 let types_on = verb.is_empty() && matches!(commands.last(), Some(Command::Set { .. }))
                     || lexicon::verb(own).is_none()
-                        && matches!(commands[..], [Command::Key(_)])
-                        && lean.verb.has("type|enter");
+                        && (matches!(commands[..], [Command::Key(_)]) || is_sign(own))
+                        && lean.verb.has("type|enter|key");
                 let verb = if types_on { vec![Token::implied("enter", &own[0])] } else { verb };
                 clause(commands, &verb, if lasts { &lean.front } else { &[] })
             }
-            None if self.is_idle(words) => clause(vec![Command::Remark], &[], &lean.front),
+            None if self.is_idle(words)
+                || is_whole && rest.is_empty() && lean.joint.is_empty() && self.is_spelled_out_next(own) =>
+            {
+                clause(vec![Command::Remark], &[], &lean.front)
+            }
             None => None,
         }
     }
@@ -136,6 +174,13 @@ impl Parser<'_> {
     /// What it takes to get to a place, and what of it then narrows the next clause.
     fn place(&self, words: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {
         let named = words.after(FRONTS)?;
+        // "In its preferences (Edit > Preferences)".
+        if let Some(path) = named.iter().find(|word| is_path(word)) {
+            return Some((self.names.menu_path(std::slice::from_ref(path))?, Vec::new()));
+        }
+        if words[0].is("with") && !named.iter().any(is_app) {
+            return Some((self.names.state(named, |word| self.is_said_elsewhere(word))?, Vec::new()));
+        }
         if let Some(commands) = self.names.way_to(named) {
             return Some((commands, Vec::new()));
         }
@@ -154,7 +199,11 @@ impl Parser<'_> {
                 !is_app(word)
                     && !is_path(word)
                     && !is_chord(word)
-                    && (!word.is_solid() || self.is_said_elsewhere(word))
+                    && (!word.is_solid()
+                        || self.is_said_elsewhere(word)
+                        || word.has_hole()
+                            && (rest.has("type the|enter the|type it")
+                                || self.names.mentioned(rest).contains(&word.text.trim_matches(['{', '}']))))
             });
         if !is_spare {
             return false;
@@ -165,7 +214,22 @@ impl Parser<'_> {
             && words.after(OPERATING).is_none()
             && lexicon::verb(words).is_none_or(|(verb, _)| matches!(verb, Verb::Named | Verb::Submit))
             && words.after("if|for|otherwise").is_none();
-        if heads_list || means::purpose(words).is_some() {
+        // "Rename {old} to {new}. Select {old}, press F2 and type {new}".
+        let next = &self.source[words[words.len() - 1].span.end..];
+        let is_typed_later = |value: &Token| {
+            ["type ", "enter ", "put ", "key in ", "name it ", "call it "]
+                .iter()
+                .any(|verb| next.contains(&format!("{verb}{}", value.text)))
+        };
+        let is_outline = words
+            .after(
+                "rename|replace|change|create|make|add a|add an|multiply|divide|subtract|work out|calculate",
+            )
+            .is_some()
+            && rest.is_empty()
+            && !words[1..].iter().any(|word| word.is_capital() || is_cell(word))
+            && words.iter().rfind(|word| word.has_hole()).is_some_and(is_typed_later);
+        if heads_list || is_outline || means::purpose(words).is_some() {
             return true;
         }
         if !joint.are(":|-|–|—")
@@ -186,17 +250,29 @@ impl Parser<'_> {
             Command::Press { target, manner, .. } => {
                 *manner == Manner::Right || target.plainest().is_some_and(|own| own.kind == Some(Kind::Menu))
             }
-            command => matches!(command, Command::Key(_)),
+            command => matches!(command, Command::Key(_) | Command::Open(_)),
         };
-        let is_step = lexicon::verb(words)
-            .is_some_and(|(verb, _)| matches!(verb, Verb::Visit | Verb::Search | Verb::Read | Verb::Type))
-            && self.order(words, lean).is_some();
+        let is_step = lexicon::verb(words).is_some_and(|(verb, _)| {
+            matches!(verb, Verb::Visit | Verb::Search | Verb::Type) || verb == Verb::Read && words.has("as")
+        }) && self.order(words, lean).is_some();
         let has_verb = lexicon::verb(words).is_some()
             || joint.are(":")
             || words.get(1).is_some_and(|next| next.is(DETERMINERS) || next.is("it"));
         has_verb && (!is_step || is_way && !words.iter().any(Token::is_solid))
     }
 
+    /// "Export it as CSV. Choose Data > Export": the next steps take its verb up, and say how.
+    fn is_spelled_out_next(&self, words: &[Token]) -> bool {
+        let next: String = self.source[words[words.len() - 1].span.end..].chars().take(160).collect();
+        let is_order = words.get(1).is_some_and(|object| object.is(DETERMINERS) || object.is("it|them"))
+            && !words[0].is(OPERATING);
+        let takes_up = terms(&next).contains(&stem(&words[0].key))
+            || mentions(&next, "to do this|to do that|to do so|like this|here s how");
+        is_order
+            && takes_up
+            && !lexicon::hedged(words)
+            && words.iter().all(|word| !word.is_solid() || self.is_said_elsewhere(word))
+    }
     /// "The name needs to be {name}".
     fn as_entry(&self, words: &[Token]) -> Option<Vec<Token>> {
         const LINKS: &str = "must be|needs to be|has to be|is to be|will be|should say|should read|must say|must read|\
@@ -243,7 +319,7 @@ impl Parser<'_> {
         {
             return Some(words.to_vec());
         }
-        if words.len() == 1 && crate::words::listed(MENUS, &first.text) {
+        if words.len() == 1 && crate::words::listed(MENUS, &first.text) || is_sign(words) {
             return Some(led("click"));
         }
         if words.are("right-click|right click|double-click|double click") {
@@ -290,6 +366,12 @@ impl Parser<'_> {
             lexicon::uninflected(words).filter(|_| !first.is_capital() && first.key.ends_with("ing"))
         {
             return Some(order);
+        }
+        // "Go into Documents and then into Staff".
+        if let Some(place) = words.after("into|to|on to|in to").filter(|place| {
+            carried == Some(Verb::Visit) && place.iter().any(|word| word.is_capital() || word.is_solid())
+        }) {
+            return Some([&lean.verb, place].concat());
         }
         let borrowed = || [&lean.verb, words].concat();
         let has_value = words.iter().any(|word| word.is_solid()) || first.key.starts_with(char::is_numeric);
@@ -340,7 +422,12 @@ impl Parser<'_> {
             Some(Verb::DoubleClick) if is_name && !words.are(ANSWERS) => Some(borrowed()),
             Some(Verb::Choose | Verb::Visit | Verb::Click)
                 if verb.is_none()
-                    && (is_name || is_control || first.is("on") || first.is("the") && has_value) =>
+                    && (is_name
+                        || is_control
+                        || first.is("on")
+                        || first.is("the")
+                            && (has_value || words.iter().any(Token::is_capital))
+                            && !talk::is_statement(words)) =>
             {
                 Some(borrowed())
             }

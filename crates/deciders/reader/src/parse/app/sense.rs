@@ -5,12 +5,21 @@ use super::super::lexicon::{self, DETERMINERS, Verb};
 use super::super::tokens::{Class, Token, Tokens, tokenize};
 use super::marks::{is_chord, is_path};
 use super::order::OPERATING;
-use crate::plan::{Command, Phrase, Scope, Template};
+use crate::plan::{Command, Kind, Phrase, Scope, Template};
 
 impl Parser<'_> {
     pub(super) fn makes_sense(&self, words: &[Token], command: &Command) -> bool {
         let names = |phrase: &Phrase| self.is_a_name(words, phrase);
         match command {
+            // No line of a document is a row to click.
+            Command::Press { target, .. }
+                if words.has("line")
+                    && target
+                        .plainest()
+                        .is_some_and(|own| own.kind == Some(Kind::Row) && own.scopes.is_empty()) =>
+            {
+                false
+            }
             Command::Press { target, .. } | Command::Tick { target, .. } => names(target),
             Command::Read { what, name } => {
                 let is_wanted =
@@ -25,14 +34,16 @@ impl Parser<'_> {
             Command::Search { value, .. } => self.is_a_value(words, value),
             // Where every input has a step of its own, this was some other order.
             Command::FillForm => {
-                words.has("form|fields|rest|details")
+                words.has("form|fields|rest|details|boxes")
                     || !self.names.tool.inputs.keys().all(|name| self.names.is_written_as_hole(name))
             }
             Command::If { then, otherwise, .. } => {
                 then.iter().chain(otherwise).all(|step| self.makes_sense(words, &step.command))
             }
             Command::Repeat { body, .. } => body.iter().all(|step| self.makes_sense(words, &step.command)),
-            Command::Remark => !words.iter().any(|word| word.has_hole() && !self.is_said_elsewhere(word)),
+            Command::Remark => !words
+                .iter()
+                .any(|word| word.has_hole() && !self.is_said_elsewhere(word) && !self.is_picked_up(word)),
             _ => true,
         }
     }
@@ -50,6 +61,9 @@ impl Parser<'_> {
             let object = words.get(1..).unwrap_or_default().without_lead("a|an|the|this|that|another|new");
             let object = object.splits("in|on|at|from").first().map_or(object, |(object, _)| object);
             return object.len() <= 2
+                && !(words[0].is("save")
+                    && words[1..].iter().any(Token::is_capital)
+                    && object.has("it|file|document"))
                 && !object.iter().any(|word| word.is_solid() || super::marks::is_cell(word))
                 && (object.len() < 2 || !object.has("it|them|and|,"));
         }
@@ -83,10 +97,12 @@ impl Parser<'_> {
                 || is_chord(word)
                 || word.text.starts_with("app:")
         }) || own.iter().skip(1).any(|word| word.is_lower("click|press|hit|choose"))
+            || own.has("menu with|menu to|menu and|menu for|with the cursor")
             || own.len() > 1
                 && own.iter().any(Token::has_hole)
                 && own.iter().any(|word| word.is_lower("and|to|with|as|in|the"));
-        let is_talk = is_talk || first.is(",|:|;");
+        let is_talk =
+            is_talk || first.is(",|:|;") || own.len() == 1 && first.is_lower("up|with|each|out|off|both");
         let is_long = own.len() > most
             || own[1..].iter().any(|word| word.is_lower(DETERMINERS) && most < 6)
             || first.is_lower("at|in|on|to|and")

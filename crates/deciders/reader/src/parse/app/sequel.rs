@@ -3,15 +3,34 @@
 use super::super::names::Names;
 use super::super::tidy::is_it;
 use super::super::tokens::{Tokens, tokenize};
+use super::labelled;
 use super::marks::is_cell;
 use crate::plan::{Caret, Command, Kind, Manner, Phrase, Reading, Scope, Step, Way};
-use crate::words::{listed, mentions};
+use crate::words::{coverage, listed, mentions, terms};
 use steadyhand_core::app::name_in;
 
 pub fn resolve(steps: &mut [Step], names: &Names) {
     let (mut is_in_app, mut before) = (names.tool.start_app().is_some(), None::<usize>);
     for at in 0..steps.len() {
         match &steps[at].command {
+            // "Fill in the boxes", where each has a step of its own.
+            Command::FillForm
+                if is_in_app && names.tool.inputs.keys().all(|name| names.is_written_as_hole(name)) =>
+            {
+                steps[at].command = Command::Remark;
+                continue;
+            }
+            // "Don't save yet" must not stand in the way of the step that then does.
+            Command::Avoid(words) if is_in_app => {
+                let is_done = |step: &Step| {
+                    !matches!(step.command, Command::Remark | Command::Avoid(_))
+                        && coverage(&terms(words), &terms(&step.text)) > 0.9
+                };
+                if steps.iter().any(is_done) {
+                    steps[at].command = Command::Remark;
+                }
+                continue;
+            }
             Command::Remark | Command::Avoid(_) => continue,
             Command::Open(address) => is_in_app = name_in(&address.to_string()).is_some(),
             _ => {}
@@ -29,17 +48,36 @@ pub fn resolve(steps: &mut [Step], names: &Names) {
             steps[at].command = Command::Remark;
             continue;
         }
+        let own = steps[at..]
+            .iter()
+            .take_while(|next| next.text == steps[at].text)
+            .last()
+            .map(|end| end.command.clone());
+        if let Some(last) = before
+            .map(|last| &steps[last])
+            .filter(|last| is_in_app && is_announced(last, &steps[at], own.as_ref()))
+            .and(before)
+        {
+            steps[last].command = Command::Remark;
+        }
         let (earlier, later) = steps.split_at_mut(at);
         if let Some((last, step)) =
             before.and_then(|last| earlier.get_mut(last)).zip(later.first_mut()).filter(|_| is_in_app)
         {
             point(last, step);
             fuse(last, step, names);
+            pair_replacement(last, step);
             in_picker(last, step, names);
             select_found(last, step);
             if is_redone(last, step) {
                 last.command = Command::Remark;
             }
+        }
+        // Nothing on a screen is called "it".
+        if is_in_app
+            && matches!(&later[0].command, Command::Press { target, .. } | Command::Tick { target, .. } | Command::Drag { to: target, .. } if is_it(target) && target.names().is_empty() && target.label() == target.written)
+        {
+            later[0].command = Command::Unparsed { left_over: later[0].text.clone() };
         }
         before = if later[0].command == Command::Remark { before } else { Some(at) };
     }
@@ -52,10 +90,12 @@ fn point(last: &Step, step: &mut Step) {
         &target.written,
         "result|match|matching|that comes up|that appears|that shows up|found|that is left|that remains|remaining",
     ) && target.names().is_empty()
-        && !target.written.contains(char::is_uppercase);
+        && !target.written.contains(char::is_uppercase)
+        || is_it(target)
+        || listed("that row|its row|that entry|the row|the entry|that line", &target.written);
     *target = match &last.command {
         Command::Search { value, .. } | Command::Set { value, .. }
-            if is_found && mentions(&last.text, "search|find|filter|look") =>
+            if is_found && mentions(&last.text, "search|filter") =>
         {
             let row = Reading {
                 kind: Some(Kind::Row),
@@ -67,7 +107,10 @@ fn point(last: &Step, step: &mut Step) {
                 readings: vec![Reading { label: value.clone(), ..Reading::default() }, row],
             }
         }
-        Command::Press { target: own, .. } if is_it(target) => own.clone(),
+        Command::Search { value, .. } if is_found => Phrase::labelled(value.clone()),
+        Command::Press { target: own, .. } if is_it(target) && !last.text.contains(['>', '→']) => {
+            own.clone()
+        }
         Command::Set { value, way: Way::Choose, .. } if is_it(target) => Phrase::labelled(value.clone()),
         _ => return,
     };
@@ -96,6 +139,20 @@ fn fuse(last: &mut Step, step: &mut Step, names: &Names) {
     last.command = Command::Remark;
 }
 
+/// "Search for {old} and replace with {new}" fills in the two boxes of that dialog.
+fn pair_replacement(last: &mut Step, step: &mut Step) {
+    if let (Command::Search { value, field: None }, Command::Set { field: own @ None, .. }) =
+        (&last.command, &mut step.command)
+        && mentions(&step.text, "replace with|replace it with")
+    {
+        *own = Some(labelled(&["Replace with"]));
+        last.command = Command::Set {
+            value: value.clone(),
+            field: Some(labelled(super::tasks::SOUGHT)),
+            way: Way::Type,
+        };
+    }
+}
 /// "Find {name} and rename it" works on what is selected.
 fn select_found(last: &mut Step, step: &Step) {
     let Command::Search { value, field: None } = &last.command else { return };
@@ -121,6 +178,23 @@ fn in_picker(last: &mut Step, step: &mut Step, names: &Names) {
         step.command = Command::Unparsed { left_over: step.text.clone() };
     }
 }
+/// "Open the preferences. Choose Edit > Preferences", "add a payee. Click Add": the first only says what the second does.
+/// `end` is the last command of the second.
+fn is_announced(last: &Step, step: &Step, end: Option<&Command>) -> bool {
+    let (Command::Press { target, .. }, Some(Command::Press { target: own, .. })) = (&last.command, end)
+    else {
+        return false;
+    };
+    let (said, label) = (terms(&target.written), terms(&own.label()));
+    last.text != step.text
+        && !mentions(&last.text, "click|press|hit|choose|select|pick|then")
+        && last.text.split(' ').count() > 2
+        && last.command.names().is_empty()
+        && own.names().is_empty()
+        && (end != Some(&step.command) || !mentions(&last.text, "go|open|switch|head|navigate"))
+        && !label.is_empty()
+        && coverage(&label, &said) > 0.9
+}
 /// The last step only supplied what this one does in the author's own words.
 fn is_redone(last: &mut Step, step: &mut Step) -> bool {
     let label = match &step.command {
@@ -130,7 +204,15 @@ fn is_redone(last: &mut Step, step: &mut Step) -> bool {
     let is_enter = step.command == Command::Key("Enter".into());
     let confirms = is_enter
         || step.command == Command::Answer { accept: true }
-        || listed("ok|create|rename|unlock|apply", &label);
+        || listed("ok|create|rename|unlock|apply|=", &label);
+    // "The second sheet, Costs" is one thing.
+    let is_its_name = matches!(&step.command, Command::Press { target, .. } if target.written == step.text)
+        && step.line == last.line;
+    if is_its_name
+        && matches!(&last.command, Command::Press { target, .. } if target.written.starts_with("the ") && !target.written.contains(char::is_uppercase) && target.plainest().is_some_and(|own| own.ordinal.is_some()))
+    {
+        return true;
+    }
     let says_how = step.text.to_lowercase().starts_with("to do ");
     match &mut last.command {
         Command::Key(keys) if keys == "Enter" && mentions(&step.text, "blank line|empty line") => {

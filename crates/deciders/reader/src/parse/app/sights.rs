@@ -3,8 +3,8 @@
 use super::super::Parser;
 use super::super::lexicon::{self, NEGATIONS, Verb};
 use super::super::stakes::{self, CONDITIONS};
-use super::super::talk;
-use super::super::tokens::{Class, Token, Tokens, tokenize};
+use super::super::tokens::{Class, Token, Tokens};
+use super::super::{talk, voice};
 use super::marks::{is_app, is_cell, is_chord, is_path};
 use super::order::{OPERATING, unfilled};
 use super::{Lean, cuts};
@@ -12,7 +12,7 @@ use crate::plan::{Command, Condition, Kind, Phrase, Reading, Step};
 
 const ASKING: &str = "asks|asked|ask|asking|prompts|prompted|prompt|warns|warned|warn|warning|complains|offers|wants|question|\
     confirmation|dialog|window|pop-up|popup|pops up|message|box appears|box comes up|box opens|welcome screen|splash screen|\
-    tip of the day|already exists";
+    tip of the day|already exists|still open|still there|still showing|stays open|in the way";
 const HAPPENING: &str = "opens|appears|closes|disappears|shows|loads|pops|comes up|saves|asks|stays|turns|changes|becomes|\
     starts|jumps|moves|goes|gets|lands|updates|fills|remembers|keeps|selects|highlights|switches|lists|displays|runs|works";
 pub(super) const FINISHING: &str = "finished|finishes|done|complete|completes|completed|loaded|loads|over";
@@ -42,7 +42,7 @@ pub(super) fn before_question(words: &[Token]) -> Option<(&[Token], bool)> {
     let is_moment = is_sure
         && !test.is_empty()
         && !test.iter().any(Token::is_solid)
-        && (talk::is_statement(test) || test.are(FINISHING));
+        && (talk::is_statement(test) || test.are(FINISHING) || test[0].is("it"));
     (!deed.is_empty() && !word.is_capital() && (is_question(test) || is_moment) && cuts(test).len() == 1)
         .then_some((deed, is_sure))
 }
@@ -84,6 +84,15 @@ impl Parser<'_> {
             steps.push(self.step(said(rest), command));
             return rest;
         }
+        // A tick never toggles, and an app that is open is only gone to.
+        if own.after("if it|if it's|unless it|unless it's|if not").is_some()
+            && test.has("already")
+            && body.is_empty()
+            && matches!(self.last_deed(), Some(Command::Tick { .. } | Command::Open(_)))
+        {
+            self.push(words, Command::Remark, steps);
+            return body;
+        }
         let is_plain =
             !test.iter().any(|word| word.is_solid() && !self.is_said_elsewhere(word)) || is_question(test);
         let is_own_deed = own.after("after").is_some_and(is_deed)
@@ -115,6 +124,18 @@ impl Parser<'_> {
             || used == 0
         {
             self.go_back(&mark, steps);
+            // Nothing is done in an app but what the steps say, so a plain "don't" needs no keeping.
+            let banned = own.get(..used).and_then(|ban| ban.after(NEGATIONS)).filter(|deed| {
+                deed.after("forget|miss|skip|leave out|omit|fail").is_none()
+                    && !deed.has(CONDITIONS)
+                    && !deed.has("and|then|when|for|with")
+                    && (deed.has("the|it|anything|any") || deed.len() == 1)
+                    && !stakes::are_high(deed)
+            });
+            if banned.is_some() {
+                self.push(said(&own[used..]), Command::Remark, steps);
+                return &own[used..];
+            }
             self.as_usual(words, steps);
             return &[];
         }
@@ -135,8 +156,9 @@ impl Parser<'_> {
                 last => !last.enters_data() && !matches!(last, Command::Remark | Command::Avoid(_)),
             });
             let rest = &words[words.len() - clause.rest.len() - clause.lean.joint.len()..];
-            commands.extend(clause.commands);
-            if is_over || clause.rest.is_empty() {
+            let goes_on = unfilled(clause.words).are("carry on|go ahead|go on|continue|proceed");
+            commands.extend(if goes_on { vec![Command::Answer { accept: true }] } else { clause.commands });
+            if is_over || goes_on || clause.rest.is_empty() {
                 return Some((commands, rest));
             }
             (words, lean) = (clause.rest, clause.lean);
@@ -154,57 +176,22 @@ impl Parser<'_> {
         Command::If { condition, then, otherwise: Vec::new() }
     }
 
-    /// "The total is in B12. Read it", "it is on the Summary sheet, so click that tab".
-    pub(super) fn point_at_talk(&self, command: &mut Command) {
-        let Some(talk) = self.so_far.last().filter(|last| last.command == Command::Remark) else { return };
-        let words = tokenize(&talk.text, &self.names);
-        match command {
-            Command::Read { what, name } if what.readings.is_empty() => {
-                let subject = words
-                    .without_lead("what does|what do")
-                    .splits("now|will|then|say|says|shows|show|displays|reads|contains")
-                    .into_iter()
-                    .next();
-                let subject = subject
-                    .map(|(subject, _)| subject)
-                    .filter(|subject| subject.len() <= 3 && subject.has("display|line|bar|box|field"));
-                let thing = words.iter().rfind(|word| is_cell(word)).map(std::slice::from_ref).or(subject);
-                let only =
-                    self.names.tool.outputs.keys().next().filter(|_| self.names.tool.outputs.len() == 1);
-                if let Some((thing, own)) = thing
-                    .and_then(|thing| self.names.phrase(thing))
-                    .zip(Some(&*name).filter(|name| !name.is_empty()).or(only).cloned())
-                {
-                    (*what, *name) = (thing, own);
-                }
-            }
-            Command::Press { target, .. } | Command::Tick { target, .. }
-                if target.written.starts_with("that ") && target.label().is_empty() =>
-            {
-                let mut names = words
-                    .chunk_by(|one, next| one.is_capital() && next.is_capital())
-                    .skip(1)
-                    .filter(|name| name[0].is_capital() || name[0].is_solid());
-                if let Some(name) = names.next().filter(|_| names.next().is_none()) {
-                    let kind = target.plainest().and_then(|own| own.kind);
-                    target.readings = vec![Reading {
-                        label: self.names.template(&name.text()),
-                        kind,
-                        ..Reading::default()
-                    }];
-                }
-            }
-            _ => {}
-        }
-    }
     /// Ahead of the app's opening: "This renames {old} to {new}".
     pub(super) fn says_what_the_job_is(&self, words: &[Token]) -> bool {
         let is_ahead = self.opens_later
             && self.last_deed().is_none()
             && !words.iter().any(|word| word.class == Class::Address);
-        let unnamed: Vec<Token> =
-            words.iter().filter(|word| !(word.has_hole() && self.is_said_elsewhere(word))).cloned().collect();
-        is_ahead && !unnamed.is_empty() && self.introduces(&unnamed)
+        let unnamed: Vec<Token> = words
+            .iter()
+            .filter(|word| !(word.has_hole() && (self.is_said_elsewhere(word) || self.is_picked_up(word))))
+            .cloned()
+            .collect();
+        let is_plain = talk::is_inert(&unnamed)
+            && !unnamed.has(OPERATING)
+            && !unnamed.has(":|=")
+            && !talk::sets_rule(&unnamed)
+            && !self.names.gives_value(&unnamed);
+        is_ahead && !unnamed.is_empty() && (is_plain || self.introduces(&unnamed))
     }
 
     /// It describes, and neither orders, sets a rule nor holds a value that no step enters.
@@ -215,9 +202,10 @@ impl Parser<'_> {
             || talk::is_statement(bare)
             || talk::is_courtesy(bare)
             || talk::is_apposition(bare)
-            || bare.after("so|because|since|which|as it|as it's|as this|as that|as they|as there|further down|lower down|what|where").is_some()
+            || bare.after("so|because|since|which|as it|as it's|as this|as that|as they|as there|further down|lower down|what|where|whatever|everywhere|wherever").is_some()
                 && lexicon::verb(unfilled(bare)).is_none()
-            || bare.after("it|this|that").and_then(<[Token]>::first).is_some_and(|verb| verb.key.ends_with('s'))
+            || (bare.after("it|this|that|the|a|an|its|each|your|their|only|nothing|everything").is_some() || bare.first().is_some_and(|first| first.is_solid()))
+    && bare.windows(2).take(6).any(|pair| !pair[1].is_capital() && pair[1].key.ends_with('s') && !pair[1].is("as|its|this|across") && !pair[0].is("the|a|of|its"))
             || bare.after("look at|look through|look over|look down|look in|have a look at|take a look at").is_some()
             || has_subject && bare.iter().skip(1).take(5).any(|word| word.is_lower(HAPPENING));
         tells && self.is_without_weight(bare)
@@ -228,8 +216,7 @@ impl Parser<'_> {
             !object.is_empty() && !words[0].is_capital() && kind_of_order(verb) && !talk::is_statement(words)
         });
         let is_waiver = words.after("if it isn't|if it's not|if it is not|if not already|unless it's already|unless it is already|not|no need|don't worry").is_some();
-        is_waiver && !words.iter().any(Token::has_hole)
-            || !is_order && !words.iter().any(is_path) && self.is_without_weight(words)
+        is_waiver && !words.iter().any(Token::has_hole) || !is_order && self.is_without_weight(words)
     }
 
     fn is_without_weight(&self, words: &[Token]) -> bool {
@@ -241,19 +228,30 @@ impl Parser<'_> {
         });
         let is_result = words.has("now|already|default|automatically|will|it'll|should see|should now|so|itself|says|called|labelled|labeled") || words.has(HAPPENING);
         let asks = words.has("asks|ask|asked|asking|prompts|prompted|wants|warns");
+        // What must be done, or how a value must be, is more than a sight.
+        let prose: Vec<Token> = words.iter().filter(|word| !is_cell(word)).cloned().collect();
+        let is_about_row = !self.names.mentioned(words).is_empty() && !words.iter().any(Token::has_hole);
+        let is_demand = talk::obliges(words)
+            && !words.has("so|should now|should see|no|nothing|not|want|wants|stay|remain|be left")
+            && (is_about_row
+                || words.splits("be|to|needs").iter().any(|(_, deed)| voice::base_form(deed).is_some()));
+        let is_ban = talk::sets_rule(words)
+            && words.without_lead("so").after("nothing|no|it|there|there's|you|that|this").is_none();
         let is_rule = words.has(CONDITIONS)
-            || talk::obliges(words) && !words.has("so|should now|should see")
+            || is_demand
             || !is_result
-                && (talk::sets_rule(words) || self.names.gives_value(words) || stakes::alters(words))
-            || !is_result
-                && stakes::are_high(words)
-                && (!self.names.mentioned(words).is_empty()
-                    || !words.iter().any(|word| word.text.contains(char::is_numeric)));
+                && (is_ban
+                    || stakes::alters(words)
+                    || is_about_row && (self.names.gives_value(&prose) || stakes::are_high(&prose)));
+        // A way that no step takes is no mere talk.
+        let gives_way = words.iter().any(|word| is_path(word) || is_chord(word))
+            && !words.has("shortcut|also|same|too|instead|alternatively|works|or|not|doesn't|won't");
         !orders
+            && !gives_way
             && (asks || !is_rule)
             && words.iter().all(|word| {
                 (word.class != Class::Address || is_app(word) && self.last_deed().is_some())
-                    && (!word.has_hole() || self.is_said_elsewhere(word))
+                    && (!word.has_hole() || self.is_said_elsewhere(word) || self.is_picked_up(word))
             })
     }
 }

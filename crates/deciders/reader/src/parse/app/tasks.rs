@@ -8,6 +8,7 @@ use super::super::tokens::{Token, Tokens};
 use super::{click, key, labelled, typing};
 use crate::plan::{Command, Condition, Kind, Phrase, Reading, Step, Template, Way};
 
+pub(super) const SOUGHT: &[&str] = &["Search for", "Find what", "Find"];
 const IT: &str = "it|that|this|the file|the folder|the item|the copy|the new one";
 
 impl Names<'_> {
@@ -15,7 +16,8 @@ impl Names<'_> {
     pub(super) fn task(&self, words: &[Token], means: Option<&[Command]>) -> Option<Vec<Command>> {
         let or = |usual: Command| means.map_or(vec![usual], <[Command]>::to_vec);
         let (value, lead) = words.without_tail("instead|there|here").split_last()?;
-        let typed = || Some(typing(self.template(&value.text))).filter(|_| value.is_solid());
+        let typed =
+            || Some(typing(self.template(&value.text))).filter(|_| value.is_solid() || value.is_capital());
         if let Some((old, new)) = words.after("rename").and_then(|rest| rest.splits("to|as").pop()) {
             let is_selected = old.is_empty()
                 || old.are(IT)
@@ -25,7 +27,9 @@ impl Names<'_> {
             let selecting = if is_selected { Vec::new() } else { vec![self.selecting(old)?] };
             return Some([selecting, or(key("F2")), vec![typing(self.value(new)?.0), key("Enter")]].concat());
         }
-        if let Some(thing) = lead.after("create|make|add|start|set up") {
+        if let Some(thing) =
+            lead.after("create|make|add|start|set up").filter(|thing| !thing.iter().any(Token::is_solid))
+        {
             let sort = thing.without_lead("a|an|new|another");
             let named = sort.before("called|named|with the name|titled|and call it|and name it");
             let sort = named.unwrap_or(sort).without_tail("there|here|in it|in there");
@@ -47,7 +51,7 @@ impl Names<'_> {
         if let Some(old) = lead.after("replace|change|swap").and_then(|old| old.before("with|to|by|for")) {
             let (sought, which) =
                 old.without_tail("everywhere|throughout|in the file|in the document").split_last()?;
-            let is_search = sought.is_solid()
+            let is_search = (sought.is_solid() || which.before("word|text").is_some())
                 && harmless(which)
                 && (means.is_some() || which.has("every|all|each") || old.len() > which.len() + 1);
             let entry = |word: &Token, labels: &[&str]| Command::Set {
@@ -56,7 +60,7 @@ impl Names<'_> {
                 way: Way::Type,
             };
             let entries = vec![
-                entry(sought, &["Search for", "Find what", "Find"]),
+                entry(sought, SOUGHT),
                 entry(value, &["Replace with"]),
                 click(labelled(&["Replace All"])),
             ];
@@ -76,13 +80,24 @@ impl Names<'_> {
                 .concat(),
             );
         }
-        if let Some(means) =
-            means.filter(|_| lead.after("find|search for|look for|look up|locate").is_some_and(harmless))
-        {
-            return Some([means, &[typed()?, key("Enter")]].concat());
+        if let Some(means) = means.filter(|_| {
+            lead.after("find|search for|look for|look up|locate").is_some()
+                && words.iter().filter(|word| word.is_solid()).count() == 1
+        }) {
+            let sought = words.iter().find(|word| word.is_solid())?;
+            return Some([means, &[typing(self.template(&sought.text)), key("Enter")]].concat());
         }
-        if means.is_some() {
-            return None;
+        if let Some(means) = means {
+            // What they open asks for a file.
+            let mut files = words.iter().filter(|word| word.has_hole());
+            let path = self.template(&files.next().filter(|_| files.next().is_none())?.text);
+            let saves = words.after("export|write|store").is_some();
+            return (saves
+                || words.after("add|import|attach|load|pick|choose").is_some()
+                    && !words.has("a|an")
+                    && means.last().is_some_and(|last| matches!(last, Command::Press { .. }))
+                    && words.has("it|file|archive|import|attach"))
+            .then(|| [means, &[Command::File { path, saves }]].concat());
         }
         self.naming(words).or_else(|| self.unlocking(words)).or_else(|| self.acting_on(words))
     }
@@ -93,10 +108,21 @@ impl Names<'_> {
 
     /// "Name it {name}", "give the file the name {name}".
     fn naming(&self, words: &[Token]) -> Option<Vec<Command>> {
-        let (name, lead) = words.split_last().filter(|(name, _)| name.is_solid())?;
+        let (name, lead) = words
+            .split_last()
+            .filter(|(name, lead)| name.is_solid() || name.is_capital() && lead.len() == 2)?;
+        if let Some(field) = lead
+            .after("give it|give them")
+            .filter(|field| field.after("the|a|an").is_some() && !field.has("name|filename"))
+        {
+            return Some(vec![Command::Set {
+                value: self.template(&name.text),
+                field: Some(self.phrase(field.without_tail("of|:"))?),
+                way: Way::Type,
+            }]);
+        }
         let given = lead.after("give").and_then(|rest| {
-            rest.without_tail(":|of")
-                .before("the name|a name|the file name|the filename|the title|the new name")
+            rest.without_tail(":|of").before("the name|a name|the file name|the filename|the new name")
         });
         let thing = lead.after("name|call|title").or(given)?.without_tail("as|:");
         let is_naming = thing.are("it") || thing.after("the|your|this").is_some() && harmless(thing);
@@ -113,10 +139,17 @@ impl Names<'_> {
         Some(match given {
             Some(password) => {
                 let field = Some(labelled(&["Password"]));
-                vec![
-                    Command::Set { value: self.template(&password.text), field, way: Way::Type },
-                    key("Enter"),
-                ]
+                let file = object.first().filter(|file| file.has_hole() && file.span != password.span);
+                let opening = file
+                    .filter(|file| self.tool.instructions.matches(&file.text).count() == 1)
+                    .map(|file| Command::File { path: self.template(&file.text), saves: false });
+                opening
+                    .into_iter()
+                    .chain([
+                        Command::Set { value: self.template(&password.text), field, way: Way::Type },
+                        key("Enter"),
+                    ])
+                    .collect()
             }
             None if object.is_empty() && words[0].is_capital() => vec![click(labelled(&["Unlock"]))],
             None if harmless(object) => vec![Command::SignIn(Default::default())],

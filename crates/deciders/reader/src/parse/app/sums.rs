@@ -1,0 +1,52 @@
+//! Reads a sum that a calculator is to work out, as the keys for it.
+
+use super::super::names::Names;
+use super::super::tokens::{Token, Tokens};
+use super::{key, typing};
+use crate::plan::Command;
+
+const OPERATORS: &[(&str, &str)] =
+    &[("+|plus", "+"), ("-|−|minus", "-"), ("*|×|x|times|multiplied by", "*"), ("/|÷|divided by|over", "/")];
+/// A verb, the word between its figures, and its sign.
+const VERBS: &[(&str, &str, &str)] = &[
+    ("multiply", "by|and|with", "*"),
+    ("divide", "by", "/"),
+    ("add|add up|add together", "and|to|,", "+"),
+    ("subtract|take", "from", "-"),
+];
+
+fn figure(words: &[Token]) -> Option<(&str, &[Token])> {
+    let (first, rest) = words.split_first()?;
+    (first.has_hole() || first.text.parse::<f64>().is_ok()).then_some((&first.text, rest))
+}
+
+impl Names<'_> {
+    pub(super) fn sum(&self, words: &[Token]) -> Option<Vec<Command>> {
+        let is_calculator = |app: &String| {
+            ["culator", "qalc", "kcalc", "xcalc"].iter().any(|part| app.to_lowercase().contains(part))
+        };
+        let own =
+            VERBS.iter().find_map(|(verb, between, sign)| Some((words.after(verb)?, (*between, *sign))));
+        let typed = words.after("type|type in|enter|key in");
+        let rest = own.map(|(rest, _)| rest).or(typed).or(words.after("work out|calculate|compute|do"))?;
+        let (first, mut rest) = figure(rest).filter(|_| self.tool.apps().iter().any(is_calculator))?;
+        let mut parts = vec![first];
+        while !rest.is_empty() {
+            let mut operators = OPERATORS.iter().copied().chain(own.map(|(_, operator)| operator));
+            let (after, sign) = operators.find_map(|(list, sign)| Some((rest.after(list)?, sign)))?;
+            let (next, after) = figure(after)?;
+            parts.extend([sign, next]);
+            rest = after;
+        }
+        if words.has("from") {
+            parts.reverse();
+        }
+        let is_whole = parts.len() > 1 && (parts.len() == 3 || !words.has("from"));
+        is_whole.then(|| {
+            [typing(self.template(&parts.concat()))]
+                .into_iter()
+                .chain(typed.is_none().then(|| key("Enter")))
+                .collect()
+        })
+    }
+}
