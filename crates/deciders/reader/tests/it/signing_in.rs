@@ -51,7 +51,10 @@ fn a_password_for_another_form_is_the_rows_or_stops_the_run() {
         "heading New user\nlink Sign out | to=/out\nform\n textbox Password | kind=password\n button Create";
     let steps = "Enter the password in Password and click Create.";
     assert_eq!(stage(steps).play(&[form]), "STEP_NOT_UNDERSTOOD");
-    assert_eq!(Stage::new(steps, &["first_password=x9"]).play(&[form]), "Password=x9, Create");
+    assert_eq!(
+        Stage::new(steps, &["first_password=x9"]).play(&[form]),
+        "Password={first_password}, Create!$, finish"
+    );
 }
 
 #[test]

@@ -77,10 +77,11 @@ pub(super) fn ensured(order: &[Token], commands: Vec<Command>) -> Vec<Command> {
     let then = vec![Step { text: order.text(), line: order[0].line, command }];
     vec![Command::If { condition: Condition::Not(Box::new(test.clone())), then, otherwise: Vec::new() }]
 }
+
 impl Names<'_> {
     pub(super) fn menu_path(&self, words: &[Token]) -> Option<Vec<Command>> {
-        const AROUND: &str =
-            "the|menu|menus|main|bar|item|command|option|entry|from|in|on|at|top|toolbar|:|,";
+        const AROUND: &str = "the|menu|menus|main|bar|item|command|option|entry|from|in|on|at|top|toolbar|:|\
+            ,";
         let at = words.iter().position(is_path)?;
         let (before, after) = (words[..at].without_lead(AROUND), words[at + 1..].without_lead(AROUND));
         let verb = match lexicon::verb(before).filter(|(_, rest)| rest.without_lead(AROUND).is_empty()) {
@@ -123,7 +124,7 @@ impl Names<'_> {
             commands.push(if is_picked {
                 Command::File { path, saves }
             } else {
-                click(Phrase::labelled(path)).clone()
+                click(Phrase::labelled(path))
             });
             return (is_picked || after.is_empty()).then_some(commands);
         }
@@ -206,6 +207,7 @@ impl Names<'_> {
             _ => None,
         }
     }
+
     /// "Read the new figure in C5 as total": the cell says it all.
     fn reading_a_cell(&self, words: &[Token]) -> Option<Command> {
         let object = lexicon::verb(words).filter(|(verb, _)| *verb == Verb::Read).map(|(_, object)| object);
@@ -235,8 +237,10 @@ impl Names<'_> {
             name: name.or_else(only)?,
         })
     }
+
     fn closing(&self, words: &[Token]) -> Option<Command> {
-        const DIALOGS: &str = "window|dialog|box|screen|message|list|panel|result|results|report|summary|notice|form|preferences|settings|properties|options|tip|day|manager";
+        const DIALOGS: &str = "window|dialog|box|screen|message|list|panel|result|results|report|summary|\
+            notice|form|preferences|settings|properties|options|tip|day|manager";
         let object = words
             .after("close|quit|exit|dismiss|cancel out of")
             .or(words.after("leave").filter(|own| own.before("dialog|program|app|application").is_some()))?;
@@ -271,7 +275,11 @@ impl Names<'_> {
         if up.is_some_and(|rest| rest.without_lead("a|one|to the parent").are("level|folder|directory")) {
             return Some(key("Alt+ArrowUp"));
         }
-        if let Some(field) = words.after("tab to|tab over to|tab across to|tab down to|tab into|put the cursor in|place the cursor in|put your cursor in|move the cursor to") {
+        if let Some(field) = words.after(
+            "tab to|tab over to|tab across to|\
+                tab down to|tab into|put the cursor in|place the cursor in|put your cursor in|\
+                move the cursor to",
+        ) {
             return self.click(field);
         }
         if let Some(place) = words
@@ -337,7 +345,10 @@ impl Names<'_> {
     fn pictured(&self, words: &[Token]) -> Option<Command> {
         let thing = words.after("click|click on|press|hit|tap|use")?;
         let noun = thing.splits("on|in|at").first().map_or(thing, |(noun, _)| noun);
-        let noun = noun.without_lead("the|little|small|big|blue|green|red|yellow|toolbar|icon|button|with|a|that looks like|picture of");
+        let noun = noun.without_lead(
+            "the|little|small|big|blue|green|red|yellow|\
+                toolbar|icon|button|with|a|that looks like|picture of",
+        );
         let picture = noun.without_tail("icon|button|symbol|toolbar");
         let is_described = picture.first().is_some_and(|first| !first.is_capital())
             && (picture.len() < noun.len() || !picture.has("folder|tick|page|document|sheet"));
@@ -391,13 +402,21 @@ fn standing_by(words: &[Token]) -> Option<Command> {
     let (verb, object) = words.split_first()?;
     let is_plain =
         !object.iter().any(|word| word.class == Class::Quoted || word.key.starts_with(char::is_numeric));
-    let is_slow = object.before("open|opens|opened|load|loads|loaded|start|starts|finish|finishes|finished|complete|completes|done|up|appear|appears|ready|close|closes").is_some();
+    let is_slow = object
+        .before(
+            "open|opens|opened|load|loads|loaded|start|\
+                starts|finish|finishes|finished|complete|completes|done|up|appear|appears|ready|\
+                close|closes",
+        )
+        .is_some();
     if verb.is("wait|let") && is_plain && is_slow
         || words.after("give it a|give it time").is_some() && is_plain
     {
         return Some(Command::WaitUntil(Condition::Settled));
     }
-    let is_as_found = object.has("as today|as found|as set|default|defaults|suggested|other|others|else|rest|current|same|as it is|as they are|as is|existing",
+    let is_as_found = object.has(
+        "as today|as found|as set|default|defaults|\
+                suggested|other|others|else|rest|current|same|as it is|as they are|as is|existing",
     );
     let is_named = object.iter().any(|word| word.is_solid() || word.is_capital()) && !verb.is("keep");
     (verb.is("keep|keeping|leave|leaving|ignore")

@@ -10,27 +10,32 @@ use super::{click, key, labelled, typing};
 use crate::plan::{Caret, Command, Phrase, Template, Way};
 use crate::words::{coverage, mentions, terms};
 
-const DOCUMENT: &str = "of|in|the|this|its|it|whole|entire|main|open|current|existing|document|doc|file|text|note|editor|page|\
-    area|window|contents|content|log|list|letter|body|what's there|what is there|what's already there|everything";
-const END: &str =
-    "the end|the very end|the bottom|the very bottom|end|bottom|the last line|the end of the last line";
-const START: &str = "the start|the very start|the beginning|the very beginning|the top|the very top|top|the first line|the top line|\
-    the start of the first line|the beginning of the first line";
-const NEW_LINE: &str = "on a new line|as a new line|on a line of its own|on its own line|on the next line|on the second line|\
-    on the third line|on the fourth line|on the line below|in a new line|as a line|as a separate line|on a separate line|\
-    on a fresh line|on the next|on the second|on the third|as a new paragraph|in a new paragraph|a new line|a line|\
-    one more line|another line|a new paragraph|underneath|below it|below that|under it|under that|beneath it";
-const LAST_LINE: &str = "as the last line|as a new last line|as the final line|a last line|a final line|after the last line|\
-    below the last line|under the last line|below the existing text|under the existing text|below the text";
-const FIRST_LINE: &str = "as the first line|as a new first line|as the top line|a first line|a new first line|\
-    before the first line|above the first line|above the existing text|above the text|above everything else";
-const HERE: &str = "there|here|in|in there|into it|in it|at the cursor|at the caret|where the cursor is|at that point|over it|\
-    over them|over that|over the top|over the top of it|on top of it|in its place|in place of it|straight in|straight over it|\
-    on that line|on the new line|on this line|on the same line|in the cell|in that cell|into the cell|into that cell|straight away";
-const TEXTS: &str = "the|this|following|text|word|words|line|sentence|formula|paragraph|phrase|with|saying|reading|containing|\
-    that says|that reads|:|,";
-const IT: &str = "it|that|this|them|the text|the selection|the selected text|the highlighted text|the file|the files|the lot|\
-    the copied text|what you copied|the contents|the line|that line";
+const DOCUMENT: &str = "of|in|the|this|its|it|whole|entire|main|open|current|existing|document|doc|file|\
+    text|note|editor|page|area|window|contents|content|log|list|letter|body|what's there|what is there|\
+    what's already there|everything";
+const END: &str = "the end|the very end|the bottom|the very bottom|end|bottom|the last line|\
+    the end of the last line";
+const START: &str = "the start|the very start|the beginning|the very beginning|the top|the very top|top|\
+    the first line|the top line|the start of the first line|the beginning of the first line";
+const NEW_LINE: &str = "on a new line|as a new line|on a line of its own|on its own line|on the next line|\
+    on the second line|on the third line|on the fourth line|on the line below|in a new line|as a line|\
+    as a separate line|on a separate line|on a fresh line|on the next|on the second|on the third|\
+    as a new paragraph|in a new paragraph|a new line|a line|one more line|another line|a new paragraph|\
+    underneath|below it|below that|under it|under that|beneath it";
+const LAST_LINE: &str = "as the last line|as a new last line|as the final line|a last line|a final line|\
+    after the last line|below the last line|under the last line|below the existing text|\
+    under the existing text|below the text";
+const FIRST_LINE: &str = "as the first line|as a new first line|as the top line|a first line|\
+    a new first line|before the first line|above the first line|above the existing text|above the text|\
+    above everything else";
+const HERE: &str = "there|here|in|in there|into it|in it|at the cursor|at the caret|where the cursor is|\
+    at that point|over it|over them|over that|over the top|over the top of it|on top of it|in its place|\
+    in place of it|straight in|straight over it|on that line|on the new line|on this line|on the same line|\
+    in the cell|in that cell|into the cell|into that cell|straight away";
+const TEXTS: &str = "the|this|following|text|word|words|line|sentence|formula|paragraph|phrase|with|saying|\
+    reading|containing|that says|that reads|:|,";
+const IT: &str = "it|that|this|them|the text|the selection|the selected text|the highlighted text|the file|\
+    the files|the lot|the copied text|what you copied|the contents|the line|that line";
 
 /// "The end of the document", and the words after it.
 fn caret(words: &[Token]) -> Option<(Caret, &[Token])> {
@@ -39,7 +44,10 @@ fn caret(words: &[Token]) -> Option<(Caret, &[Token])> {
 }
 
 fn is_everything(words: &[Token]) -> bool {
-    let all = words.after("all|everything|the whole|the entire|it all|the lot|the contents|the existing|the old|whatever is|what's there|what is there");
+    let all = words.after(
+        "all|everything|the whole|the entire|it all|\
+                the lot|the contents|the existing|the old|whatever is|what's there|what is there",
+    );
     all.is_some_and(|rest| {
         rest.without_lead(DOCUMENT)
             .without_lead("files|lines|items|thing|there|that's there")
@@ -50,13 +58,15 @@ fn is_everything(words: &[Token]) -> bool {
 
 /// "The big white area on the right".
 fn is_main_area(words: &[Token]) -> bool {
-    const LOOKS: &str = "the|top|upper|right|right-hand|hand|main|big|large|white|editing|edit|editor|text|note|writing|typing|empty|blank";
+    const LOOKS: &str = "the|top|upper|right|right-hand|hand|main|big|large|white|editing|edit|editor|text|\
+        note|writing|typing|empty|blank";
     let words = words.without_tail("on the right|on the right-hand side|in the middle|below");
     let looks = words
         .before("pane|area|panel|side|space")
         .filter(|looks| looks.len() > 1 && looks.iter().all(|word| word.is_lower(LOOKS)));
     looks.is_some_and(|looks| !looks.has("empty|blank|white") || looks.has("text|editing|editor"))
 }
+
 fn keys(list: &[&str]) -> Vec<Command> {
     list.iter().map(|keys| key(keys)).collect()
 }
@@ -99,6 +109,7 @@ impl Names<'_> {
             None => Some(Vec::new()),
         }
     }
+
     /// "Add {note} on a new line at the end".
     fn writing(&self, words: &[Token]) -> Option<Command> {
         let is_jotted = words.after("jot down|jot|write down|note down|take down").filter(|own| {
@@ -209,6 +220,7 @@ impl Names<'_> {
         commands.truncate(commands.len() - usize::from(!how.has("after")));
         Some(commands)
     }
+
     /// "Type the username that you just read".
     fn typing_what_was_read(&self, words: &[Token]) -> Option<Command> {
         let object = words.after("type|type in|enter|write|put")?;
@@ -225,9 +237,9 @@ impl Names<'_> {
 
     /// "Replace what's there with {name} in the Name box", "change the old Title to {title}".
     fn overtyping(&self, words: &[Token]) -> Option<Command> {
-        const WHATEVER: &str = "it|that|what's there|what is there|whatever is there|whatever's there|what's in it|its contents|\
-            the contents|everything|the value|the existing value|the old value|the current value|what's already there|\
-            what's|what is|whatever is|whatever's";
+        const WHATEVER: &str = "it|that|what's there|what is there|whatever is there|whatever's there|\
+            what's in it|its contents|the contents|everything|the value|the existing value|the old value|\
+            the current value|what's already there|what's|what is|whatever is|whatever's";
         let (old, new) = words
             .after("replace|change|overwrite|set")?
             .splits("with|to")
@@ -372,8 +384,8 @@ impl Names<'_> {
 
 /// "Put the cursor at the end of the text", "move down two lines".
 fn moving(words: &[Token]) -> Option<Vec<Command>> {
-    const CARET: &str =
-        "the cursor|your cursor|the caret|the insertion point|right|back|all the way|straight";
+    const CARET: &str = "the cursor|your cursor|the caret|the insertion point|right|back|all the way|\
+        straight";
     let way = words
         .after("go|move|jump|skip|click|put|place|position|get|head|navigate|arrow|drop|set")?
         .without_lead(CARET);

@@ -7,11 +7,13 @@ use super::super::tokens::{Class, Token, Tokens};
 use super::marks::{is_app, is_path};
 use crate::plan::{Command, Manner, Phrase, Piece, Template};
 
-const OPENING: &str = "open|open up|launch|start|start up|run|fire up|bring up|pull up|load|use|attach to|switch to|\
-    switch back to|switch over to|go to|go into|go back to|go over to|head to|head over to|return to|back in|back to|over in|in|\
-    opening|launching|starting|start by opening|start by launching|begin by opening|need|you will need|you'll need|you need";
+const OPENING: &str = "open|open up|launch|start|start up|run|fire up|bring up|pull up|load|use|attach to|\
+    switch to|switch back to|switch over to|go to|go into|go back to|go over to|head to|head over to|\
+    return to|back in|back to|over in|in|opening|launching|starting|start by opening|start by launching|\
+    begin by opening|need|you will need|you'll need|you need";
 const OWN_FOLDERS: &str = "documents|desktop|downloads|pictures|music|videos";
-const GOING: &str = "open|open up|load|reopen|bring up|pull up|go to|go into|navigate to|browse to|browse for|head to|head into";
+const GOING: &str = "open|open up|load|reopen|bring up|pull up|go to|go into|navigate to|browse to|\
+    browse for|head to|head into";
 
 pub(super) fn is_own_folder(name: &str) -> bool {
     crate::words::listed(OWN_FOLDERS, &name.to_lowercase())
@@ -48,7 +50,14 @@ impl Names<'_> {
         }
         let is_over = after.is_empty()
             || super::means::purpose(after).is_some() && harmless(after)
-            || after.after("if it isn't|if it is not|if it's not|if not already|unless it|from the|from its|on the desktop|on the computer|on the taskbar|on your|for this").is_some() && !after.iter().any(Token::has_hole);
+            || after
+                .after(
+                    "if it isn't|if it is not|if it's not|\
+                if not already|unless it|from the|from its|on the desktop|on the computer|\
+                on the taskbar|on your|for this",
+                )
+                .is_some()
+                && !after.iter().any(Token::has_hole);
         let is_opening = before.is_empty() || before.are(OPENING);
         if is_opening && is_over {
             return Some(vec![open]);
@@ -150,8 +159,8 @@ impl Names<'_> {
 
     /// "…the letter to the Desktop under the name {name}".
     fn saving(&self, words: &[Token]) -> Option<Command> {
-        const NAMING: &str = "as|to|under|at|with|using|called|named|calling it|naming it|giving it|the|a|new|different|file|\
-            name|filename|path|copy|of|text|:|,";
+        const NAMING: &str = "as|to|under|at|with|using|called|named|calling it|naming it|giving it|the|a|\
+            new|different|file|name|filename|path|copy|of|text|:|,";
         let start =
             words.iter().position(|word| word.is("as|to|under|at|with|using|in|into|on|called|named|,"))?;
         let (thing, rest) = words.split_at(start);

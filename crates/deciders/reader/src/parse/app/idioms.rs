@@ -16,7 +16,8 @@ const VERBS: &[(&str, &str)] = &[
     ),
     ("right-mouse-click|right mouse click|rightclick|secondary-click|right-click anywhere on", "right-click"),
     (
-        "dbl-click|dbl click|click twice on|double-click into|double click into|double-click in|double click in",
+        "dbl-click|dbl click|click twice on|\
+                double-click into|double click into|double-click in|double click in",
         "double-click",
     ),
     ("pop open|call up|fire up|load up|pull open|re-open|crack open", "open"),
@@ -40,12 +41,16 @@ const VERBS: &[(&str, &str)] = &[
         "untick",
     ),
     (
-        "shut|shut down|close down|close out of|close out|x out of|get out of|come out of|back out of|exit out of|quit out of",
+        "shut|shut down|close down|close out of|\
+                close out|x out of|get out of|come out of|back out of|exit out of|quit out of",
         "close",
     ),
     ("find and replace|search and replace|find & replace", "replace every"),
     (
-        "note it down|write it down|jot it down|copy it down|take it down|note that down|write that down|read it off|read it out|read it back|report it back|give that back|give it back|hand it back|send it back|pass it back|bring it back",
+        "note it down|write it down|jot it down|\
+                copy it down|take it down|note that down|write that down|read it off|read it out|\
+                read it back|report it back|give that back|give it back|hand it back|send it back|\
+                pass it back|bring it back",
         "return it",
     ),
     ("re-save|resave|do a save|hit save on", "save"),
@@ -54,7 +59,9 @@ const VERBS: &[(&str, &str)] = &[
 /// They say nothing more than the plain form does, wherever they stand.
 const PHRASES: &[(&str, &str)] = &[
     (
-        "with the mouse|with your mouse|with a single click|with one click|anyway|once more|a second time|just in case|to be safe",
+        "with the mouse|with your mouse|\
+                with a single click|with one click|anyway|once more|a second time|just in case|\
+                to be safe",
         "",
     ),
     ("on the keyboard|on your keyboard", "key"),

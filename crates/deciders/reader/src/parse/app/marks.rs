@@ -13,10 +13,12 @@ use steadyhand_core::tool::{Tool, find_apps};
 
 pub(super) const ARROW: &str = " > ";
 /// What menu bars have, whatever the app.
-pub(super) const MENUS: &str = "File|Edit|View|Search|Insert|Format|Tools|Options|Settings|Document|Data|Go|Window|Help|Manage|Action|Actions";
+pub(super) const MENUS: &str = "File|Edit|View|Search|Insert|Format|Tools|Options|Settings|Document|Data|Go|\
+    Window|Help|Manage|Action|Actions";
 /// They end a menu item's name, unless a capital follows: "Find and Replace".
-const JOINING: &str = "and|then|to|so|from|in|on|if|when|with|again|menu|once|for|option|command|item|under|at|of|by|\
-    first|or|using|via|after|before|is|opens|will|followed|twice|it|until|but|because|which|that|does|brings";
+const JOINING: &str = "and|then|to|so|from|in|on|if|when|with|again|menu|once|for|option|command|item|under|\
+    at|of|by|first|or|using|via|after|before|is|opens|will|followed|twice|it|until|but|because|which|that|\
+    does|brings";
 /// In tokens.
 const LONGEST_PATH: usize = 40;
 const MODIFIERS: &str = "ctrl|control|ctl|alt|shift";
@@ -97,6 +99,7 @@ fn with_file_quoted(token: Token) -> Token {
         token
     }
 }
+
 /// "File/Open" as three tokens.
 fn unslashed(token: &Token) -> Vec<Token> {
     let parts: Vec<&str> = token.text.split(['/', '|']).collect();
@@ -183,6 +186,7 @@ fn dictated(tokens: &[Token], before: &[Token], source: &str) -> Option<(Token, 
     text.span.start = colon.span.end;
     is_text.then_some((text, own.len()))
 }
+
 /// "=SUM(B2:B9)".
 fn formula(tokens: &[Token], source: &str) -> Option<(Token, usize)> {
     tokens.first().filter(|first| first.is("=") && !first.glued)?;
@@ -213,6 +217,7 @@ fn paired_label(tokens: &[Token]) -> Option<(Token, usize)> {
     is_name
         .then(|| (Token { key: String::new(), ..merged(&tokens[..3], Class::Word, tokens[..3].text()) }, 3))
 }
+
 fn is_label(token: &Token) -> bool {
     matches!(token.class, Class::Word | Class::Quoted) && token.text.starts_with(char::is_alphanumeric)
 }

@@ -1,20 +1,26 @@
-//! Takes an order apart from its asides, its purpose and its means: "save it (Ctrl+S) to be done".
+//! Takes an order apart from its purpose and its means: "press F2 to rename it", "save it with Ctrl+S".
 
 use super::super::Parser;
 use super::super::clause::trimmed;
-use super::super::lexicon::{self, DETERMINERS, IF_NEEDED, Verb, hedged};
+use super::super::lexicon::{self, DETERMINERS, Verb, hedged};
 use super::super::phrase::kind_at_end;
 use super::super::tokens::{Token, Tokens};
+use super::brackets::aside;
 use super::marks::{is_app, is_cell, is_chord, is_path};
-use super::order::{ANSWERS, OPERATING, unfilled};
-use super::{Lean, click, controls, sights, typing};
-use crate::plan::{Command, Kind, Phrase, Template, Way};
+use super::order::{ANSWERS, unfilled};
+use super::{Lean, click, controls, sights, target_of};
+use crate::plan::{Command, Kind, Phrase, Template};
 
+/// In bytes.
+const NEXT_STEPS: usize = 200;
+/// Of asides, purposes and means in one clause. It bounds the ways to take them apart.
+const MOST_PARTS: usize = 6;
 /// Verbs of a purpose that are no orders of their own.
-const AIMS: &str = "see|reveal|reach|display|bring|be|do|have|commit|validate|jump|quit|exit|rename|unlock|lock|cut|undo|\
-    redo|execute|compress|unpack|unzip|zip|highlight|turn|hide|wipe|trigger|force|end|lose|avoid|prevent|shut|bold|\
-    centre|center|underline|indent|duplicate|rotate|recalculate|overtype|activate|deactivate|focus|drop|land|come|\
-    work|trash|discard|restore|reopen|unhide|convert|merge|split|tidy|line|lock in|say|narrow|total|multiply|divide|subtract";
+const AIMS: &str = "see|reveal|reach|display|bring|be|do|have|commit|validate|jump|quit|exit|rename|unlock|\
+    lock|cut|undo|redo|execute|compress|unpack|unzip|zip|highlight|turn|hide|wipe|trigger|force|end|lose|\
+    avoid|prevent|shut|bold|centre|center|underline|indent|duplicate|rotate|recalculate|overtype|activate|\
+    deactivate|focus|drop|land|come|work|trash|discard|restore|reopen|unhide|convert|merge|split|tidy|line|\
+    lock in|say|narrow|total|multiply|divide|subtract";
 
 /// The goal in "to save it".
 pub(super) fn purpose(words: &[Token]) -> Option<&[Token]> {
@@ -41,17 +47,8 @@ pub(super) fn own_length(words: &[Token]) -> usize {
     talk.filter(|at| !replaces_all(at)).unwrap_or(words.len())
 }
 
-/// The first bracket, and the words without it.
-fn aside(words: &[Token]) -> Option<(&[Token], Vec<Token>)> {
-    let open =
-        (1..words.len()).find(|&at| words[at].is("(") && !(words[at].glued && words[at - 1].is_capital()))?;
-    let (inner, after) =
-        words[open + 1..].splits(")").into_iter().next().unwrap_or((&words[open + 1..], &[]));
-    Some((inner.without_tail(".|!"), [&words[..open], after].concat()))
-}
-
 /// The means of "open {folder} by double-clicking it", with the thing for "it".
-fn with_its_thing(means: &[Token], goal: &[Token]) -> Vec<Token> {
+pub(super) fn with_its_thing(means: &[Token], goal: &[Token]) -> Vec<Token> {
     let thing = goal
         .iter()
         .find(|word| word.is_solid() && !is_app(word) || is_cell(word))
@@ -62,7 +59,8 @@ fn with_its_thing(means: &[Token], goal: &[Token]) -> Vec<Token> {
     }
     means
 }
-fn has_label(words: &[Token]) -> bool {
+
+pub(super) fn has_label(words: &[Token]) -> bool {
     words.iter().skip(1).any(|word| word.is_capital() || word.is_solid())
 }
 
@@ -73,6 +71,9 @@ impl Parser<'_> {
             .after("(")
             .and_then(|inner| inner.before(")"))
             .map_or(words, |inner| unfilled(inner.without_tail(".")));
+        if words.iter().filter(|word| word.is("to|(|by")).count() > MOST_PARTS {
+            return None;
+        }
         let verbless = |commands| (commands, Vec::new());
         let has_own_way =
             words.splits("by").first().is_some_and(|(goal, how)| !goal.has("(") && sights::is_deed(how));
@@ -125,228 +126,6 @@ impl Parser<'_> {
             return self.with_aside(&rest, inner, lean);
         }
         self.with_means(words).map(verbless).or_else(|| self.plain(words, lean))
-    }
-
-    fn plain(&self, words: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {
-        let order = self.with_verb(words, lean)?;
-        let spelled = self.spelled_out(&order).and_then(|order| self.as_written(&order, lean));
-        // What only says where or why may be left off a press.
-        let shorter = |at: usize| {
-            let tail = &order[at..];
-            let is_spare = tail.after("for a|for the|under the same|with the same|in the same|inside it|inside that|in it|within it|in there|like|as you|as before|as usual|along with").is_some()
-        && lexicon::harmless(tail) && !tail.iter().any(Token::is_capital) && !tail.has("row");
-            let is_press = |(commands, _): &(Vec<Command>, _)| {
-                matches!(
-                    commands[..],
-                    [Command::Key(_) | Command::Submit(_) | Command::Press { .. } | Command::File { .. }]
-                )
-            };
-            is_spare.then(|| self.as_written(&order[..at], lean)).flatten().filter(is_press)
-        };
-        // "Extract" alone is a button.
-        let label = || {
-            (words.len() == 1
-                && words[0].is_capital()
-                && lexicon::verb(words).is_some_and(|(verb, _)| !matches!(verb, Verb::Click | Verb::Type)))
-            .then(|| self.as_written(&[Token::implied("click", &words[0]), words[0].clone()], lean))?
-        };
-        let whole = || {
-            self.as_written(&order, lean)
-                .filter(|(commands, _)| !matches!(commands[..], [Command::Press { .. }]))
-        };
-        spelled
-            .or_else(keys)
-            .or_else(whole)
-            .or_else(|| (1..order.len()).find_map(shorter))
-            .or_else(|| self.as_written(&order, lean))
-            .or_else(label)
-    }
-
-    fn as_written(&self, order: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {
-        let order = order.to_vec();
-        // A cell's address needs no place.
-        let lean = &Lean {
-            front: if order.iter().any(is_cell) { Vec::new() } else { lean.front.clone() },
-            ..lean.clone()
-        };
-        let whole = [&order[..], &lean.front].concat();
-        // A place narrows a label or a field, and means nothing to a key or a menu path.
-        let is_placeless = |commands: &Vec<Command>| {
-            !lean.front.iter().any(Token::has_hole)
-                && !commands.iter().any(|command| matches!(command, Command::Set { field: None, .. }))
-                || commands.len() > 1
-        };
-        let mut own =
-            self.names.app_deed(&whole).or_else(|| self.names.app_deed(&order).filter(is_placeless));
-        if let Some((commands, cell)) = own.as_mut().zip(lean.front.last().filter(|cell| is_cell(cell)))
-            && self.names.app_deed(&whole).is_none()
-        {
-            commands.insert(0, click(Phrase::labelled(Template::text(&cell.text))));
-        }
-        let commands = controls::ensured(&order, own.or_else(|| self.placed(&order, &lean.front))?);
-        let verb = match lexicon::verb(&order) {
-            _ if self.names.pair(&order).is_some() => vec![Token::implied("enter", &order[0])],
-            Some((_, object)) => order[..order.len() - object.len()].to_vec(),
-            None if is_chord(&order[0]) => vec![Token::implied("press", &order[0])],
-            None => Vec::new(),
-        };
-        commands.iter().all(|command| self.makes_sense(&whole, command)).then_some((commands, verb))
-    }
-
-    /// Two steps in one clause: "tick Wrap on the Editor tab", "paste it in Quill", "quit without saving".
-    fn in_turn(&self, words: &[Token], lean: &Lean) -> Option<Vec<Command>> {
-        let deed = |words: &[Token]| self.order(words, lean).map(|(commands, _)| commands);
-        if let Some(closing) = words.before("without saving|without saving it|without saving changes|without saving the changes|without saving anything") {
-            let discard = click(super::labelled(&["No", "Discard", "Close without Saving", "Don't Save"]));
-            let closing = if closing.are("close|close it") { vec![Command::CloseTab] } else { deed(closing)? };
-return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
-        }
-        if let Some(later) = words.after("before") {
-            let order = lexicon::uninflected(later).unwrap_or_else(|| later.without_lead("you").to_vec());
-            let is_due = order.after("click|press|hit|choose|select|save").is_some()
-                && order
-                    .iter()
-                    .rfind(|word| word.is_capital() || word.is("save"))
-                    .is_some_and(|word| !self.is_said_later(word));
-            return if is_due {
-                deed(&order)
-            } else {
-                lexicon::harmless(later).then(|| vec![Command::Remark])
-            };
-        }
-        if let Some((last, first)) = words.splits("after").pop().filter(|(_, first)| sights::is_deed(first)) {
-            let is_new = first.iter().any(|word| word.is_solid() && !self.is_said_elsewhere(word));
-            let first = if is_new { deed(&lexicon::uninflected(first)?)? } else { Vec::new() };
-            return Some([first, deed(last)?].concat());
-        }
-        // "Add an entry with the title {title}".
-        if let Some((making, entry)) = words
-            .splits("with")
-            .into_iter()
-            .find(|(_, entry)| entry.iter().any(|word| word.has_hole() && !self.is_said_later(word)))
-            && making.after("create|add|make|start").is_some_and(|thing| thing.after("a|an").is_some())
-            && self.names.app_deed(words).is_none()
-        {
-            return Some(
-                [deed(making)?, deed(&[&[Token::implied("enter", &entry[0])], entry].concat())?].concat(),
-            );
-        }
-        // "Change the view to List View from the View menu".
-        if let Some((_, item)) = words.after("change|set|switch").and_then(|rest| rest.splits("to").pop())
-            && item
-                .before("menu")
-                .is_some_and(|item| item.has("in|from|under") && item.last().is_some_and(Token::is_capital))
-        {
-            return deed(&[&[Token::implied("click", &item[0])], item].concat());
-        }
-        let (own, place) = words.splits("in|on|under|from|inside|into").pop()?;
-        let is_its_own =
-            self.names.app_deed(words).is_some() || own.after("drag|move|copy|save|extract").is_some();
-        let way = self
-            .names
-            .way_to(place)
-            .filter(|_| !is_its_own && own.len() > 1 && !place.iter().any(is_path))?;
-        Some([way, deed(own)?].concat())
-    }
-
-    fn with_aside(
-        &self,
-        words: &[Token],
-        aside: &[Token],
-        lean: &Lean,
-    ) -> Option<(Vec<Command>, Vec<Token>)> {
-        const LEADS: &str = "or|just|i.e|e.g|.|,|:|the|shortcut|keyboard|is|it's|that's|that is|via|use|using|with|under|from|in|menu";
-        if aside.is_empty() {
-            return self.order(words, lean);
-        }
-        if aside.are(IF_NEEDED) || aside.before("twice|times").is_some() && aside.len() <= 2 {
-            return self.order(&[words, aside].concat(), lean);
-        }
-        let own = self.order(words, lean);
-        let how = aside.without_lead(LEADS);
-        let how = how
-            .splits("or")
-            .first()
-            .map_or(how, |(first, _)| first)
-            .without_tail(",|works|works too|too|also works|does it|will do");
-        let is_order = (unfilled(aside).after(OPERATING).is_some()
-            || (is_chord(&aside[0]) || is_path(&aside[0])) && !aside.has("or"))
-            && self.names.pair(aside).is_none();
-        let means = self
-            .names
-            .keys(how)
-            .or_else(|| self.names.menu_path(how))
-            .or_else(|| is_order.then(|| self.orders(&with_its_thing(aside, words))).flatten());
-        let means = means.or_else(|| {
-            self.means(aside.without_lead("or|use|with|it's"))
-                .filter(|_| own.is_none() || !has_label(words) && words.after(OPERATING).is_none())
-        });
-        let Some(means) = means else {
-            // "Replace (it's under the Search menu)".
-            let menu = aside
-                .get(aside.len().saturating_sub(2)..)
-                .filter(|menu| menu.before("menu").is_some_and(|name| name.iter().any(Token::is_capital)));
-            let placed = menu.filter(|_| has_label(words)).and_then(|menu| {
-                self.order(&[words, &[Token::implied("under", &menu[0])], menu].concat(), lean)
-            });
-            let (mut commands, verb) = placed.or(own).filter(|_| self.is_idle_aside(aside))?;
-            // "The + (Add) button" has two names.
-            let is_name = aside.len() <= 3
-                && (aside[0].is_capital() || aside[0].is_solid())
-                && !aside.iter().any(Token::has_hole);
-            if let [Command::Press { target, .. }] = &mut commands[..]
-                && is_name
-                && !target.written.contains(char::is_uppercase)
-                && target.names().is_empty()
-            {
-                target.readings.splice(..0, Phrase::labelled(Template::text(aside.text())).readings);
-            }
-            return Some((commands, verb));
-        };
-        let is_exact = words.iter().any(|word| is_chord(word) || is_path(word))
-            || words
-                .after("click|press|hit|choose|select|pick|tick|untick|double-click|right-click")
-                .is_some()
-                && has_label(words)
-                && !how.iter().any(is_path);
-        let repeats = |command: &Command| {
-            command.names().iter().all(|name| means.iter().any(|own| own.names().contains(name)))
-        };
-        let is_all_done = words.iter().any(Token::has_hole)
-            && own.as_ref().is_some_and(|(commands, _)| commands.iter().all(repeats));
-        if is_all_done {
-            return Some((means, Vec::new()));
-        }
-        let follows = aside.after("then|and").is_some() || aside.has("afterwards|after|when done");
-        match own {
-            Some(own) if aside[0].is("or") || own.0.len() > 1 && own.0.starts_with(&means) => Some(own),
-            Some((commands, verb))
-                if follows
-                    || is_exact
-                        && is_order
-                        && !matches!(means[..], [Command::Key(_)])
-                        && words.iter().any(Token::has_hole) =>
-            {
-                Some(([commands, means].concat(), verb))
-            }
-            Some(own) if is_exact => Some(own),
-            Some((commands, verb))
-                if matches!(commands[..], [Command::Set { way: Way::Type, .. }])
-                    && words.after("type|enter|put").is_some() =>
-            {
-                let [Command::Set { value, .. }] = &commands[..] else { return None };
-                let is_after = matches!(&means[..], [Command::Key(keys)] if !keys.contains('+'));
-                Some((
-                    if is_after {
-                        [commands, means].concat()
-                    } else {
-                        [means, vec![typing(value.clone())]].concat()
-                    },
-                    verb,
-                ))
-            }
-            _ => Some((self.by_means(words, means)?, Vec::new())),
-        }
     }
 
     /// "Save it with Ctrl+S", "open it by double-clicking it".
@@ -428,8 +207,9 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
         self.means(words)
             .or_else(|| self.plain(&is_command.then(order)?, &Lean::default()).map(|(commands, _)| commands))
     }
+
     /// A shortcut, a menu path or a button.
-    fn means(&self, words: &[Token]) -> Option<Vec<Command>> {
+    pub(super) fn means(&self, words: &[Token]) -> Option<Vec<Command>> {
         let words = trimmed(words);
         let bare = words
             .without_lead("the|a|keyboard|shortcut|key|combination")
@@ -477,7 +257,7 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
         let is_loose = |word: &&Token| {
             let is_used =
                 means.iter().flat_map(Command::names).any(|name| word.text.contains(&format!("{{{name}}}")));
-            word.has_hole() && !is_used && !self.is_said_later(word)
+            word.has_hole() && !is_used && !self.is_entered_next(word, goal)
         };
         let is_literal = !goal.iter().any(Token::has_hole)
             && goal.iter().any(|word| word.is_solid() && !self.is_said_later(word));
@@ -499,7 +279,17 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
             }
         }
         // "Delete {file} with Shift+Delete" needs it selected.
-        let acts_on = goal.after("delete|remove|copy|cut|make|clear|edit|duplicate|bold|trash|rename|empty|erase|wipe|format|centre|center|underline|paste").is_some() && !means.iter().any(|command| matches!(command, Command::Press { target, .. } if goal.iter().any(|word| word.text == target.label()))) && is_pressing;
+        let acts_on = goal
+            .after(
+                "delete|remove|copy|cut|make|clear|edit|\
+                duplicate|bold|trash|rename|empty|erase|wipe|format|centre|center|underline|paste",
+            )
+            .is_some()
+            && !means
+                .iter()
+                .filter_map(target_of)
+                .any(|target| goal.iter().any(|word| word.text == target.label()))
+            && is_pressing;
         let is_selected =
             |word: &Token| self.last_deed().is_some_and(|deed| deed.to_string().contains(&word.text));
         let mut things = goal.iter().filter(|word| {
@@ -511,6 +301,19 @@ return Some([closing, vec![self.if_asked(words, vec![discard])]].concat());
             }
             _ => loose.iter().all(|word| self.is_said_elsewhere(word)).then_some(means),
         }
+    }
+
+    /// The steps just after a goal put its value in themselves.
+    fn is_entered_next(&self, value: &Token, goal: &[Token]) -> bool {
+        let later = self.source.get(value.span.end..).unwrap_or_default();
+        let Some(between) = later.find(&value.text).filter(|at| *at < NEXT_STEPS).map(|at| &later[..at])
+        else {
+            return false;
+        };
+        let clause = between.rsplit(['.', ',']).next().unwrap_or_default();
+        let is_picked =
+            goal.after("open|load").is_some() && crate::words::mentions(clause, "choose|select|pick|click");
+        is_picked || crate::words::mentions(clause, "type|enter|put|key in|name it|call it")
     }
 
     pub(super) fn is_said_elsewhere(&self, word: &Token) -> bool {

@@ -2,6 +2,7 @@
 //!
 //! Invariant: a reading whose labels or values are the author's talk is refused, whoever made it.
 
+mod brackets;
 mod controls;
 mod editing;
 mod files;
@@ -9,6 +10,7 @@ mod idioms;
 mod marks;
 mod means;
 mod order;
+mod plain;
 mod pronouns;
 mod sense;
 mod sequel;
@@ -72,9 +74,13 @@ fn click(target: Phrase) -> Command {
     super::clause::press(target, Manner::Click)
 }
 
+fn target_of(command: &Command) -> Option<&Phrase> {
+    if let Command::Press { target, .. } = command { Some(target) } else { None }
+}
 /// Where a clause may end.
 fn cuts(words: &[Token]) -> Vec<Chunk> {
-    const EXPLAINING: &str = ":|so|because|since|which|before|as it|as it's|as this|as that|as they|as there";
+    const EXPLAINING: &str = ":|so|because|since|which|before|as it|as it's|as this|as that|as they|\
+        as there";
     let mut found = Vec::new();
     for chunk in chunks(words) {
         let (mut start, mut joint) = (chunk.start, chunk.joint);
@@ -85,7 +91,11 @@ fn cuts(words: &[Token]) -> Vec<Chunk> {
                 || lexicon::verb(order).is_some() && (order.len() > 1 || !order[0].is_capital())
                 || order.after(FRONTS).is_some() && !order[0].is_capital()
                 || unfilled(before).is_empty();
-            let is_label = words[end].is_capital() || words[end].is("before") && !sights::is_deed(after);
+            let is_label = words[end].is_capital()
+                || words[end].is("before")
+                    && (!sights::is_deed(after)
+                        || before.has("tick|untick|check|uncheck|enable|disable")
+                            && !before.iter().any(Token::is_solid));
             if end > start && !is_label && (opens || !words[end].is(":")) {
                 found.push(Chunk { start, end, joint });
                 (start, joint) = (end + usize::from(words[end].is(":")), Joint::Soft);
@@ -109,6 +119,7 @@ fn opens_order(words: &[Token]) -> bool {
         _ => false,
     }
 }
+
 fn is_governed(words: &[Token]) -> bool {
     let words = unfilled(words);
     words.after(NEGATIONS).or(words.after(OPENERS)).or(words.after("upon")).is_some()

@@ -7,22 +7,23 @@ use super::super::sentence::{FRONTS, inner_verb, is_clicked_on, lowered, unpadde
 use super::super::tokens::{Class, Token, Tokens};
 use super::super::{smoothing, talk, voice};
 use super::marks::{MENUS, is_app, is_cell, is_chord, is_path};
-use super::{Clause, Lean, cuts, means};
+use super::{Clause, Lean, cuts, means, sights};
 use crate::plan::{Command, Kind, Manner};
 use crate::words::{mentions, stem, terms};
 
 /// Verbs that work a control, and so start no label.
-pub(super) const OPERATING: &str = "click|press|hit|tap|push|choose|pick|select|type|enter|tick|untick|check|uncheck|\
-    double-click|right-click|double click|right click|put|set|key in|go|use|switch|answer|say";
+pub(super) const OPERATING: &str = "click|press|hit|tap|push|choose|pick|select|type|enter|tick|untick|\
+    check|uncheck|double-click|right-click|double click|right click|put|set|key in|go|use|switch|answer|say";
 /// What ends a dialog.
-pub(super) const ANSWERS: &str =
-    "ok|okay|yes|no|cancel|close|apply|save|open|add|create|rename|done|finish|next|unlock";
+pub(super) const ANSWERS: &str = "ok|okay|yes|no|cancel|close|apply|save|open|add|create|rename|done|finish|\
+    next|unlock";
 
 /// The words without their opening courtesies.
 pub(super) fn unfilled(words: &[Token]) -> &[Token] {
-    const MORE: &str = "then|now|and|so|finally|lastly|please|just|also|afterwards|after that|to do this|to do that|\
-        to do so|after this|quickly|once again|still|followed by|straight away|right away|immediately|this time|at this point|\
- for that|for this|in turn|meanwhile|either way|in any case|having done that|with that done|while you are there|while you're there";
+    const MORE: &str = "then|now|and|so|finally|lastly|please|just|also|afterwards|after that|to do this|\
+        to do that|to do so|after this|quickly|once again|still|followed by|straight away|right away|\
+        immediately|this time|at this point|for that|for this|in turn|meanwhile|either way|in any case|\
+        having done that|with that done|while you are there|while you're there";
     let words = words.without_lead(MORE);
     let bare = words.without_lead(LEAD_FILLER);
     let is_label = words.len() == 1 && words[0].is("next|first|last") && words[0].is_capital();
@@ -38,6 +39,7 @@ pub(super) fn unfilled(words: &[Token]) -> &[Token] {
 fn is_sign(words: &[Token]) -> bool {
     words.are("+|*|/|=|×|÷|−|%|plus|minus|times|equals")
 }
+
 /// "In the window that opens", "on the toolbar": it tells nothing apart.
 fn is_scene(place: &[Token]) -> bool {
     let noun = place.splits("that|which").first().map_or(place, |(noun, _)| noun);
@@ -81,6 +83,19 @@ impl Parser<'_> {
         let is_list = joint.are(":") && cuts(own).iter().skip(1).all(|cut| own[cut.start].is_solid());
         if (is_whole || is_list) && self.is_goal(own, joint, rest, lean) {
             return clause(vec![Command::Remark], &[], &[]);
+        }
+        // "Go to B7, the cell beside Postage" goes there once.
+        let is_more_of_it = lean.joint.are(",")
+            && matches!(
+                lexicon::verb(&lean.verb),
+                Some((Verb::Click | Verb::Visit | Verb::Choose | Verb::DoubleClick, _))
+            )
+            && matches!(words, [the, noun, ..] if the.is("the") && !noun.is_capital() && !noun.is_solid())
+            && is_whole
+            && !words.iter().any(Token::has_hole)
+            && self.is_idle_aside(words);
+        if is_more_of_it {
+            return clause(vec![Command::Remark], &lean.verb, &[]);
         }
         let is_object = lean.verb.are("click|click on|tap|press") && is_clicked_on(own);
         let is_pair = self.names.pair(own).is_some() && !own.has("whose|where|row");
@@ -273,10 +288,12 @@ impl Parser<'_> {
             && !lexicon::hedged(words)
             && words.iter().all(|word| !word.is_solid() || self.is_said_elsewhere(word))
     }
+
     /// "The name needs to be {name}".
     fn as_entry(&self, words: &[Token]) -> Option<Vec<Token>> {
-        const LINKS: &str = "must be|needs to be|has to be|is to be|will be|should say|should read|must say|must read|\
-            needs|wants|should be set to|must be set to|should be changed to|becomes|should have|is going to be";
+        const LINKS: &str = "must be|needs to be|has to be|is to be|will be|should say|should read|must say|\
+            must read|needs|wants|should be set to|must be set to|should be changed to|becomes|should have|\
+            is going to be";
         let (field, value) = words.splits(LINKS).pop().or(words.splits("should be").pop())?;
         let is_value = match value {
             [value] if value.has_hole() => !self.is_said_elsewhere(value),
@@ -293,6 +310,17 @@ impl Parser<'_> {
     pub(super) fn with_verb(&self, words: &[Token], lean: &Lean) -> Option<Vec<Token>> {
         let first = words.first()?;
         let led = |verb: &str| [&[Token::implied(verb, first)], words].concat();
+        // "Ctrl+S saves it".
+        let tells_effect = words.get(1).is_some_and(|deed| {
+            !deed.is_capital() && !deed.is("as|is|times") && (deed.key.ends_with('s') || deed.is("will"))
+        });
+        if (is_chord(first) || is_path(first))
+            && tells_effect
+            && sights::gives_way(words)
+            && !words.iter().skip(1).any(Token::is_solid)
+        {
+            return Some(vec![first.clone()]);
+        }
         let verb = lexicon::verb(words);
         let is_operating = words.after(OPERATING).is_some_and(|object| {
             !object.is_empty() && !object.are("all|:|to|to line") || !first.is_capital()
@@ -301,7 +329,7 @@ impl Parser<'_> {
             words.splits(":|=").pop().filter(|_| !is_operating || words[1].is(":|=") && first.is("type"))
             && value.is_solid()
             && !is_path(value)
-            && label.len() <= 4
+            && (1..=4).contains(&label.len())
             && label.iter().all(|word| !word.is_solid())
             && !label.has("as|following|this|called|named|it")
         {

@@ -53,7 +53,11 @@ impl Parser<'_> {
         let talk = self.talk();
         match verb {
             Some(Verb::Read) => {
-                let rest = object.after("it|that|this|what it says|what it shows|what is there|what's there|the value|its value|the result|the figure|the number|the total|its contents")?;
+                let rest = object.after(
+                    "it|that|this|that cell|the cell|what it says|what it shows|\
+                what is there|what's there|the value|its value|the result|the figure|the number|\
+                the total|its contents",
+                )?;
                 let rest = rest.without_lead("it shows|it holds|shown|there|in it|it gives");
                 let is_pronoun = object[0].is("it|that|this|what");
                 let thing = self.cell(&talk).or_else(|| subject(&talk).filter(|_| is_pronoun));
@@ -89,6 +93,10 @@ impl Parser<'_> {
                 let value = self
                     .loose_value(&order[0])
                     .filter(|_| !talk.is_empty() && !matches!(verb, Some(Verb::Submit | Verb::Dismiss)));
+                let value = value.or_else(|| {
+                    self.folder_just_made(&order[0])
+                        .filter(|_| matches!(verb, Some(Verb::Visit | Verb::DoubleClick)))
+                });
                 let thing = value
                     .map(|value| vec![value])
                     .or_else(|| cell_in(&talk).or_else(|| name_in(&talk)).filter(|_| is_on_control))?;
@@ -114,6 +122,16 @@ impl Parser<'_> {
         })
     }
 
+    fn folder_just_made(&self, word: &Token) -> Option<Token> {
+        let recent = || self.so_far.iter().rev().filter(|step| step.command != Command::Remark).take(3);
+        let name = recent().take(2).find_map(|step| match &step.command {
+            Command::Set { value, .. } => {
+                Some(super::super::smoothing::quoted(&[Token::implied(&value.to_string(), word)]))
+            }
+            _ => None,
+        });
+        name.filter(|_| recent().any(|step| crate::words::mentions(&step.text, "folder")))
+    }
     /// The value that was named just before the word, and that no step uses.
     fn loose_value(&self, word: &Token) -> Option<Token> {
         let before = &self.source[..word.span.start];
@@ -140,6 +158,9 @@ fn cell_in(words: &[Token]) -> Option<Vec<Token>> {
 
 /// "The display" in "the display now shows the total".
 fn subject(talk: &[Token]) -> Option<Vec<Token>> {
+    if let Some(display) = talk.iter().find(|word| word.is("display")) {
+        return Some(vec![display.clone()]);
+    }
     let last = talk.split(|word| word.is(",")).next_back()?.without_lead("what does|what do|whatever|what");
     let (subject, _) =
         last.splits("now|will|then|say|says|shows|show|displays|reads|contains").into_iter().next()?;

@@ -41,6 +41,7 @@ impl Parser<'_> {
                 then.iter().chain(otherwise).all(|step| self.makes_sense(words, &step.command))
             }
             Command::Repeat { body, .. } => body.iter().all(|step| self.makes_sense(words, &step.command)),
+            Command::Remark if super::sights::gives_way(words) => false,
             Command::Remark => !words
                 .iter()
                 .any(|word| word.has_hole() && !self.is_said_elsewhere(word) && !self.is_picked_up(word)),
@@ -61,6 +62,7 @@ impl Parser<'_> {
             let object = words.get(1..).unwrap_or_default().without_lead("a|an|the|this|that|another|new");
             let object = object.splits("in|on|at|from").first().map_or(object, |(object, _)| object);
             return object.len() <= 2
+                && !object.has("called|named")
                 && !(words[0].is("save")
                     && words[1..].iter().any(Token::is_capital)
                     && object.has("it|file|document"))

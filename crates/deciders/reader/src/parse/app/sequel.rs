@@ -3,8 +3,8 @@
 use super::super::names::Names;
 use super::super::tidy::is_it;
 use super::super::tokens::{Tokens, tokenize};
-use super::labelled;
 use super::marks::is_cell;
+use super::{labelled, target_of};
 use crate::plan::{Caret, Command, Kind, Manner, Phrase, Reading, Scope, Step, Way};
 use crate::words::{coverage, listed, mentions, terms};
 use steadyhand_core::app::name_in;
@@ -36,7 +36,9 @@ pub fn resolve(steps: &mut [Step], names: &Names) {
             _ => {}
         }
         // "Replace {old} with {new}" leaves its last press to a later step that makes it.
-        let replaces_all = |step: &Step| matches!(&step.command, Command::Press { target, .. } if target.label().eq_ignore_ascii_case("replace all"));
+        let replaces_all = |step: &Step| {
+            target_of(&step.command).is_some_and(|target| target.label().eq_ignore_ascii_case("replace all"))
+        };
         let mut ahead = steps[at + 1..]
             .iter()
             .take_while(|next| !matches!(next.command, Command::Set { .. } | Command::Open(_)));
@@ -75,7 +77,8 @@ pub fn resolve(steps: &mut [Step], names: &Names) {
         }
         // Nothing on a screen is called "it".
         if is_in_app
-            && matches!(&later[0].command, Command::Press { target, .. } | Command::Tick { target, .. } | Command::Drag { to: target, .. } if is_it(target) && target.names().is_empty() && target.label() == target.written)
+            && matches!(&later[0].command, Command::Press { target, .. } | Command::Tick { target, .. } | Command::Drag { to: target, .. }
+                if is_it(target) && target.label() == target.written)
         {
             later[0].command = Command::Unparsed { left_over: later[0].text.clone() };
         }
@@ -88,7 +91,8 @@ fn point(last: &Step, step: &mut Step) {
     let (Command::Press { target, .. } | Command::Tick { target, .. }) = &mut step.command else { return };
     let is_found = mentions(
         &target.written,
-        "result|match|matching|that comes up|that appears|that shows up|found|that is left|that remains|remaining",
+        "result|match|matching|that comes up|\
+                that appears|that shows up|found|that is left|that remains|remaining",
     ) && target.names().is_empty()
         && !target.written.contains(char::is_uppercase)
         || is_it(target)
@@ -153,6 +157,7 @@ fn pair_replacement(last: &mut Step, step: &mut Step) {
         };
     }
 }
+
 /// "Find {name} and rename it" works on what is selected.
 fn select_found(last: &mut Step, step: &Step) {
     let Command::Search { value, field: None } = &last.command else { return };
@@ -162,6 +167,7 @@ fn select_found(last: &mut Step, step: &Step) {
         last.command = super::click(Phrase::labelled(value.clone()));
     }
 }
+
 /// "Location: Documents" is a folder to go to, and a file's type is chosen before its name ends the dialog.
 fn in_picker(last: &mut Step, step: &mut Step, names: &Names) {
     let Command::Set { value, field: Some(field), .. } = &step.command else { return };
@@ -178,6 +184,7 @@ fn in_picker(last: &mut Step, step: &mut Step, names: &Names) {
         step.command = Command::Unparsed { left_over: step.text.clone() };
     }
 }
+
 /// "Open the preferences. Choose Edit > Preferences", "add a payee. Click Add": the first only says what the second does.
 /// `end` is the last command of the second.
 fn is_announced(last: &Step, step: &Step, end: Option<&Command>) -> bool {
@@ -195,6 +202,7 @@ fn is_announced(last: &Step, step: &Step, end: Option<&Command>) -> bool {
         && !label.is_empty()
         && coverage(&label, &said) > 0.9
 }
+
 /// The last step only supplied what this one does in the author's own words.
 fn is_redone(last: &mut Step, step: &mut Step) -> bool {
     let label = match &step.command {
@@ -209,7 +217,11 @@ fn is_redone(last: &mut Step, step: &mut Step) -> bool {
     let is_its_name = matches!(&step.command, Command::Press { target, .. } if target.written == step.text)
         && step.line == last.line;
     if is_its_name
-        && matches!(&last.command, Command::Press { target, .. } if target.written.starts_with("the ") && !target.written.contains(char::is_uppercase) && target.plainest().is_some_and(|own| own.ordinal.is_some()))
+        && target_of(&last.command).is_some_and(|target| {
+            target.written.starts_with("the ")
+                && !target.written.contains(char::is_uppercase)
+                && target.plainest().is_some_and(|own| own.ordinal.is_some())
+        })
     {
         return true;
     }

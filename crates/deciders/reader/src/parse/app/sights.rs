@@ -10,11 +10,13 @@ use super::order::{OPERATING, unfilled};
 use super::{Lean, cuts};
 use crate::plan::{Command, Condition, Kind, Phrase, Reading, Step};
 
-const ASKING: &str = "asks|asked|ask|asking|prompts|prompted|prompt|warns|warned|warn|warning|complains|offers|wants|question|\
-    confirmation|dialog|window|pop-up|popup|pops up|message|box appears|box comes up|box opens|welcome screen|splash screen|\
-    tip of the day|already exists|still open|still there|still showing|stays open|in the way";
-const HAPPENING: &str = "opens|appears|closes|disappears|shows|loads|pops|comes up|saves|asks|stays|turns|changes|becomes|\
-    starts|jumps|moves|goes|gets|lands|updates|fills|remembers|keeps|selects|highlights|switches|lists|displays|runs|works";
+const ASKING: &str = "asks|asked|ask|asking|prompts|prompted|prompt|warns|warned|warn|warning|complains|\
+    offers|wants|question|confirmation|dialog|window|pop-up|popup|pops up|message|box appears|box comes up|\
+    box opens|welcome screen|splash screen|tip of the day|already exists|still open|still there|\
+    still showing|stays open|in the way";
+const HAPPENING: &str = "opens|appears|closes|disappears|shows|loads|pops|comes up|saves|asks|stays|turns|\
+    changes|becomes|starts|jumps|moves|goes|gets|lands|updates|fills|remembers|keeps|selects|highlights|\
+    switches|lists|displays|runs|works";
 pub(super) const FINISHING: &str = "finished|finishes|done|complete|completes|completed|loaded|loads|over";
 
 /// "Saving", "you leave".
@@ -24,6 +26,11 @@ pub(super) fn is_deed(words: &[Token]) -> bool {
     })
 }
 
+/// Words with a shortcut or a menu path are no mere talk, unless it is only another way.
+pub(super) fn gives_way(words: &[Token]) -> bool {
+    words.iter().any(|word| is_path(word) || is_chord(word))
+        && !words.has("shortcut|also|same|too|instead|alternatively|works|does|or|not|doesn't|won't")
+}
 fn is_question(test: &[Token]) -> bool {
     let subject = &test[..test.len().min(3)];
     let quotes_page =
@@ -202,11 +209,33 @@ impl Parser<'_> {
             || talk::is_statement(bare)
             || talk::is_courtesy(bare)
             || talk::is_apposition(bare)
-            || bare.after("so|because|since|which|as it|as it's|as this|as that|as they|as there|further down|lower down|what|where|whatever|everywhere|wherever").is_some()
+            || bare
+                .after(
+                    "so|because|since|which|as it|as it's|\
+                as this|as that|as they|as there|further down|lower down|what|where|whatever|\
+                everywhere|wherever",
+                )
+                .is_some()
                 && lexicon::verb(unfilled(bare)).is_none()
-            || (bare.after("it|this|that|the|a|an|its|each|your|their|only|nothing|everything").is_some() || bare.first().is_some_and(|first| first.is_solid()))
-    && bare.windows(2).take(6).any(|pair| !pair[1].is_capital() && pair[1].key.ends_with('s') && !pair[1].is("as|its|this|across") && !pair[0].is("the|a|of|its"))
-            || bare.after("look at|look through|look over|look down|look in|have a look at|take a look at").is_some()
+            || (bare
+                .after(
+                    "it|this|that|the|a|an|its|each|your|their|\
+                only|nothing|everything",
+                )
+                .is_some()
+                || bare.first().is_some_and(|first| first.is_solid()))
+                && bare.windows(2).take(6).any(|pair| {
+                    !pair[1].is_capital()
+                        && pair[1].key.ends_with('s')
+                        && !pair[1].is("as|its|this|across")
+                        && !pair[0].is("the|a|of|its")
+                })
+            || bare
+                .after(
+                    "look at|look through|look over|look down|\
+                look in|have a look at|take a look at",
+                )
+                .is_some()
             || has_subject && bare.iter().skip(1).take(5).any(|word| word.is_lower(HAPPENING));
         tells && self.is_without_weight(bare)
     }
@@ -215,7 +244,12 @@ impl Parser<'_> {
         let is_order = lexicon::verb(words).is_some_and(|(verb, object)| {
             !object.is_empty() && !words[0].is_capital() && kind_of_order(verb) && !talk::is_statement(words)
         });
-        let is_waiver = words.after("if it isn't|if it's not|if it is not|if not already|unless it's already|unless it is already|not|no need|don't worry").is_some();
+        let is_waiver = words
+            .after(
+                "if it isn't|if it's not|if it is not|\
+                if not already|unless it's already|unless it is already|not|no need|don't worry",
+            )
+            .is_some();
         is_waiver && !words.iter().any(Token::has_hole) || !is_order && self.is_without_weight(words)
     }
 
@@ -226,7 +260,10 @@ impl Parser<'_> {
                 && (at == 0 || !words[at - 1].is("the|a|file|you|its"));
             is_verb && words[at + 1..].iter().take(2).any(|next| next.is_capital() || next.is_solid())
         });
-        let is_result = words.has("now|already|default|automatically|will|it'll|should see|should now|so|itself|says|called|labelled|labeled") || words.has(HAPPENING);
+        let is_result = words.has(
+            "now|already|default|automatically|will|\
+                it'll|should see|should now|so|itself|says|called|labelled|labeled",
+        ) || words.has(HAPPENING);
         let asks = words.has("asks|ask|asked|asking|prompts|prompted|wants|warns");
         // What must be done, or how a value must be, is more than a sight.
         let prose: Vec<Token> = words.iter().filter(|word| !is_cell(word)).cloned().collect();
@@ -243,11 +280,8 @@ impl Parser<'_> {
                 && (is_ban
                     || stakes::alters(words)
                     || is_about_row && (self.names.gives_value(&prose) || stakes::are_high(&prose)));
-        // A way that no step takes is no mere talk.
-        let gives_way = words.iter().any(|word| is_path(word) || is_chord(word))
-            && !words.has("shortcut|also|same|too|instead|alternatively|works|or|not|doesn't|won't");
         !orders
-            && !gives_way
+            && !gives_way(words)
             && (asks || !is_rule)
             && words.iter().all(|word| {
                 (word.class != Class::Address || is_app(word) && self.last_deed().is_some())

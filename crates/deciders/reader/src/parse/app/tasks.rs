@@ -159,7 +159,8 @@ impl Names<'_> {
 
     /// "Delete {file}", "edit the contact {name}", "move it to the trash".
     fn acting_on(&self, words: &[Token]) -> Option<Vec<Command>> {
-        const BINS: &str = "to the trash|to trash|to the wastebasket|to the bin|to the recycle bin|to the rubbish bin|in the trash|in the bin";
+        const BINS: &str = "to the trash|to trash|to the wastebasket|to the bin|to the recycle bin|\
+            to the rubbish bin|in the trash|in the bin";
         let binned = words.after("move|send|put|throw").and_then(|rest| rest.before(BINS));
         let thing =
             binned.or(words.after("delete|remove|edit|duplicate|trash"))?.without_tail("from the list");
