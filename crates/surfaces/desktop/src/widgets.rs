@@ -119,6 +119,9 @@ impl Widget<'_> {
                 shown.is_empty() || shown == UNCOUNTED || shown.chars().count() == text.chars().count()
             }
             (_, PATH) => shown == text,
+            (Role::Select, _) if self.other_folder().is_some() => {
+                Path::new(&text).file_name().is_some_and(|name| name == shown)
+            }
             (Role::Select, _) => {
                 let chosen = pick_option(&self.entry.value, &self.node.options).ok();
                 chosen.map_or_else(
@@ -190,6 +193,12 @@ impl Widget<'_> {
             }
             (Role::Cell | Role::ListItem, _) => self.edit_cell(&element).await,
             (_, Value::Boolean(_)) if element.checked.is_some() => self.tick(&element).await,
+            (Role::Select, _) if let Some(other) = self.other_folder() => {
+                desktop.ask(element.id, Ask::SetText(other.clone())).await?;
+                self.answer_picker().await?;
+                desktop.settle_for(TYPING_PAUSE / 2).await?;
+                self.confirm(self.read(element.id).await?)
+            }
             (Role::Select, _) => self.choose(&element).await,
             (Role::Slider, _) => self.slide(&element).await,
             (Role::Textbox | Role::Combobox, _) if self.node.read_only => Err(self.refusal("is read-only")),
@@ -428,8 +437,18 @@ impl Widget<'_> {
 
     /// Presses a button that asks for a file, and gives the picker that file.
     async fn attach(&self) -> Result<String> {
-        let desktop = self.desktop;
         self.click().await?;
+        self.answer_picker().await
+    }
+
+    /// A drop-down of folders has a choice that asks for any other, which a whole path needs.
+    fn other_folder(&self) -> Option<&String> {
+        let other = self.node.options.iter().find(|option| option.trim_end_matches(['.', '…']) == "Other");
+        other.filter(|_| self.entry.value.to_string().starts_with(['/', '~']))
+    }
+
+    async fn answer_picker(&self) -> Result<String> {
+        let desktop = self.desktop;
         let has_picker = |windows: &[crate::desk::Window]| {
             front(windows)
                 .is_some_and(|front| front.kind == WindowKind::Dialog && front.id != self.place.window)

@@ -6,7 +6,7 @@ use crate::plan::{Command, Step};
 use crate::words::{listed, mentions};
 use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Proposal};
-use steadyhand_core::page::{Role, Tone};
+use steadyhand_core::page::{DOCUMENT, Role, Tone};
 use steadyhand_core::value::quoted;
 
 const CLOSE_WINDOW: &str = "Alt+F4";
@@ -50,11 +50,12 @@ impl Pass<'_> {
     /// A search panel or the like that would take the keys meant for the document.
     pub fn put_panel_away(&mut self, step: &Step) -> Option<Flow> {
         let view = self.view;
-        let dialog = view.dialog()?;
+        let dialog = view.dialog().filter(|_| !view.page.tabs.is_empty())?;
+        let is_editor = |at: usize| view[at].role == Role::MenuItem || view[at].field == DOCUMENT;
         let files =
             |at: usize| view[at].role == Role::Button && mentions(view[at].label(), "save|ok|apply|add");
         if view.shown().any(|at| view[at].covered)
-            || view.subtree(dialog).any(files)
+            || view.subtree(dialog).any(|at| files(at) || is_editor(at))
             || self.progress.attempt.pressed.contains(&view[dialog].target)
         {
             return None;

@@ -512,8 +512,13 @@ impl Pass<'_> {
         // In a list at the side, one click goes there.
         let list = self.view.enclosing(at, &[Role::Table, Role::List]);
         let is_main_list = list.is_some_and(|list| self.view[list].rect.width > WIDEST_SIDE_LIST);
-        let opens = manner == Manner::Visit
-            && (mentions(&step.text, "open|into|folder") || is_main_list || self.picker().is_some());
+        let opens = match manner {
+            Manner::Visit => {
+                mentions(&step.text, "open|into|folder") || is_main_list || self.picker().is_some()
+            }
+            Manner::Click => is_main_list && self.is_folder_on_the_way(step, &node.name),
+            _ => false,
+        };
         opens.then(|| {
             self.instead(
                 step,
@@ -608,7 +613,11 @@ impl Pass<'_> {
             let at = self.view.with_role(Role::Message).next()?;
             return Some(Sighting { text: self.view[at].name.clone(), at: Some(at), score: 1.0 });
         }
-        let at = self.document()?;
+        let view = self.view;
+        let viewers = view
+            .shown()
+            .filter(|&at| view.page.is_app() && view[at].kind == "multiline" && view[at].name.is_empty());
+        let at = self.document().or_else(|| viewers.max_by_key(|&at| view[at].rect.height))?;
         let text = &self.view[at].value;
         let others: Vec<&str> =
             words.iter().map(String::as_str).filter(|word| !listed(DOCUMENT_WORDS, word)).collect();

@@ -79,6 +79,14 @@ impl Pass<'_> {
         }
     }
 
+    /// A folder that is only selected in a picker is not the one that the file goes in or comes from.
+    pub fn is_folder_on_the_way(&self, step: &Step, name: &str) -> bool {
+        self.picker().is_some_and(|(dialog, _)| {
+            !looks_like_a_file(&Value::Text(name.to_owned()))
+                && (self.view[dialog].kind == SAVING || !self.is_accepted_later(step, dialog))
+        })
+    }
+
     fn is_accepted_later(&self, step: &Step, dialog: usize) -> bool {
         let saves = self.view[dialog].kind == SAVING;
         let accepts = |later: &&Step| match &later.command {
