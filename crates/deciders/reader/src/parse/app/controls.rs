@@ -289,13 +289,9 @@ impl Names<'_> {
             return Some(self.go_to_folder(place));
         }
         let (verb, place) = lexicon::verb(words)?;
-        if words[0].is("enter") || verb == Verb::Switch {
-            if let Some(name) = folder(place).filter(|_| {
-                place.before("folder|directory").is_some()
-                    && !(words[0].is("enter") && place.iter().any(Token::has_hole))
-            }) {
-                return Some(self.go_to_folder(name));
-            }
+        let goes_in = verb == Verb::Switch || words[0].is("enter") && !place.iter().any(Token::has_hole);
+        if let Some(name) = folder(place).filter(|_| goes_in && place.before("folder|directory").is_some()) {
+            return Some(self.go_to_folder(name));
         }
         let is_going = matches!(verb, Verb::Visit | Verb::Switch | Verb::Click | Verb::Choose);
         let is_named = place.iter().any(|word| word.is_capital() || word.is_solid());

@@ -28,7 +28,8 @@ const LAST_LINE: &str = "as the last line|as a new last line|as the final line|a
 const FIRST_LINE: &str = "as the first line|as a new first line|as the top line|a first line|\
     a new first line|before the first line|above the first line|above the existing text|above the text|\
     above everything else";
-const HERE: &str = "there|here|in|in there|into it|in it|at the cursor|at the caret|where the cursor is|\
+const HERE: &str = "on the empty last line|on the blank last line|on the blank line|on the empty line|\
+    there|here|in|in there|into it|in it|at the cursor|at the caret|where the cursor is|\
     at that point|over it|over them|over that|over the top|over the top of it|on top of it|in its place|\
     in place of it|straight in|straight over it|on that line|on the new line|on this line|on the same line|\
     in the cell|in that cell|into the cell|into that cell|straight away";

@@ -170,7 +170,7 @@ impl Parser<'_> {
             let Some(clause) = clause else {
                 let (own, rest) = words.split_at(self.unread_length(words));
                 self.as_usual(&[&std::mem::take(&mut held), own].concat(), steps);
-                (words, lean, pressed) = (rest, Lean::default(), None);
+                (words, lean, pressed) = (rest.without_lead(":"), Lean::default(), None);
                 continue;
             };
             held.extend_from_slice(clause.words);

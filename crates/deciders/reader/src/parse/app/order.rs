@@ -142,17 +142,9 @@ impl Parser<'_> {
         {
             return clause(vec![Command::Remark], &[], &lean.front);
         }
-        let is_foretold = words
-            .without_lead("then|now|and")
-            .after("you")
-            .map(|rest| rest.without_lead("should|will|may|might|then|now"))
-            .is_some_and(|rest| {
-                rest.after("get|find|have|start in|start at|start with|start on|begin in|land|end up")
-                    .is_some()
-            });
         let is_told = !is_sign(own)
             && own.after("what is|what's").is_none()
-            && (is_foretold || talk::is_statement(own))
+            && (sights::is_foretold(words) || talk::is_statement(own))
             && self.names.pair(own).is_none()
             && self.as_entry(own).is_none();
         let indirect = || voice::imperative(words).filter(|(_, is_urged)| *is_urged).map(|(order, _)| order);
@@ -217,7 +209,7 @@ impl Parser<'_> {
                     && (!word.is_solid()
                         || self.is_said_elsewhere(word)
                         || word.has_hole()
-                            && (rest.has("type the|enter the|type it")
+                            && (rest.has("type the|enter the|type it|select it|click it|click on it|right-click it|double-click it")
                                 || self.names.mentioned(rest).contains(&word.text.trim_matches(['{', '}']))))
             });
         if !is_spare {
@@ -347,7 +339,10 @@ impl Parser<'_> {
         {
             return Some(words.to_vec());
         }
-        if words.len() == 1 && crate::words::listed(MENUS, &first.text) || is_sign(words) {
+        if words.len() == 1 && crate::words::listed(MENUS, &first.text)
+            || is_sign(words)
+            || matches!(words, [name, menu] if name.is_capital() && menu.is("menu") && !name.is(OPERATING) && !name.is("open"))
+        {
             return Some(led("click"));
         }
         if words.are("right-click|right click|double-click|double click") {

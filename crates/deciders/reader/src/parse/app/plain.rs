@@ -10,7 +10,17 @@ use crate::plan::{Command, Phrase, Template};
 impl Parser<'_> {
     /// An order with no aside, purpose or means.
     pub(super) fn plain(&self, words: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {
-        let order = self.with_verb(words, lean)?;
+        let mut order = self.with_verb(words, lean)?;
+        // Where a drop-down lies must not make a click of the choice in it.
+        if let Some((_, place)) = order.splits("drop-down|dropdown").pop()
+            && order.after("choose|select|pick").is_some()
+            && place.after("at the|on the|in the").is_some()
+            && !place
+                .iter()
+                .any(|word| word.is_capital() || word.is_solid() || word.is("row|second|first|last"))
+        {
+            order.truncate(order.len() - place.len());
+        }
         let spelled = self.spelled_out(&order).and_then(|order| self.as_written(&order, lean));
         // What only says where or why may be left off a press.
         let shorter = |at: usize| {
@@ -73,7 +83,7 @@ impl Parser<'_> {
         };
         let mut own = self.names.app_deed(&whole).or_else(|| self.names.app_deed(order).filter(is_placeless));
         if let Some((commands, cell)) = own.as_mut().zip(lean.front.last().filter(|cell| is_cell(cell)))
-            && self.names.app_deed(&whole).is_none()
+            && !commands.iter().any(|command| command.to_string().contains(&cell.text))
         {
             commands.insert(0, click(Phrase::labelled(Template::text(&cell.text))));
         }

@@ -85,7 +85,13 @@ impl Parser<'_> {
                     .after("that|this")
                     .and_then(<[Token]>::first)
                     .filter(|noun| noun.is(CONTROLS) || noun.is("one|file|cell|row|entry"));
-                let rest = if noun.is_some() { &object[2..] } else { object.after("it")? };
+                let rest = if noun.is_some() {
+                    &object[2..]
+                } else {
+                    object
+                        .after("it")
+                        .or(object.after("that").filter(|rest| rest.after("with|to").is_some()))?
+                };
                 let is_on_control = !matches!(
                     verb,
                     None | Some(Verb::Named | Verb::Submit | Verb::Dismiss | Verb::Accept | Verb::Drag)

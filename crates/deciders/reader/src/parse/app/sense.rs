@@ -61,12 +61,14 @@ impl Parser<'_> {
         if is_verb_its_label && !words.has("row") {
             let object = words.get(1..).unwrap_or_default().without_lead("a|an|the|this|that|another|new");
             let object = object.splits("in|on|at|from").first().map_or(object, |(object, _)| object);
+            let names_place = words[0].is("save")
+                && words[1..].iter().any(Token::is_capital)
+                && object.has("it|file|document");
+            let names_thing = object.has("called|named")
+                || object.iter().any(|word| word.is_solid() || super::marks::is_cell(word));
             return object.len() <= 2
-                && !object.has("called|named")
-                && !(words[0].is("save")
-                    && words[1..].iter().any(Token::is_capital)
-                    && object.has("it|file|document"))
-                && !object.iter().any(|word| word.is_solid() || super::marks::is_cell(word))
+                && !names_place
+                && !names_thing
                 && (object.len() < 2 || !object.has("it|them|and|,"));
         }
         let is_in_row = words.has("row|line|next to|beside|against|for|of|whose|where|alongside|by")

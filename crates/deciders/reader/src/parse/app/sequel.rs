@@ -68,6 +68,7 @@ pub fn resolve(steps: &mut [Step], names: &Names) {
         {
             point(last, step);
             fuse(last, step, names);
+            choose_from_menu(last, step, names);
             pair_replacement(last, step);
             in_picker(last, step, names);
             select_found(last, step);
@@ -143,6 +144,20 @@ fn fuse(last: &mut Step, step: &mut Step, names: &Names) {
     last.command = Command::Remark;
 }
 
+/// "Open the Edit menu and paste" chooses that item, since an open menu would swallow its shortcut.
+fn choose_from_menu(last: &Step, step: &mut Step, names: &Names) {
+    let is_menu = target_of(&last.command)
+        .and_then(Phrase::plainest)
+        .is_some_and(|own| own.kind == Some(Kind::Menu) && mentions(&last.text, "menu"));
+    let words = tokenize(&step.text, names);
+    if let [item] = super::order::unfilled(&words)
+        && item.is("copy|cut|paste|undo|save|close")
+        && is_menu
+        && last.text != step.text
+    {
+        step.command = super::click(labelled(&[&item.text]));
+    }
+}
 /// "Search for {old} and replace with {new}" fills in the two boxes of that dialog.
 fn pair_replacement(last: &mut Step, step: &mut Step) {
     if let (Command::Search { value, field: None }, Command::Set { field: own @ None, .. }) =

@@ -31,6 +31,13 @@ pub(super) fn gives_way(words: &[Token]) -> bool {
     words.iter().any(|word| is_path(word) || is_chord(word))
         && !words.has("shortcut|also|same|too|instead|alternatively|works|does|or|not|doesn't|won't")
 }
+/// "You should get an empty window" orders nothing, though "get" is a verb.
+pub(super) fn is_foretold(words: &[Token]) -> bool {
+    let told = words.without_lead("then|now|and").after("you");
+    let told = told.map(|rest| rest.without_lead("should|will|may|might|then|now"));
+    told.and_then(|rest| rest.after("get|find|have|start in|start at|start on|land|end up"))
+        .is_some_and(|rest| rest.after("to").is_none())
+}
 fn is_question(test: &[Token]) -> bool {
     let subject = &test[..test.len().min(3)];
     let quotes_page =
@@ -206,6 +213,7 @@ impl Parser<'_> {
         let bare = words.without_lead("(|and|then|now|but").without_tail(")|.");
         let has_subject = lexicon::verb(bare).is_none() && bare.after(NEGATIONS).is_none();
         let tells = lexicon::is_scenery(bare)
+            || is_foretold(bare)
             || talk::is_statement(bare)
             || talk::is_courtesy(bare)
             || talk::is_apposition(bare)
