@@ -8,17 +8,24 @@ use std::ops::Range;
 
 /// Longest first.
 const OPENING: &str = "switch back to|switch over to|go back to|sign in to|log in to|switch to|return to|attach to|\
-    sign into|log into|start up|fire up|bring up|open up|go to|launch|start|open|load|run|use";
+    head over to|sign into|log into|start up|fire up|bring up|open up|pop open|pull up|call up|boot up|go into|head to|\
+    go to|launching|starting|opening|launch|reopen|start|open|load|run|use";
+/// They lead to a page or a menu as often as to an app.
+const GOING: &str = "go to|go into|head to|head over to|use";
 const STARTING: &str = "launch|start up|fire up|attach to";
 const WITHIN: &str = "back in|in|with|using";
 const LEADS: &str = "and|then|now|first|next|please|finally|to|you|just|by";
 /// What people call an app beside its name: "the Acme file manager".
 const SORTS: &str = "app|application|program|programme|software|editor|manager|organiser|organizer|calculator|\
-    client|viewer|archiver|notepad|tool|browser";
+    client|viewer|archiver|notepad|tool|browser|book|processor";
+/// What may follow an app's name in its clause.
+const AFTER_NAME: &str = "and|then|again|if|to|with|first|now|from|on|at|by|so|using|for|as|up|-|–|—|&|>|->|→|open|go|click|\
+    choose|select|press|type";
 const NO_APPS: &str = "portal|site|website|page|browser|chrome|edge|firefox|sheet|spreadsheet|link|address|url|it|\
     this|that|by|at|a|an|new|your|my|each|every|with|from|up|form|tab";
 const PLACES: &str =
     "file|edit|view|tools|help|preferences|settings|options|properties|home|documents|desktop|downloads";
+const NO_TITLES: &str = "first|then|next|start|steps|step|note|task|job|setup|preparation|file";
 const MOST_WORDS: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -36,6 +43,8 @@ struct Word<'a> {
     /// Punctuation or the end of a line follows it.
     ends: bool,
     is_quoted: bool,
+    /// A bracket opens before it.
+    is_aside: bool,
 }
 
 impl Word<'_> {
@@ -58,11 +67,25 @@ fn words(text: &str) -> Vec<Word<'_>> {
     const QUOTES: [char; 8] = ['"', '“', '”', '\'', '‘', '’', '*', '`'];
     let word = |raw: &'_ str| {
         let start = raw.as_ptr() as usize - text.as_ptr() as usize;
-        let place = start..start + raw.trim_end_matches(['.', ',', ';', ':', '!']).len();
+        let own = raw.trim_end_matches(['.', ',', ';', ':', '!']);
+        let owner = own
+            .strip_suffix("'s")
+            .or(own.strip_suffix("’s"))
+            .filter(|name| name.contains(char::is_uppercase));
+        let place = start..start + owner.unwrap_or(own).len();
         let rest = text[place.end..].trim_start_matches([' ', '\t', '\r']);
         let inner = text[place.clone()].trim_matches(['(', ')']);
-        let ends = rest.is_empty() || rest.starts_with(['.', ',', ';', ':', '!', '\n']) || raw.ends_with(')');
-        Word { text: inner.trim_matches(QUOTES), is_quoted: inner.ends_with(QUOTES), place, ends }
+        let ends = rest.is_empty()
+            || rest.starts_with(['.', ',', ';', ':', '!', '\n'])
+            || raw.ends_with(')')
+            || owner.is_some();
+        Word {
+            text: inner.trim_matches(QUOTES),
+            is_quoted: inner.ends_with(QUOTES),
+            is_aside: raw.starts_with('('),
+            place,
+            ends,
+        }
     };
     text.split_whitespace().map(word).collect()
 }
@@ -108,9 +131,12 @@ fn named(all: &[Word], known: &[String]) -> Option<Named> {
     let start = article + if is_named_after { sort } else { 0 };
     let words = &all[start..];
     let clause = words.iter().position(|word| word.ends).map_or(words.len(), |last| last + 1).min(MOST_WORDS);
-    let listed = (1..=clause).rev().find(|&length| is_called(known, &joined(&words[..length])));
+    let listed = (1..=clause).rev().find(|&length| {
+        !key(words[length - 1].text).is_empty() && is_called(known, &joined(&words[..length]))
+    });
     let goes_on = |at: usize| {
-        words[at].is_name() || at > 0 && at + 1 < clause && words[at].is("for|of") && words[at + 1].is_name()
+        words[at].is_name() && (at == 0 || !words[at].is_aside)
+            || at > 0 && at + 1 < clause && words[at].is("for|of") && words[at + 1].is_name()
     };
     let capitals = (0..clause).take_while(|&at| goes_on(at)).count();
     let first = words.first()?;
@@ -128,7 +154,7 @@ fn named(all: &[Word], known: &[String]) -> Option<Named> {
     let last = &words[end - 1];
     let is_over = last.ends
         || listed == Some(length) && !words.get(end).is_some_and(|next| next.is("menu|tab|folder|dialog|>"))
-        || words.get(end).is_some_and(|next| next.is("and|then|again|if|to|with|first|now|from|on|-|–|—|&"));
+        || words.get(end).is_some_and(|next| next.is(AFTER_NAME) || next.is_aside);
     let name = joined(&words[..length]);
     let is_file = name.contains('.') && !name.to_lowercase().ends_with(".exe") && listed.is_none();
     let is_other = listed.is_none()
@@ -152,11 +178,20 @@ pub fn find_apps(text: &str, listed: &[String]) -> Vec<AppMention> {
     for at in 0..words.len() {
         let before = at.checked_sub(1).map(|before| &words[before]);
         let starts = before.is_none_or(|word| word.ends || word.is(LEADS) || word.is("-|•|"));
-        let verb = after(&words[at..], OPENING).filter(|_| starts);
+        let verb = after(&words[at..], OPENING)
+            .filter(|(_, rest)| starts && !rest.first().is_some_and(|next| next.is("by")));
         is_opening_clause = verb.is_some() || is_opening_clause && !starts;
         openings += usize::from(verb.is_some());
         let within = || after(&words[at..], WITHIN).filter(|_| starts || is_opening_clause);
-        let Some((lead, rest)) = verb.or_else(within) else { continue };
+        // "Quill: open {file}".
+        let heads_line = text[words[at].place.end..].starts_with(':')
+            && !words[at].is(NO_TITLES)
+            && words[at].is_name()
+            && addresses.is_empty()
+            && after(&words[at + 1..], "open|load")
+                .is_some_and(|(_, file)| file.first().is_some_and(|file| file.text.contains(['{', '.'])));
+        let titled = || (starts && heads_line).then(|| ("in", &words[at..]));
+        let Some((lead, rest)) = verb.or_else(within).or_else(titled) else { continue };
         let Some(named) = named(rest, &known) else { continue };
         let here = named.place.start;
         let last_site =
@@ -167,11 +202,14 @@ pub fn find_apps(text: &str, listed: &[String]) -> Vec<AppMention> {
             let mut between = words[at..].iter().take_while(|word| word.place.start < site.start);
             named.is_capital && between.any(|word| word.is("read|copy|note|save"))
         });
+        let is_going = GOING.split('|').any(|verb| verb == lead);
         let is_first = found.is_empty()
             && last_site.is_none()
             && openings == usize::from(is_opening_clause)
             && has_own_steps
-            && (named.is_capital || verb.is_some() && !matches!(lead, "use" | "go to"));
+            && (!rest[0].is(PLACES) || named.name.contains(' '))
+            && (!is_going || listed.is_empty() || named.name.contains(' '))
+            && (named.is_capital || verb.is_some() && !is_going);
         let has_inner_capital =
             !named.name.contains(' ') && named.name.chars().skip(1).any(char::is_uppercase);
         let is_switch = lead.starts_with("switch");
@@ -250,6 +288,11 @@ mod tests {
             ("Open the file manager (Drawer) and open Invoices.", "Drawer, Invoices?"),
             ("In Stock Book for Shops, open {file}.", "Stock Book for Shops"),
             ("Open {file} in Quill.\nGo back to Quill", "Quill, Quill"),
+            ("Start by launching Quill (it is under Office).", "Quill"),
+            ("Open Quill's preferences.", "Quill"),
+            ("In Quill open {file}.", "Quill"),
+            ("- Quill: open {file}", "Quill"),
+            ("Go to Payees. Open Preferences.", ""),
             ("Open Ledger. Read the total. Open https://a.test. Open Claims.", "Ledger"),
             ("Open https://a.test. Open the Ledger desktop app.", "Ledger"),
             ("Open Ledger. Open {file} in Quill, and {file} in Documents.", "Ledger, Quill"),

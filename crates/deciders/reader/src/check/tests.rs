@@ -144,3 +144,13 @@ fn a_tool_with_no_file_is_checked_without_lines() {
         [(true, None)]
     );
 }
+
+#[test]
+fn a_first_go_to_is_an_app_with_a_warning() {
+    let warns = |instructions: &str| {
+        let tool = steadyhand_core::tool::Tool { instructions: instructions.into(), ..Default::default() };
+        super::check(&tool, "").iter().any(|finding| finding.message.contains("read as a desktop app"))
+    };
+    assert!(warns("Go to Claims. Click New."));
+    assert!(!warns("Open Claims. Click New.") && !warns("Open https://portal.test. Go to Claims."));
+}
