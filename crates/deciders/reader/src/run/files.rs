@@ -3,7 +3,7 @@
 use super::pass::{Flow, Pass};
 use crate::intent::Intent;
 use crate::plan::{Command, Kind, Manner, Phrase, Piece, Step, Template, Way};
-use crate::words::{listed, mentions, plain};
+use crate::words::{listed, mentions, plain, same_text};
 use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Proposal, Purpose};
 use steadyhand_core::page::{OPENING, PATH, Role, SAVING};
@@ -37,7 +37,15 @@ impl Pass<'_> {
     pub fn in_picker(&mut self, step: &Step) -> Option<Flow> {
         let (dialog, _) = self.picker()?;
         let saves = self.view[dialog].kind == SAVING;
+        let view = self.view;
+        // An app may add fields of its own, such as a drop-down called Location.
+        let is_another = |field: &Phrase| {
+            view.subtree(dialog).any(|at| {
+                view[at].role.is_field() && view[at].kind != PATH && same_text(&view[at].name, &field.label())
+            }) && !field.label().is_empty()
+        };
         match &step.command {
+            Command::Set { field: Some(field), .. } if is_another(field) => None,
             Command::File { path, saves: false } if saves => Some(self.go_to_folder(step, path)),
             Command::Set { value, field: Some(field), .. }
                 if saves
