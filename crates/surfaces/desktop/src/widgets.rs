@@ -376,6 +376,10 @@ impl Widget<'_> {
             return Err(self.refusal("takes no value"));
         }
         let desktop = self.desktop;
+        // While it shows the recent files, it accepts no typed folder.
+        if Path::new(&self.text()?).is_dir() {
+            self.press(&[Key::Alt, Key::Home]).await?;
+        }
         for attempt in 0..4 {
             if let Some(editor) = self.editor(|_| true).await? {
                 return self.write(&editor).await;
