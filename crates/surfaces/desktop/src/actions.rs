@@ -161,6 +161,10 @@ impl Desktop {
             Some(place) => self.push(place, point).await?,
             None => self.click(window, point, press, held).await?,
         }
+        // A picker that has not gone yet would look like a form that was refused.
+        if is_picker && node.is_some_and(|node| node.kind == "submit") {
+            self.await_windows(2 * TIME_TO_OPEN, |now| ids(now) != ids(&before)).await?;
+        }
         self.settle().await?;
         self.confirm_paste(scene, pasted_in).await?;
         if let Some(node) = node.filter(|_| press == Press::Single && held.is_empty()) {
