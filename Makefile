@@ -60,11 +60,13 @@ test-packages: packages
 lint:
 	@scripts/with browser linters packages -- cargo fmt --all --check
 	@scripts/with packages -- npm run --silent lint
+	@scripts/with python_linters -- sh -c '"$$RUFF" format --check -q && "$$RUFF" check -q && "$$MYPY"'
 	@scripts/with linters -- cargo clippy --locked --workspace --all-targets --no-default-features -- -D warnings
 
 format:
 	@scripts/with linters -- cargo fmt --all
 	@scripts/with packages -- npm run --silent format
+	@scripts/with python_linters -- sh -c '"$$RUFF" format -q'
 
 windows:
 	@scripts/with linters windows -- cargo clippy --locked --workspace --all-targets --target $(WINDOWS) -- -D warnings

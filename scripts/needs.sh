@@ -112,12 +112,30 @@ need_python() {
         apt_install "Python 3.10 or later, with venv" python3 python3-venv
 }
 
+need_python_linters() {
+    need_python
+    local folder=$TOOLS/python-linters
+    if [[ ! -x $folder/bin/mypy ]]; then
+        say "installing ruff and mypy"
+        python3 -m venv "$folder"
+        "$folder/bin/pip" install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0
+    fi
+    RUFF=$folder/bin/ruff MYPY=$folder/bin/mypy
+    export RUFF MYPY
+}
+
+need_training() {
+    need_embedding
+    local folder=$TOOLS/training
+    [[ -x $folder/bin/python ]] || conda_install "$folder" python=3.12 pytorch-cpu=2.14.1 safetensors tokenizers numpy
+    export PATH=$folder/bin:$PATH
+}
+
 # A screen, mouse and keyboard for the tests of a visible browser, which run on Linux.
 need_screen() {
     [[ $OSTYPE != linux* ]] || { have Xvfb && have xdotool; } || apt_install "Xvfb and xdotool" xvfb xdotool
 }
 
-# The GTK 3 and Qt 5 apps that the jobs in tests/desktop are done in, and a desktop for them.
 # A desktop, one GTK app and one Qt app, and what the tests' own form is written with.
 need_desktop() {
     [[ $OSTYPE == linux* ]] || return 0
@@ -126,6 +144,7 @@ need_desktop() {
         apt_install "a desktop and two small apps" "${packages[@]}"
 }
 
+# The GTK 3 and Qt 5 apps that the jobs in tests/desktop are done in, and a desktop for them.
 need_desktop_apps() {
     local packages=(
         xvfb jwm dbus at-spi2-core fonts-dejavu-core adwaita-icon-theme librsvg2-common

@@ -6,13 +6,14 @@ llama.cpp's own converter is not in its package, and needs PyTorch.
 
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import gguf
 import numpy
 
 
-def weights(file):
+def weights(file: Path) -> Iterator[tuple[str, numpy.ndarray]]:
     raw = numpy.memmap(file, mode="r")
     start = 8 + int.from_bytes(raw[:8].tobytes(), "little")
     for name, entry in json.loads(raw[8:start].tobytes()).items():
@@ -23,7 +24,7 @@ def weights(file):
             yield name, (halves.astype("<u4") << 16).view("<f4").reshape(entry["shape"])
 
 
-def interleaved(matrix, heads):
+def interleaved(matrix: numpy.ndarray, heads: int) -> numpy.ndarray:
     """llama.cpp rotates neighbouring rows together, where the checkpoint pairs the halves of a head."""
     return matrix.reshape(heads, 2, -1, matrix.shape[1]).swapaxes(1, 2).reshape(matrix.shape)
 

@@ -163,7 +163,7 @@ def objection(job: Job, result: Result) -> str | None:
         try:
             job.judge(result)
             return None
-        except Exception as error:  # A missing or damaged file is a verdict too.
+        except Exception as error:  # noqa: BLE001 A missing or damaged file is a verdict too.
             if time.monotonic() > deadline:
                 return f"{type(error).__name__}: {error}"
         time.sleep(0.5)

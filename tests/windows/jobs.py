@@ -35,7 +35,9 @@ class OnWindows(unittest.TestCase):
         # Under Wine, an app that stays open would hold a pipe open.
         with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
             streams = {"input": given, "stdout": out, "stderr": errors, "text": True}
-            subprocess.run(["wine", *command], cwd=self.folder, env=variables, timeout=120, check=False, **streams)
+            subprocess.run(
+                ["wine", *command], cwd=self.folder, env=variables, timeout=120, check=False, **streams
+            )
             out.seek(0)
             errors.seek(0)
             said = out.read()
@@ -50,7 +52,9 @@ class OnWindows(unittest.TestCase):
         return [json.loads(line) for line in said.splitlines()]
 
     def assert_ended(self, runs, *endings):
-        self.assertEqual([(run["error"] or {}).get("code", run["status"]) for run in runs], list(endings), self.log)
+        self.assertEqual(
+            [(run["error"] or {}).get("code", run["status"]) for run in runs], list(endings), self.log
+        )
 
     def test_a_note_is_saved_through_notepads_menu_and_file_picker(self):
         note = "Grüße €5 日本 30% (net) + {A} ^~"
@@ -99,15 +103,19 @@ class OnWindows(unittest.TestCase):
             5. Click Save.
             6. Read the receipt number as receipt.
             """,
-            "inputs: { item: text, quantity: number, warehouse: text, fragile: boolean }\n"
-            "outputs: { receipt: text }\nkey: [item]",
+            (
+                "inputs: { item: text, quantity: number, warehouse: text, fragile: boolean }\n"
+                "outputs: { receipt: text }\nkey: [item]"
+            ),
             *("--rows", "rows.csv"),
         )
         runs = self.run_tool(*job)
         self.assert_ended(runs, "completed", "SITE_REJECTED", "completed")
         self.assertEqual(runs[0]["outputs"], {"receipt": "GR-1001"})
         self.assert_ended(self.run_tool(*job), "skipped", "SITE_REJECTED", "skipped")
-        self.assertEqual(RECORDS.read_text(encoding="utf-8"), "Käse 日本|3|Köln||1|1|;\nBolts|40|Osaka||0|1|;\n")
+        self.assertEqual(
+            RECORDS.read_text(encoding="utf-8"), "Käse 日本|3|Köln||1|1|;\nBolts|40|Osaka||0|1|;\n"
+        )
 
     def test_only_an_allowed_app_is_worked_whichever_name_it_goes_by(self):
         steps = "1. Launch Stock Book.\n2. Click Stamp."
@@ -118,15 +126,21 @@ class OnWindows(unittest.TestCase):
         self.assertEqual(RECORDS.read_text(), "stamped;\n")
 
     def test_a_password_goes_to_its_app_and_into_no_record_of_ours(self):
-        self.wine(PROGRAM, "credentials", "add", "--app", "Stock Book", "--username", "ada", given="Tr0ub4dor-ü\n")
-        self.assert_ended(self.run_tool("1. Open Stock Book and click Account.\n2. Sign in.", ""), "completed")
+        self.wine(
+            PROGRAM, "credentials", "add", "--app", "Stock Book", "--username", "ada", given="Tr0ub4dor-ü\n"
+        )
+        self.assert_ended(
+            self.run_tool("1. Open Stock Book and click Account.\n2. Sign in.", ""), "completed"
+        )
         self.assertEqual(RECORDS.read_text(encoding="utf-8"), "ada:Tr0ub4dor-ü;\n")
         kept = [file for file in (self.folder / "home").rglob("*") if file.is_file()]
         self.assertTrue(kept)
         self.assertEqual([file for file in kept if b"Tr0ub4dor" in file.read_bytes()], [])
 
     def test_an_app_that_hangs_ends_the_run(self):
-        runs = self.run_tool("1. Open Goods Inward, click Freeze and then click Stamp.", "", STEADYHAND_TIMEOUT="5")
+        runs = self.run_tool(
+            "1. Open Goods Inward, click Freeze and then click Stamp.", "", STEADYHAND_TIMEOUT="5"
+        )
         self.assert_ended(runs, "APP_FAILED")
 
     def test_doctor_tries_the_desktop_and_finds_edge_and_its_policy(self):
@@ -138,7 +152,9 @@ class OnWindows(unittest.TestCase):
         self.assertRegex(report, r"ok +desktop: .*took a click and Unicode text")
         self.assertNotRegex(report, "policy|No Chromium")
 
-        self.wine("reg", "add", EDGE_POLICIES, "/v", "RemoteDebuggingAllowed", "/t", "REG_DWORD", "/d", "0", "/f")
+        self.wine(
+            "reg", "add", EDGE_POLICIES, "/v", "RemoteDebuggingAllowed", "/t", "REG_DWORD", "/d", "0", "/f"
+        )
         report = self.wine(PROGRAM, "doctor")
         self.assertIn("FIX browser: A policy forbids remote debugging in Edge", report)
         self.assertIn(EDGE_POLICIES, report)

@@ -1,8 +1,8 @@
 """Third-party apps as they ship, each over fresh data in FOLDER.
 
-    manage.py serve APP FOLDER   Sets the app up, prints one line of JSON (url, username, password),
-                                 and serves on a free loopback port until standard input closes.
-    manage.py dump APP FOLDER    Prints the app's own records as JSON.
+manage.py serve APP FOLDER   Sets the app up, prints one line of JSON (url, username, password),
+                             and serves on a free loopback port until standard input closes.
+manage.py dump APP FOLDER    Prints the app's own records as JSON.
 """
 
 import importlib

@@ -29,7 +29,9 @@ def serve(folder, username, password):
     admin = AdminTool()
     admin.force = True
     with redirect_stdout(None):
-        admin.do_install(str(folder), ["install", "classic", "sqlite", f"{settings},password_pbkdf2_default_rounds=1000"])
+        admin.do_install(
+            str(folder), ["install", "classic", "sqlite", f"{settings},password_pbkdf2_default_rounds=1000"]
+        )
     tracker = instance.open(str(folder))
     tracker.init(Password(password, config=tracker.config))
     with closing(tracker.open("admin")) as database:

@@ -1,8 +1,8 @@
 """Django's stock admin site over a small stock list.
 
-    manage.py serve DATABASE   Makes the database, prints one line of JSON (url, username, password),
-                               and serves on a free loopback port until standard input closes.
-    manage.py dump DATABASE    Prints the parts, and how many saves the admin site logged, as JSON.
+manage.py serve DATABASE   Makes the database, prints one line of JSON (url, username, password),
+                           and serves on a free loopback port until standard input closes.
+manage.py dump DATABASE    Prints the parts, and how many saves the admin site logged, as JSON.
 """
 
 import json

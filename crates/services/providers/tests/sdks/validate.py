@@ -90,7 +90,7 @@ CHECKS = {
 def fault(check, body):
     try:
         check(body)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001 Each SDK has errors of its own.
         return repr(error)[:2000]
 
 
