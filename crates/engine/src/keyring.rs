@@ -121,8 +121,8 @@ fn only_one<'a>(mut fitting: Vec<&'a CredentialInfo>, place: &str) -> Result<Opt
         return Err(Problem::new(
             Code::CredentialNoMatch,
             format!(
-                "Both \"{}\" and \"{}\" are stored for {place}. Name one in the tool, as in: credentials: [\"{0}\"]",
-                first.name, second.name,
+                "Both \"{}\" ({}) and \"{}\" ({}) are stored for {place}. Name one in the tool, as in: credentials: [\"{0}\"]",
+                first.name, first.username, second.name, second.username,
             ),
         ));
     }

@@ -26,8 +26,8 @@ pub(crate) fn browsers_within(reach: Option<Reach>) -> Result<Computer> {
 }
 
 fn desktops() -> Result<Desktops> {
-    let named = |variable| env::var(variable).ok().filter(|name| !name.is_empty());
-    let display = named("STEADYHAND_DISPLAY").or_else(|| named("DISPLAY")).filter(|name| name != "private");
+    let display = crate::variable("STEADYHAND_DISPLAY").or_else(|| crate::variable("DISPLAY"));
+    let display = display.filter(|name| name != "private");
     Ok(Desktops { display, timeout: options(false)?.timeout })
 }
 

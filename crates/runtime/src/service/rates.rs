@@ -1,4 +1,4 @@
-//! Limits on calls from outside, counted by each replica for itself.
+//! Limits on calls in a minute, counted by each replica for itself.
 
 use super::reply::{Failure, Outcome};
 use parking_lot::Mutex;
@@ -8,7 +8,7 @@ use steadyhand_core::Code;
 
 const MINUTE: Duration = Duration::from_secs(60);
 
-/// Only callers who have proved who they are get an entry, which bounds it.
+/// Only known servers, and callers who have proved who they are, get an entry, which bounds it.
 #[derive(Default)]
 pub(super) struct Rates(Mutex<HashMap<String, (Instant, u32)>>);
 

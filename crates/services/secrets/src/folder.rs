@@ -35,8 +35,8 @@ impl Folder {
     }
 
     pub fn ensure(&self) -> Result<()> {
-        if self.shelf.is_some() {
-            return if self.exists()? { Ok(()) } else { self.write(MARK, b"") };
+        if let Some(shelf) = &self.shelf {
+            return if shelf.names(&self.on_shelf(""))?.is_empty() { self.write(MARK, b"") } else { Ok(()) };
         }
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
@@ -46,13 +46,6 @@ impl Folder {
 
     pub fn inner(&self, name: &str) -> Self {
         Self { path: self.path(name), shelf: self.shelf.clone() }
-    }
-
-    pub fn exists(&self) -> Result<bool> {
-        match &self.shelf {
-            Some(shelf) => Ok(!shelf.names(&self.on_shelf(""))?.is_empty()),
-            None => Ok(self.path.exists()),
-        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -91,13 +84,6 @@ impl Folder {
         match &self.shelf {
             Some(shelf) => shelf.remove(&self.on_shelf(name)),
             None => self.if_there(name, fs::remove_file(self.path(name))).map(drop),
-        }
-    }
-
-    pub fn erase(&self) -> Result<()> {
-        match &self.shelf {
-            Some(shelf) => shelf.remove(&self.on_shelf("")),
-            None => self.if_there("", fs::remove_dir_all(&self.path)).map(drop),
         }
     }
 

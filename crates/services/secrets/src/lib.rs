@@ -157,6 +157,13 @@ impl Credentials {
                 |info: &&CredentialInfo| (&info.site, &info.app, &info.username) == (&site, &app, &username);
             let inherited =
                 all.iter().map(|stored| &stored.info).find(same_account).map(|info| info.name.clone());
+            if let (None, None, Ok(taken)) = (&name, &inherited, position(all, place.trim())) {
+                let CredentialInfo { name, username, .. } = &all[taken].info;
+                return Err(invalid(&format!(
+                    "The sign-in for {username} is already stored as \"{name}\". To keep both, give this one a \
+                     name of its own. To replace that one, give this one its name"
+                )));
+            }
             let name = name.or(inherited).unwrap_or(place).trim().to_owned();
             let info = CredentialInfo { name, site, app, username, has_code };
             let replaced = position(all, &info.name).ok().map(|index| all.remove(index).info);
@@ -262,13 +269,7 @@ impl Secrets for Credentials {
 
     async fn keep_session(&self, site: &str, session: SecretString) -> Result<()> {
         let file = session_file(site);
-        self.keys.home.alone(|| {
-            // A run that outlives its person's erasure must not bring their sign-in back.
-            if self.person.is_some() && !self.folder.exists()? {
-                return Ok(());
-            }
-            self.folder.write(&file, self.encrypt(&file, &session)?.as_bytes())
-        })
+        self.keys.home.alone(|| self.folder.write(&file, self.encrypt(&file, &session)?.as_bytes()))
     }
 }
 

@@ -18,15 +18,6 @@ impl Credentials {
         theirs.folder.ensure().map(|()| theirs)
     }
 
-    /// Removes all of a person's credentials and saved sign-ins.
-    pub fn erase(&self) -> Result<()> {
-        if self.person.is_none() {
-            let message = "Only a person's credentials can be erased whole. Remove the home's own by name";
-            return Err(Problem::new(Code::InvalidInput, message));
-        }
-        self.keys.home.alone(|| self.folder.erase())
-    }
-
     /// The home's own, and then each person's.
     pub(crate) fn everyone(&self) -> Result<Vec<Self>> {
         let people = self.keys.home.inner(PEOPLE).names()?.into_iter().map(Some);

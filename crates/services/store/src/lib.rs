@@ -136,11 +136,6 @@ impl Store {
         self.report(self.recover().await)
     }
 
-    /// Whether the journal shows a commit by this run that was not taken back.
-    pub async fn has_claim(&self, run: &str) -> Result<bool> {
-        Ok(self.attempt(self.0.claims.of_run(run)).await?.is_some())
-    }
-
     fn report<T>(&self, outcome: Fallible<T>) -> Result<T> {
         self.0.place.report(outcome)
     }

@@ -2,6 +2,7 @@
 
 use super::view::View;
 use crate::intent::{self, Intent};
+use crate::plan::Command;
 use crate::words::{listed, mentions, plain};
 use steadyhand_core::page::{Node, Role};
 
@@ -135,6 +136,15 @@ pub(crate) fn door(view: &View) -> Option<usize> {
             && !mentions(view[at].label(), "history|settings|activity|attempts|help|log out")
     };
     view.shown().filter(leads_there).min_by_key(|&at| view[at].label().len()).filter(|_| !is_signed_in(view))
+}
+
+/// The command is "click Login", and the page has no such thing since an earlier row has signed in.
+pub(crate) fn has_gone_through(view: &View, command: &Command) -> bool {
+    let Command::Press { target, .. } = command else { return false };
+    let mut label = plain(&target.written);
+    label.retain(|word| !["the", "link", "button"].contains(&word.as_str()));
+    let is_offered = |at: usize| view[at].role.is_pressable() && mentions(view[at].label(), SIGN_IN);
+    SIGN_IN.split('|').any(|door| plain(door) == label) && is_signed_in(view) && !view.all().any(is_offered)
 }
 
 /// The box for a one-time code, or the first of several.

@@ -175,6 +175,9 @@ impl Pass<'_> {
         if self.progress.entrance.is_under_way {
             return self.sign_in(step);
         }
+        if self.progress.filled.is_empty() && entrance::has_gone_through(self.view, &step.command) {
+            return Some(self.done());
+        }
         let is_at_risk = match step.command {
             Command::Set { .. }
             | Command::FillForm

@@ -255,6 +255,16 @@ fn too_many_triggers() {
 }
 
 #[test]
+fn too_long_a_message_to_an_agent() {
+    let desk = Desk::new();
+    let server = SMALL.serve(&desk);
+    let agent = server.admin.post("/agents", json!({"name": "Desk"})).path_in("/agents");
+    let say = |message| server.admin.post(&format!("{agent}/conversations"), message);
+    assert_refusal(say(json!({"text": "x".repeat(8001)})), 422, "8000 characters");
+    assert_refusal(say(json!({"text": "Hello", "data": "x".repeat(64 * KIB)})), 413, "64 KiB");
+}
+
+#[test]
 fn too_long_a_queue() {
     let claims =
         Claims::on(Site::builder().route("/new", |_| Response::never()), |book, request| book.save(request));

@@ -220,6 +220,25 @@ fn http_basic_is_answered_and_a_wrong_password_is_tried_once() {
 }
 
 #[test]
+fn a_click_on_login_is_left_out_once_it_has_signed_in() {
+    let builder = Site::builder()
+        .route("/new", |request| match request.header("cookie") {
+            Some(_) => Response::html(form("/save", "") + "<a href='/out'>Logout</a>"),
+            None => Response::html("<a href='/in'>Login</a>"),
+        })
+        .route("/in", |_| Response::redirect("/new").header("set-cookie", "session=1"));
+    let claims = Claims::on(builder, Book::save);
+    let steps = claims.steps().replacen(".\n", " and click Login.\n", 1);
+    claims
+        .desk
+        .tool(&steps, DECLARATIONS)
+        .write("rows.csv", sheet([1, 2]))
+        .run_rows(&[])
+        .ended(&["completed"; 2]);
+    assert_eq!(claims.book.sorted(), filed(1..=2));
+}
+
+#[test]
 fn a_lapsed_sign_in_is_renewed_and_the_row_redone_only_if_it_was_not_filed() {
     type Answer = fn(&Book, &Request) -> Response;
     let cases: [(Answer, &str); 4] = [

@@ -22,8 +22,6 @@ const MINUTE: Duration = Duration::from_secs(60);
 pub(in crate::service) struct Links {
     /// With when each was last used, by a digest of all that it was opened with.
     open: Mutex<HashMap<String, (Arc<Connection>, Instant)>>,
-    /// By server: when its minute began, and the calls since.
-    calls: Mutex<HashMap<String, (Instant, u32)>>,
 }
 
 /// A connection, and the tools that the server has just listed on it.
@@ -56,24 +54,6 @@ impl Listing {
 impl Links {
     pub fn forget_old(&self) {
         self.open.lock().retain(|_, (_, used)| used.elapsed() < MINUTE);
-        self.calls.lock().retain(|_, (since, _)| since.elapsed() < MINUTE);
-    }
-
-    pub(super) fn admit(&self, server: &McpServer) -> Result<()> {
-        let mut calls = self.calls.lock();
-        let (since, count) = calls.entry(server.id.clone()).or_insert((Instant::now(), 0));
-        if since.elapsed() >= MINUTE {
-            (*since, *count) = (Instant::now(), 0);
-        }
-        if *count >= server.calls_per_minute {
-            let message = format!(
-                "The MCP server \"{}\" has had its {} calls for this minute. Wait, or raise its `calls_per_minute`.",
-                server.name, server.calls_per_minute
-            );
-            return Err(Problem::new(Code::TooManyRequests, message));
-        }
-        *count += 1;
-        Ok(())
     }
 
     async fn list(

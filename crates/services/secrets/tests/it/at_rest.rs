@@ -108,3 +108,15 @@ async fn no_code_is_given_out_twice() {
     one.add(portal(text(PASSWORD))).await.unwrap();
     assert_eq!(one.code("portal.test").await.unwrap_err().code, Code::AuthRequired);
 }
+
+#[tokio::test]
+async fn another_account_for_a_site_replaces_none_unasked() {
+    let home = tempdir().unwrap();
+    let credentials = open(home.path(), &[]);
+    let first = credentials.add(portal(text("hers"))).await.unwrap().info;
+    let other = || NewCredential { username: "bob".into(), ..portal(text("his")) };
+    assert!(credentials.add(other()).await.err().unwrap().message.contains("To keep both"));
+    assert_eq!(password(&credentials, &first.name).await.unwrap(), "hers");
+    credentials.add(NewCredential { name: Some(first.name.clone()), ..other() }).await.unwrap();
+    assert_eq!(password(&credentials, &first.name).await.unwrap(), "his");
+}

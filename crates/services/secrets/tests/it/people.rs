@@ -34,7 +34,7 @@ async fn one_persons_files_do_not_open_for_another_or_for_the_home() {
 }
 
 #[tokio::test]
-async fn forgetting_and_erasing_remove_no_more_than_was_asked() {
+async fn forgetting_removes_no_more_than_was_asked() {
     let home = tempdir().unwrap();
     let shared = open(home.path(), &[]);
     let (ann, bob) = (shared.of_person("ann").unwrap(), shared.of_person("bob").unwrap());
@@ -46,13 +46,10 @@ async fn forgetting_and_erasing_remove_no_more_than_was_asked() {
     }
     for _ in 0..2 {
         bob.forget_session("one.test").unwrap();
-        ann.erase().unwrap();
     }
-    ann.keep_session("one.test", "from a run that was still going".into()).await.unwrap();
-    assert!(!folder(home.path(), "ann").exists() && ann.list().await.unwrap().is_empty());
+    assert!(ann.session("one.test").await.unwrap().is_some());
     assert!(bob.session("one.test").await.unwrap().is_none());
     assert!(bob.session("two.test").await.unwrap().is_some());
-    assert_eq!(shared.erase().unwrap_err().code, Code::InvalidInput);
     assert!(shared.session("one.test").await.unwrap().is_some());
     assert_eq!(password(&bob, "portal.test").await.unwrap(), "secret");
 }

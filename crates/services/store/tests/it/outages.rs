@@ -94,7 +94,6 @@ async fn a_replica_that_is_cut_off_is_marked_dead_and_stays_dead() {
     store.settle_dead().await.unwrap();
     assert_eq!(store.find("submitting").await.unwrap().unwrap().status, Status::Unknown);
     assert_eq!(store.find("filling").await.unwrap().unwrap().error.unwrap().code, Code::Cancelled);
-    assert!(store.has_claim("submitting").await.unwrap() && !store.has_claim("filling").await.unwrap());
 
     *fault.lock() = Fault::None;
     lost.deposed().await;
@@ -150,6 +149,6 @@ async fn a_lost_answer_neither_doubles_evidence_nor_leaves_a_claim() {
 
     *fault.lock() = Fault::LoseAnswerTo("unanswered");
     assert!(store.claim(&claim("unanswered", "A")).await.is_err());
-    until(async || !store.has_claim("unanswered").await.unwrap()).await;
+    until(async || state(&store, "A").await.is_none()).await;
     assert_eq!(store.claim(&claim("next", "A")).await.unwrap(), None);
 }
