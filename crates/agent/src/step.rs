@@ -7,6 +7,8 @@ use crate::transcript::{Call, Entry, PassedOver, spelt};
 use serde::{Deserialize, Serialize};
 use steadyhand_core::{Code, Problem};
 
+const MOST_UNUSABLE_TOLD: usize = 3;
+
 #[derive(Clone, Copy)]
 pub struct Briefing<'a> {
     pub name: &'a str,
@@ -86,15 +88,22 @@ impl<'a> Briefing<'a> {
         }
     }
 
+    /// The one that she wants may be among these.
+    pub(crate) fn unusable(&self) -> impl Iterator<Item = String> {
+        let told = |Withheld { tool, why }: &Withheld| format!("{tool} cannot be used now. {}", why.message);
+        self.withheld.iter().take(MOST_UNUSABLE_TOLD).map(told)
+    }
+
+    pub(crate) fn no_tool_fits(&self) -> Problem {
+        let first = "None of my tools fits that request, so I started none.".to_owned();
+        Problem::new(Code::NoToolFits, self.unusable().fold(first, |all, line| format!("{all} {line}")))
+    }
+
     pub(crate) fn passed_over_unseen(&self) -> impl Iterator<Item = PassedOver> {
         self.withheld
             .iter()
             .map(|Withheld { tool, why }| PassedOver { tool: tool.clone(), why: why.message.clone() })
     }
-}
-
-pub(crate) fn no_tool_fits() -> Problem {
-    Problem::new(Code::NoToolFits, "None of my tools fits that request, so I started none.")
 }
 
 /// Shows all that would be sent, and why it is asked.

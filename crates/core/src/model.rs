@@ -95,6 +95,9 @@ pub trait Meanings: Send + Sync {
     /// How near each label is to `wanted` in meaning, up to 1. `None` if the model is not to be had.
     async fn nearness(&self, wanted: &str, labels: &[String]) -> Option<Vec<f32>>;
 
+    /// How well each job answers the request, up to 1. Unlike nearness, it tells booking from cancelling.
+    async fn fitness(&self, request: &str, jobs: &[String]) -> Option<Vec<f32>>;
+
     /// Whether `nearness` would answer with no question and no download.
     fn is_at_hand(&self) -> bool;
 }

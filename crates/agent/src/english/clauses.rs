@@ -9,6 +9,9 @@ const AFTER_A_NOUN: &str = "number no id ref reference date status level is was 
 /// What follows one of these is a text to pass on, and not a request.
 const QUOTING: &str =
     "saying message note notes comment comments reason description body subject summary text";
+const CONDITIONS: &str = "if|unless|only when|only after|only once|provided that|providing|as long as|otherwise|assuming|subject to";
+/// As stems.
+const AWAITED: &str = "approv approval confirm agre sign authoris authoriz okay say said repli reply hear";
 const WORDS_AHEAD: usize = 14;
 
 #[derive(Debug, Clone)]
@@ -35,9 +38,10 @@ impl Clause {
     pub fn has_a_condition(&self) -> bool {
         let is_courtesy = mentions(&self.words, "if you|if possible|if that ok|if so kind");
         let is_asking = matches!(self.mood, Mood::LookUp | Mood::AboutTheJob);
-        !is_asking
-            && !is_courtesy
-            && mentions(&self.words, "if|unless|only when|only after|provided that|as long as|otherwise")
+        // "Once Bob has approved it" waits for somebody, whereas "once it is filed" only gives the order.
+        let time = self.words.iter().position(|word| among("once when after until soon", word));
+        let waits = time.is_some_and(|at| self.words[at..].iter().any(|word| among(AWAITED, &stem(word))));
+        !is_asking && !is_courtesy && (waits || mentions(&self.words, CONDITIONS))
     }
 }
 

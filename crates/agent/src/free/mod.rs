@@ -5,7 +5,7 @@ mod prompt;
 use crate::ability::{Ability, Kind, Shape, Slot};
 use crate::english::{Mood, assent, clauses, tokens};
 use crate::inputs::spans;
-use crate::step::{Act, Agenda, Briefing, Step, confirmation, no_tool_fits};
+use crate::step::{Act, Agenda, Briefing, Step, confirmation};
 use crate::transcript::{Call, Entry, PassedOver, spelt};
 use async_trait::async_trait;
 use serde::Deserialize;
@@ -89,7 +89,7 @@ fn step_of(briefing: &Briefing<'_>, agenda: &mut Agenda, answer: Answer) -> Resu
                 tool,
             };
             passed_over = prompt::named(briefing).into_iter().map(passed).collect();
-            Act::Stop(no_tool_fits())
+            Act::Stop(briefing.no_tool_fits())
         }
         "call" => call_of(briefing, agenda, &answer)?,
         _ => return Err("`action` is call, ask, reply or no_tool.".to_owned()),

@@ -74,7 +74,7 @@ impl Slot {
         words(&self.name).iter().any(|word| among(list, word))
     }
 
-    fn is_identifier(&self) -> bool {
+    pub fn is_identifier(&self) -> bool {
         self.is_called(IDENTIFIERS) || self.is_called("sku serial iban isbn vin")
     }
 

@@ -1,9 +1,10 @@
 //! Takes a message as the answer to the planner's question, or as a new request.
 
-use super::compose::{Composed, compose};
-use super::{Errand, Waiting};
+use super::compose::{Composed, Composer, compose};
+use super::corrections::follow_up;
+use super::{Errand, Waiting, small_talk};
 use crate::ability::{Ability, Shape, Slot};
-use crate::english::{Clause, assent, clauses, content, opening, stems, tokens, words};
+use crate::english::{Clause, Mood, Token, among, assent, clauses, content, stems, tokens, words};
 use crate::inputs::{Given, Givens, read, spans};
 use crate::step::{Act, Briefing, Step};
 use steadyhand_core::model::Meanings;
@@ -17,7 +18,11 @@ pub(super) async fn hear(
 ) -> Composed {
     let Some((waiting, mut errand)) = errand.and_then(|mut errand| Some((errand.waiting.take()?, errand)))
     else {
-        return compose(briefing, text, None, meanings).await;
+        return match (small_talk::answer(briefing, text), follow_up(briefing, text)) {
+            (Some(answer), _) => Composed::Nothing(Step::of(Act::Reply(answer))),
+            (_, Some(errand)) => Composed::Errand(errand),
+            _ => compose(briefing, text, None, meanings).await,
+        };
     };
     if let Waiting::Choice(ids) = &waiting {
         let tools: Vec<&Ability> = ids.iter().filter_map(|id| briefing.tool(id)).collect();
@@ -47,31 +52,10 @@ pub(super) async fn hear(
         (Some(false), _) => return errand.drop_all(briefing),
         (Some(true), Waiting::Yes(call)) => errand.tasks[0].agreed = Some(*call),
         (Some(true), _) => {}
-        (None, _) => {
-            let said =
-                clauses(text, &tool.slots.iter().flat_map(|slot| stems(&slot.name)).collect::<Vec<_>>());
-            let mut answers = read(text, tool, briefing.today, &[]);
-            let is_correction =
-                !answers.is_empty() && opening(&words(text), "change|set|make|use|correct").is_some();
-            if said.iter().any(Clause::asks) && words(text).len() > 2 && !is_correction {
-                match compose(briefing, text, None, meanings).await {
-                    // What is dictated for a note may well sound like a request.
-                    new @ Composed::Errand(_) if !open.first().is_some_and(|slot| slot.is_free_text()) => {
-                        return new;
-                    }
-                    _ => {}
-                }
+        (None, waiting) => {
+            if !errand.correct(briefing, text, matches!(waiting, Waiting::Yes(_))) {
+                return errand.take_answer(briefing, text, tool, &open, meanings).await;
             }
-            if said.iter().any(|clause| clause.mood == crate::english::Mood::Negated)
-                && answers.is_empty()
-                && !open.first().is_some_and(|slot| slot.is_free_text())
-            {
-                return errand.drop_all(briefing);
-            }
-            if answers.is_empty() && !text.trim_end().ends_with('?') {
-                answers = unlabelled(briefing, text, tool, &open);
-            }
-            errand.tasks[0].answers.extend(answers);
         }
     }
     Composed::Errand(errand)
@@ -132,12 +116,86 @@ fn unlabelled(briefing: &Briefing<'_>, text: &str, tool: &Ability, open: &[&Slot
         }
         Some(span) => Given::said(span.text, span.is_guess),
         None if !by_look.is_empty() && tokens.len() > 2 => return by_look,
-        None => Given::said(bare.trim_end_matches('.'), tokens.len() > 3),
+        None => Given::said(bare_value(bare), tokens.len() > 3 || bare_value(bare).len() + 1 < bare.len()),
     };
     Givens::from([(first.name.clone(), value)])
 }
 
+/// What follows the verb in "yes, but make the amount 20" or "actually, make it a repair".
+fn change_in(text: &str) -> Option<&str> {
+    let tokens = tokens(text);
+    let is_lead = |word| among("yes no ok okay but and actually sorry please wait oh can could you", word);
+    let mut rest = tokens.iter().skip_while(|token| is_lead(token.word()));
+    let verb = rest.next().filter(|verb| among("change set make use correct", verb.word()))?;
+    Some(text[verb.end..].trim())
+}
+
+/// "A repair, please" as "repair".
+fn bare_value(text: &str) -> &str {
+    let tokens = tokens(text);
+    let is_padding = |token: &&Token<'_>| among("a an please thanks then", token.word()) && token.text != "A";
+    let mut kept = tokens.iter().filter(|token| !is_padding(token));
+    let ends = kept.clone().next().zip(kept.next_back());
+    ends.map_or(text, |(first, last)| &text[first.start..last.end]).trim_end_matches(['.', ','])
+}
+
 impl Errand {
+    /// It gives or changes values, forbids a step, or is a new request.
+    async fn take_answer(
+        mut self,
+        briefing: &Briefing<'_>,
+        text: &str,
+        tool: &Ability,
+        open: &[&Slot],
+        meanings: &dyn Meanings,
+    ) -> Composed {
+        let said = clauses(text, &tool.slots.iter().flat_map(|slot| stems(&slot.name)).collect::<Vec<_>>());
+        let mut answers = read(text, tool, briefing.today, &[]);
+        // What is dictated for a note may well sound like a request.
+        let is_dictated = open.first().is_some_and(|slot| slot.is_free_text());
+        let change = change_in(text).filter(|_| !is_dictated);
+        let of_the_last = change.and_then(|rest| rest.strip_prefix("it ").or(rest.strip_prefix("that ")));
+        if let Some((value, (name, _))) =
+            of_the_last.zip(self.tasks[0].answers.last()).filter(|_| answers.is_empty())
+        {
+            let value = bare_value(value.strip_prefix("to ").unwrap_or(value));
+            answers.insert(name.clone(), Given::said(value, true));
+        }
+        let is_a_change = change.is_some() && !answers.is_empty();
+        if said.iter().any(Clause::asks)
+            && words(text).len() > 2
+            && !is_a_change
+            && !is_dictated
+            && let Composed::Errand(mut new) = compose(briefing, text, None, meanings).await
+            && (answers.is_empty() || new.tasks.iter().all(|task| task.doubts.is_empty()))
+        {
+            let is_dropped = new.tasks.iter().all(|task| task.tool_id != tool.id);
+            new.left_out.extend(is_dropped.then(|| format!("I did not go on with {}.", tool.name)));
+            return Composed::Errand(new);
+        }
+        if let Some(clause) = said.iter().find(|clause| clause.mood == Mood::Negated).filter(|_| !is_dictated)
+        {
+            match Composer::new(briefing, meanings).forbidden_by(clause).await {
+                Some(later) if later.id != tool.id => {
+                    self.tasks.retain(|task| task.tool_id != later.id);
+                    self.preface = format!("I will leave out {}. ", later.name);
+                    self.tasks[0].answers.extend(answers);
+                    return Composed::Errand(self);
+                }
+                _ if answers.is_empty() => return self.drop_all(briefing),
+                _ => {}
+            }
+        }
+        if answers.is_empty() && !text.trim_end().ends_with('?') {
+            answers = unlabelled(briefing, text, tool, open);
+        }
+        if answers.is_empty() {
+            self.preface = "I found no answer in that, so nothing has changed. ".to_owned();
+        }
+        self.tasks[0].answers.extend(answers);
+        Composed::Errand(self)
+    }
+
     fn drop_all(mut self, briefing: &Briefing<'_>) -> Composed {
         self.left_out = vec!["As you said no, I have stopped.".to_owned()];
         Composed::Nothing(Step::of(Act::Stop(Problem::new(Code::Cancelled, self.report(briefing)))))

@@ -2,9 +2,9 @@
 
 use super::{Errand, Task, Waiting, letter};
 use crate::ability::{Ability, Kind};
-use crate::english::{Clause, Mood, among, clauses, mentions, procedures, stems, words};
+use crate::english::{Clause, Job, Mood, among, clauses, mentions, procedures, stems, words};
 use crate::route::{Choice, Routed, route};
-use crate::step::{Act, Briefing, Step, no_tool_fits};
+use crate::step::{Act, Briefing, Step};
 use crate::transcript::PassedOver;
 use serde_json::json;
 use steadyhand_core::model::Meanings;
@@ -22,7 +22,7 @@ pub(super) enum Composed {
     Nothing(Step),
 }
 
-struct Composer<'a> {
+pub(super) struct Composer<'a> {
     briefing: &'a Briefing<'a>,
     meanings: &'a dyn Meanings,
     /// The stems of all inputs' names.
@@ -43,18 +43,7 @@ pub(super) async fn compose(
     chosen: Option<&Ability>,
     meanings: &dyn Meanings,
 ) -> Composed {
-    let labels = briefing
-        .tools
-        .iter()
-        .filter(|tool| tool.kind != Kind::Mail)
-        .flat_map(|tool| &tool.slots)
-        .flat_map(|slot| stems(&slot.name));
-    let composer = Composer { briefing, meanings, labels: labels.collect() };
-    let mut errand = Errand {
-        request: request.to_owned(),
-        since: briefing.entries.len().saturating_sub(1),
-        ..Errand::default()
-    };
+    let (composer, mut errand) = (Composer::new(briefing, meanings), Errand::of(request, briefing));
     let all = clauses(request, &composer.labels);
     let (forbidden, wanted): (Vec<Clause>, Vec<Clause>) =
         all.iter().cloned().partition(|clause| clause.mood == Mood::Negated);
@@ -69,13 +58,10 @@ pub(super) async fn compose(
     };
     steps = composer.with_procedure(steps, &wanted, &whole).await;
     for clause in &forbidden {
-        let barred = composer.route(&clauses(&without_negation(clause), &composer.labels)).await;
         let is_retraction = all.last().is_some_and(|last| last.text == clause.text) && is_bare(clause);
-        match barred.choice {
+        match composer.forbidden_by(clause).await {
             _ if is_retraction => steps.clear(),
-            Choice::One { tool, is_clear: true, .. } => {
-                steps.retain(|step| !step.as_ref().is_ok_and(|task| task.tool_id == tool.id))
-            }
+            Some(tool) => steps.retain(|step| !step.as_ref().is_ok_and(|task| task.tool_id == tool.id)),
             _ => errand.doubts.push(format!("You also wrote {}.", quoted(&clause.text))),
         }
     }
@@ -89,6 +75,7 @@ pub(super) async fn compose(
             Err(text) => {
                 errand.left_out.push(format!("No tool of mine fits {}, so that is not done.", quoted(&text)));
                 unfit.push(format!("No tool of mine fits the earlier step {}.", quoted(&text)));
+                unfit.extend(briefing.unusable());
             }
         }
     }
@@ -125,7 +112,7 @@ fn nothing(briefing: &Briefing<'_>, errand: Errand, whole: Routed<'_>, is_negate
         _ => {
             let reasoning =
                 if is_negated { "The request says what not to do.".to_owned() } else { whole.reasoning };
-            Composed::Nothing(Step { reasoning, passed_over, act: Act::Stop(no_tool_fits()) })
+            Composed::Nothing(Step { reasoning, passed_over, act: Act::Stop(briefing.no_tool_fits()) })
         }
     }
 }
@@ -133,7 +120,10 @@ fn nothing(briefing: &Briefing<'_>, errand: Errand, whole: Routed<'_>, is_negate
 /// "Do not mail anyone" as "mail anyone".
 fn without_negation(clause: &Clause) -> String {
     let is_negation = |word: &&String| {
-        among("but and so please do don't dont not never no need to i we want you there is without", word)
+        among(
+            "ok okay yes but and so please do don't dont not never no need to i we want you there is without",
+            word,
+        )
     };
     clause.words.iter().skip_while(is_negation).cloned().collect::<Vec<_>>().join(" ")
 }
@@ -158,10 +148,11 @@ fn task(tool: &Ability, clauses: &[Clause]) -> Task {
 }
 
 fn task_of(routed: &Routed<'_>, clauses: &[Clause]) -> Option<Task> {
-    let Choice::One { tool, is_clear, .. } = routed.choice else { return None };
+    let Choice::One { tool, is_clear, is_weak, .. } = routed.choice else { return None };
     let mut task = Task {
         reasoning: routed.reasoning.clone(),
         passed_over: routed.passed_over.clone(),
+        is_weak,
         ..task(tool, clauses)
     };
     if !is_clear || !clauses.iter().any(Clause::asks) {
@@ -171,6 +162,20 @@ fn task_of(routed: &Routed<'_>, clauses: &[Clause]) -> Option<Task> {
 }
 
 impl<'a> Composer<'a> {
+    pub fn new(briefing: &'a Briefing<'a>, meanings: &'a dyn Meanings) -> Self {
+        let tools = briefing.tools.iter().filter(|tool| tool.kind != Kind::Mail);
+        let labels = tools.flat_map(|tool| &tool.slots).flat_map(|slot| stems(&slot.name)).collect();
+        Self { briefing, meanings, labels }
+    }
+
+    /// The tool that a negated clause is clearly about.
+    pub async fn forbidden_by(&self, clause: &Clause) -> Option<&'a Ability> {
+        match self.route(&clauses(&without_negation(clause), &self.labels)).await.choice {
+            Choice::One { tool, is_clear: true, .. } => Some(tool),
+            _ => None,
+        }
+    }
+
     /// The mail tool goes by its verb, since a mail may be about any other tool's matter.
     async fn route(&self, clauses: &[Clause]) -> Routed<'a> {
         let (mail, others): (Vec<&Ability>, Vec<&Ability>) =
@@ -183,7 +188,7 @@ impl<'a> Composer<'a> {
             .filter(|_| !sends_itself && letter::is_asked_for(clauses, self.briefing.recipients))
         {
             Some(tool) => Routed {
-                choice: Choice::One { tool, score: f32::MAX, is_clear: true },
+                choice: Choice::One { tool, score: f32::MAX, is_clear: true, is_weak: false },
                 reasoning: "It asks for a mail.".to_owned(),
                 passed_over: Vec::new(),
             },
@@ -263,7 +268,11 @@ impl<'a> Composer<'a> {
             let tools: Vec<&Ability> =
                 steps.iter().flatten().filter_map(|task| self.briefing.tool(&task.tool_id)).collect();
             let jobs = || tools.iter().filter(|tool| tool.kind != Kind::Mail);
-            let Some(main) = jobs().find(|tool| tool.writes).or(jobs().next_back()) else { continue };
+            let files =
+                |tool: &&&Ability| tool.writes && !Job::of(&tool.name, &tool.description).only_reads();
+            // A step that has no tool may be the main one, and a look-up does not stand in for that.
+            let last = jobs().next_back().filter(|_| steps.iter().all(Result::is_ok));
+            let Some(main) = jobs().find(files).or(last) else { continue };
             let is_within = own.iter().flatten().all(|task| tools.iter().any(|tool| tool.id == task.tool_id));
             let is_asked =
                 is_within && own.iter().flatten().any(|task| task.tool_id == main.id || is_general);

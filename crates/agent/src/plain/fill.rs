@@ -1,13 +1,15 @@
 //! Fills a task's inputs: from answers, the request, earlier outputs and the instructions, and last by guess.
 
+use super::leftovers::values_in;
 use super::{Errand, Task, letter};
 use crate::ability::{Ability, Kind, Slot};
 use crate::english::{content, stems};
-use crate::inputs::{Fact, Given, Givens, facts_of, facts_of_call, identifiers_in, passed_on, read};
+use crate::inputs::{Fact, Form, Given, Givens, facts_of, facts_of_call, identifiers_in, passed_on, read};
 use crate::step::Briefing;
 use crate::transcript::{Call, Entry, spelt};
 use serde_json::{Map, Value};
 use std::ops::Range;
+use steadyhand_core::evidence::Status;
 
 pub(super) struct Filled<'a> {
     pub call: Call,
@@ -19,12 +21,14 @@ pub(super) struct Filled<'a> {
     pub secrets: Vec<String>,
 }
 
-/// What the calls and messages among these entries gave, newest first.
-fn facts_in(briefing: &Briefing<'_>, entries: Range<usize>) -> Vec<Fact> {
+/// What the messages among these entries gave, and then the calls, newest first.
+fn facts_in(briefing: &Briefing<'_>, errand: &Errand, entries: Range<usize>) -> Vec<Fact> {
     let of_entry = |at: usize| match &briefing.entries[at] {
         Entry::Call(call) if call.status.is_success() => {
             [facts_of_call(call, at), identifiers_in(call)].concat()
         }
+        // She may want it tried again, with one value put right.
+        Entry::Call(call) if call.status == Status::Failed => facts_of(&call.inputs.clone().into(), None),
         Entry::User { text, data } => {
             let pasted = text
                 .find('{')
@@ -34,7 +38,19 @@ fn facts_in(briefing: &Briefing<'_>, entries: Range<usize>) -> Vec<Fact> {
         }
         _ => Vec::new(),
     };
-    entries.rev().flat_map(of_entry).collect()
+    let mut entries: Vec<usize> = entries.rev().filter(|at| !errand.superseded.contains(at)).collect();
+    entries.sort_by_key(|at| briefing.entries[*at].call().is_some());
+    entries.into_iter().flat_map(of_entry).collect()
+}
+
+/// What earlier requests gave, unless this one has a code of its own, and so is about something else.
+fn remembered(briefing: &Briefing<'_>, errand: &Errand) -> Vec<Fact> {
+    let facts = facts_in(briefing, errand, 0..errand.since);
+    let is_new = |(form, code): &(Form, String)| {
+        (*form == Form::Code || *form == Form::Number && code.len() > 3)
+            && facts.iter().all(|fact| spelt(&fact.value) != *code)
+    };
+    if values_in(&errand.request, briefing).iter().any(is_new) { Vec::new() } else { facts }
 }
 
 /// "Use the total as the amount", and "amount: {total}".
@@ -58,8 +74,8 @@ fn mapped(slot: &Slot, text: &str, given: Option<&Given>, facts: &[Fact]) -> Opt
 }
 
 fn gather(briefing: &Briefing<'_>, errand: &Errand, task: &Task, tool: &Ability) -> Givens {
-    let facts = facts_in(briefing, errand.since..briefing.entries.len());
-    let earlier = facts_in(briefing, 0..errand.since);
+    let facts = facts_in(briefing, errand, errand.since..briefing.entries.len());
+    let earlier = remembered(briefing, errand);
     if tool.kind == Kind::Mail {
         return letter::draft(briefing, errand, task, tool, [&facts, &earlier])
             .into_iter()

@@ -2,15 +2,21 @@
 
 mod answers;
 mod compose;
+mod corrections;
 mod fill;
+mod leftovers;
 mod letter;
+mod small_talk;
 
-use crate::ability::{Ability, Slot};
+use crate::ability::{Ability, Kind, Slot};
+use crate::english::content;
 use crate::inputs::{Givens, facts_of_call};
+use crate::mail::Mail;
 use crate::step::{Act, Agenda, Briefing, Step, confirmation};
 use crate::transcript::{Call, Entry, PassedOver, spelt};
 use compose::{Composed, compose};
 use fill::{Filled, fill};
+use leftovers::told_of;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 use steadyhand_core::evidence::Status;
@@ -27,6 +33,14 @@ pub(crate) struct Errand {
     /// The entry that holds it.
     since: usize,
     tasks: VecDeque<Task>,
+    /// One for each of its calls.
+    done: Vec<Task>,
+    /// The entries of look-ups that were done again with another value.
+    superseded: Vec<usize>,
+    /// Values of the request that she has agreed to leave unused.
+    settled: Vec<String>,
+    /// What the next question starts with.
+    preface: String,
     /// What a person must hear of before the next tool that writes.
     doubts: Vec<String>,
     /// What the last answer will say was not done.
@@ -49,6 +63,8 @@ struct Task {
     doubts: Vec<String>,
     /// It is done only on a condition, so a no skips it and no more.
     is_conditional: bool,
+    /// It fits so loosely that even a look-up waits for a yes, or for an input.
+    is_weak: bool,
     /// The call that she has said yes to.
     agreed: Option<Call>,
 }
@@ -89,6 +105,15 @@ pub async fn plan_plainly(briefing: &Briefing<'_>, agenda: &mut Agenda, meanings
 }
 
 impl Errand {
+    /// For the message that has just come.
+    fn of(request: &str, briefing: &Briefing<'_>) -> Self {
+        Self {
+            request: request.to_owned(),
+            since: briefing.entries.len().saturating_sub(1),
+            ..Self::default()
+        }
+    }
+
     fn after(mut self, call: &Call, briefing: &Briefing<'_>) -> Composed {
         if call.status == Status::Skipped {
             self.doubts.push(format!(
@@ -106,6 +131,7 @@ impl Errand {
 
     fn advance(&mut self, briefing: &Briefing<'_>, agenda: &mut Agenda) -> Step {
         let Some(mut task) = self.tasks.pop_front() else {
+            self.left_out.extend(told_of(&self.leftovers(briefing, None)));
             return Step::of(Act::Reply(self.report(briefing)));
         };
         let Some(tool) = briefing.tool(&task.tool_id) else {
@@ -116,9 +142,17 @@ impl Errand {
         let Filled { call, missing, guessed, sources, secrets } = fill(briefing, self, &task, tool);
         secrets.into_iter().for_each(|secret| agenda.keep_secret(secret));
         let guesses = (!guessed.is_empty()).then(|| format!("I guessed {}.", guessed.join(" and ")));
-        let doubts: Vec<String> = self.doubts.iter().chain(&task.doubts).chain(&guesses).cloned().collect();
+        let leftovers = self.leftovers(briefing, Some(&call));
+        let doubts = self.doubts.iter().chain(&task.doubts).chain(&guesses).cloned();
+        let doubts: Vec<String> = doubts.chain(told_of(&leftovers)).collect();
+        // A yes would be of no use to a mail that the list of recipients is going to stop.
+        let is_barred = tool.kind == Kind::Mail
+            && Mail::of(&call.inputs).and_then(|mail| mail.ensure_allowed(briefing.recipients)).is_err();
+        let is_far_fetched = task.is_weak || !task.doubts.is_empty() && guesses.is_some();
+        let is_doubtful = tool.writes && !doubts.is_empty() || is_far_fetched && task.answers.is_empty();
         let must_ask =
-            (tool.writes && !doubts.is_empty() || task.is_conditional) && task.agreed.as_ref() != Some(&call);
+            (is_doubtful && !is_barred || task.is_conditional) && task.agreed.as_ref() != Some(&call);
+        let preface = std::mem::take(&mut self.preface);
         let mut step = Step {
             reasoning: std::mem::take(&mut task.reasoning),
             passed_over: std::mem::take(&mut task.passed_over),
@@ -127,21 +161,23 @@ impl Errand {
         if !missing.is_empty() && !task.asked.is_empty()
             || !missing.is_empty() && !self.can_do_without(briefing, tool)
         {
-            step.act = Act::Ask(question(tool, &missing));
+            step.act = Act::Ask(preface + &question(tool, &missing));
             self.waiting = Some(Waiting::Inputs(missing.iter().map(|(slot, _)| slot.name.clone()).collect()));
         } else if !missing.is_empty() {
             return self.advance(briefing, agenda);
         } else if must_ask {
-            step.act = confirmation(&call, &doubts);
+            step.act = confirmation(&call, &[preface + &doubts.join(" ")]);
             self.waiting = Some(Waiting::Yes(Box::new(call)));
         } else {
             step.reasoning = format!("{} {sources}", step.reasoning).trim().to_owned();
             // What a look-up was given by guess, a later write rests on.
             if tool.writes {
-                self.doubts.clear()
+                self.doubts.clear();
+                self.settled.extend(leftovers);
             } else {
-                self.doubts.extend(guesses.map(|text| format!("For {}, {text}", tool.name)))
+                self.doubts.extend(guesses.map(|text| format!("For {}, {text}", tool.name)));
             }
+            self.done.push(task);
             return step;
         }
         self.tasks.push_front(task);
@@ -159,15 +195,9 @@ impl Errand {
     }
 
     /// The calls made for this request, with their entries.
-    fn calls<'a>(
-        &self,
-        briefing: &Briefing<'a>,
-    ) -> impl DoubleEndedIterator<Item = (usize, &'a Call)> + use<'a> {
-        briefing
-            .entries
-            .iter()
-            .enumerate()
-            .skip(self.since)
+    fn calls<'a>(&self, briefing: &Briefing<'a>) -> impl DoubleEndedIterator<Item = (usize, &'a Call)> {
+        let own = briefing.entries.iter().enumerate().skip(self.since);
+        own.filter(|(at, _)| !self.superseded.contains(at))
             .filter_map(|(at, entry)| Some((at, entry.call()?)))
     }
 
@@ -206,7 +236,9 @@ fn question(tool: &Ability, missing: &[(&Slot, Option<String>)]) -> String {
             crate::ability::Shape::Boolean => " (yes or no)".to_owned(),
             _ => String::new(),
         };
-        let notes = [fault.as_deref().unwrap_or_default(), &slot.description].join(" ");
+        let adds = content(&slot.description).iter().any(|word| !content(&slot.name).contains(word));
+        let notes =
+            [fault.as_deref().unwrap_or_default(), if adds { &slot.description } else { "" }].join(" ");
         format!("{}{kind}{}{}", slot.label(), if notes.trim().is_empty() { "" } else { ". " }, notes.trim())
     };
     match missing {

@@ -1,4 +1,4 @@
-//! What rules a tool out, however near it is in meaning.
+//! What speaks against a tool, however near it is in meaning.
 
 use super::profile::{Profile, Wish};
 use crate::english::{Aim, Verb, among, mentions, stem, words};
@@ -23,7 +23,23 @@ fn is_told_as_done(wish: &Wish, tool: &Profile<'_>) -> bool {
     !wish.is_asked && said.windows(2).any(is_its_past)
 }
 
+/// The request asks for no job, or not now.
 pub(super) fn bar(wish: &Wish, tool: &Profile<'_>) -> Option<String> {
+    let why = match wish.only_talks {
+        Some(why) => why,
+        None if wish.is_about_the_job && !explains(tool) => {
+            "The request asks about a job, and not for it to be done."
+        }
+        None if tool.tool.writes && is_told_as_done(wish, tool) => {
+            "The message says that its job has been done."
+        }
+        None => return None,
+    };
+    Some(why.to_owned())
+}
+
+/// The request's verb is for another kind of job. Verbs have many senses, so a strong fit outweighs this.
+pub(super) fn objection(wish: &Wish, tool: &Profile<'_>) -> Option<String> {
     let (verb, writes) = (&wish.verb, tool.tool.writes);
     let is_named = tool.name.contains(&verb.word)
         || verb.acts() && words(&tool.summary).contains(&format!("{}s", verb.word));
@@ -33,20 +49,9 @@ pub(super) fn bar(wish: &Wish, tool: &Profile<'_>) -> Option<String> {
     let is_its_outcome = verb.is_only(&[Aim::Own])
         && (tool.words.contains(&done) || nouns.any(|noun| verb.shares_a_line_with(&noun)));
     let does_it = verb.shares_a_line_with(&tool.job.0) || writes && (is_named || is_its_outcome);
-    Some(match wish.only_talks {
-        Some(why) => why.to_owned(),
-        None if wish.is_about_the_job && !explains(tool) => {
-            "The request asks about a job, and not for it to be done.".to_owned()
-        }
-        None if writes && verb.is_only(&[Aim::Look]) && (verb.word.is_empty() || !does_it) => {
-            "It changes something, and the request only asks to be told.".to_owned()
-        }
-        None if writes && is_told_as_done(wish, tool) => {
-            "The message says that its job has been done.".to_owned()
-        }
-        None if verb.is_only(&[Aim::Remove, Aim::Own]) && !does_it => {
-            format!("The request says \"{}\", which it does not do.", verb.word)
-        }
-        None => return None,
-    })
+    if writes && verb.is_only(&[Aim::Look]) && (verb.word.is_empty() || !does_it) {
+        return Some("It changes something, and the request only asks to be told.".to_owned());
+    }
+    (verb.is_only(&[Aim::Remove, Aim::Own]) && !does_it)
+        .then(|| format!("The request says \"{}\", which it does not do.", verb.word))
 }

@@ -2,8 +2,8 @@
 
 mod bars;
 mod fit;
-mod near;
 mod profile;
+mod wording;
 
 use crate::ability::Ability;
 use crate::english::Clause;
@@ -15,11 +15,12 @@ use steadyhand_core::model::Meanings;
 /// The odds against "no tool fits" that a tool needs, and its lead in rank over the next.
 const FITS: f32 = 0.0;
 const MARGIN: f32 = 0.1;
-/// Below these, a person confirms before a tool that writes runs.
+/// Below these, a person confirms before the tool runs. The embedding model's odds have a wider range.
 const CLEARLY_FITS: f32 = 1.5;
-const CLEAR_MARGIN: f32 = 1.5;
-/// A tool that reads waits for no yes, so it needs these odds if it may have its inputs.
-const FITS_UNASKED: f32 = 1.0;
+const CLEARLY_FITS_IN_MEANING: f32 = 3.6;
+const CLEAR_MARGIN: f32 = 2.0;
+/// This share of those odds is enough for a tool that only reads.
+const ENOUGH_FOR_A_READ: f32 = 2.0 / 3.0;
 /// From here up to `FITS`, a person is asked whether she means it.
 const MAY_FIT: f32 = -0.5;
 
@@ -27,7 +28,10 @@ pub(crate) enum Choice<'a> {
     One {
         tool: &'a Ability,
         score: f32,
+        /// Enough for a tool that writes to run unasked.
         is_clear: bool,
+        /// Too little even for one that reads.
+        is_weak: bool,
     },
     /// It may be one of these.
     Unsure(Vec<&'a Ability>),
@@ -62,17 +66,14 @@ pub(crate) async fn route<'a>(
     fits.iter_mut().for_each(|fit| fit.odds -= (top - fit.rank).min(5.0) / 2.0);
     let open: Vec<&Fit<'_>> = fits.iter().filter(|fit| fit.bar.is_none()).collect();
     let rivals = |rank: f32, margin: f32| open.iter().skip(1).filter(|fit| rank - fit.rank < margin).count();
-    let needed = |tool: &Ability| {
-        let lacks_inputs =
-            !wish.has_values && tool.slots.iter().any(|slot| slot.required && !slot.is_free_text());
-        if tool.writes || lacks_inputs { FITS } else { FITS_UNASKED }
-    };
+    let clearly = if has_meanings { CLEARLY_FITS_IN_MEANING } else { CLEARLY_FITS };
     let choice = match open.first() {
         // A question about one job is no reason to start another.
         Some(_) if wish.is_about_the_job && fits[0].bar.is_some() => Choice::None,
-        Some(best) if best.odds >= needed(best.tool) && rivals(best.rank, MARGIN) == 0 => {
-            let is_clear = best.odds >= CLEARLY_FITS && rivals(best.rank, CLEAR_MARGIN) == 0;
-            Choice::One { tool: best.tool, score: best.odds, is_clear }
+        Some(best) if best.odds >= FITS && rivals(best.rank, MARGIN) == 0 => {
+            let is_clear = best.odds >= clearly && !best.is_disputed && rivals(best.rank, CLEAR_MARGIN) == 0;
+            let is_weak = best.odds < clearly * ENOUGH_FOR_A_READ;
+            Choice::One { tool: best.tool, score: best.odds, is_clear, is_weak }
         }
         Some(best) if best.odds >= MAY_FIT => {
             let near = open.iter().take(3).filter(|fit| best.rank - fit.rank < CLEAR_MARGIN);

@@ -16,7 +16,6 @@ const ENDING: &str = "can't|cannot|won't|not|no|stop|doesn't|don't|off|out|lost|
 pub(super) struct Wish {
     pub text: String,
     /// Without its names, numbers and dates, which say nothing of the job.
-    pub gist: String,
     pub words: Vec<String>,
     pub stems: BTreeSet<String>,
     pub concepts: BTreeSet<usize>,
@@ -31,27 +30,8 @@ pub(super) struct Wish {
     pub speaks_of_ending: bool,
     pub has_date: bool,
     pub has_number: bool,
-    pub has_money: bool,
-    /// Such as an order's number.
-    pub has_code: bool,
     /// It has a name, a number or a date.
     pub has_values: bool,
-    /// Its words in capitals, folded: those of "PO" and "INV-20".
-    pub acronyms: Vec<String>,
-}
-
-/// "$40", "12.50" or "1,200".
-fn is_money(text: &str) -> bool {
-    let figure = text.trim_start_matches(['$', '€', '£']);
-    let ends =
-        |mark: char, digits: usize| figure.split_once(mark).is_some_and(|(_, end)| end.len() == digits);
-    figure.chars().all(|c| c.is_ascii_digit() || c == '.' || c == ',')
-        && (figure.len() < text.len() || ends('.', 2) || ends(',', 3))
-}
-
-fn is_code(text: &str) -> bool {
-    let is_long_number = text.len() > 3 && text.chars().all(|c| c.is_ascii_digit() || c == '-');
-    text.contains(char::is_uppercase) || is_long_number && text.matches('-').count() != 2
 }
 
 /// With its slips for the tools' words put right, since the model makes nothing of a misspelt word.
@@ -104,17 +84,8 @@ impl Wish {
                 && is_figure
                 && (token.text.len() < 4 || token.text.contains(|c: char| !c.is_ascii_digit()))
         };
-        let is_acronym =
-            |run: &&str| (2..=4).contains(&run.len()) && run.chars().all(|c| c.is_ascii_uppercase());
         Self {
-            has_money: tokens.iter().any(|token| is_money(token.text)),
-            has_code: tokens.iter().any(|token| token.has_digit() && is_code(token.text)),
             has_values: (0..tokens.len()).any(is_value),
-            acronyms: text
-                .split(|c: char| !c.is_alphanumeric())
-                .filter(is_acronym)
-                .map(str::to_lowercase)
-                .collect(),
             object: verb.object.iter().rfind(|word| telling.contains(word)).cloned(),
             stems: content(&text).iter().map(|word| stem(word)).collect(),
             concepts: concepts(&stems(&text)),
@@ -136,7 +107,6 @@ impl Wish {
             is_asked,
             words: telling,
             verb,
-            gist,
             text: text.clone(),
         }
     }
@@ -153,12 +123,8 @@ impl Wish {
 pub(super) struct Profile<'a> {
     pub tool: &'a Ability,
     pub job: Job,
-    /// Its name, as words.
-    pub title: String,
-    /// Its name and description, as a sentence.
+    /// Its name, description and inputs, in the form that the embedding model was taught on.
     pub summary: String,
-    /// Its name and inputs, as a sentence.
-    pub signature: String,
     pub name: Vec<String>,
     pub words: Vec<String>,
     pub stems: BTreeSet<String>,
@@ -189,29 +155,19 @@ impl<'a> Profile<'a> {
         Self {
             tool,
             job: Job::of(&tool.name, &description),
-            summary: format!("{name}: {description}"),
-            signature: format!("{name} with {}", inputs.join(", ")),
+            summary: match inputs.is_empty() {
+                true => format!("{name}: {description}"),
+                false => format!("{name}: {description} ({})", inputs.join(", ")),
+            },
             name: content(&name),
             stems: telling.iter().chain(&initials).map(|word| stem(word)).collect(),
             words: telling.into_iter().take(MOST_TOOL_WORDS).collect(),
             concepts: concepts(&stems(&all)),
-            title: name,
         }
     }
 
     pub fn takes(&self, shape: Shape) -> bool {
         self.tool.slots.iter().any(|slot| slot.shape == shape)
-    }
-
-    pub fn takes_one_called(&self, list: &str) -> bool {
-        self.tool.slots.iter().flat_map(|slot| words(&slot.name)).any(|word| among(list, &word))
-    }
-
-    /// These are the initials of its first words, or the start of one.
-    pub fn is_shortened_to(&self, letters: &str) -> bool {
-        let initials: String = self.words.iter().take(8).filter_map(|word| word.chars().next()).collect();
-        initials.contains(letters)
-            || letters.len() > 2 && self.words.iter().any(|word| word.starts_with(letters))
     }
 
     /// It has this word, a synonym, or the word that this is a misspelling of.

@@ -16,6 +16,10 @@ impl Meanings for NoMeanings {
         None
     }
 
+    async fn fitness(&self, _: &str, _: &[String]) -> Option<Vec<f32>> {
+        None
+    }
+
     fn is_at_hand(&self) -> bool {
         false
     }
@@ -83,7 +87,11 @@ impl Desk {
 
     /// The step that ends the turn.
     pub async fn say(&mut self, text: &str) -> Step {
-        self.entries.push(Entry::User { text: text.to_owned(), data: None });
+        self.say_with(text, None).await
+    }
+
+    pub async fn say_with(&mut self, text: &str, data: Option<Value>) -> Step {
+        self.entries.push(Entry::User { text: text.to_owned(), data });
         for _ in 0..30 {
             let mut agenda = serde_json::from_value(json!(self.agenda)).unwrap();
             let step = match &self.model {

@@ -6,3 +6,4 @@ mod free;
 mod plain;
 #[cfg(feature = "full")]
 mod routing;
+mod second_thoughts;

@@ -5,10 +5,10 @@ use serde_json::json;
 use steadyhand_agent::{Act, Entry, Mail, Withheld};
 use steadyhand_core::{Code, Problem};
 
-const ALL: [&str; 3] = ["shop_get_order", "File warranty claim", "Send mail"];
-const STEPS: &str = "Be brief.\n\nWhen a customer reports a broken product:\n1. Look up the order.\n2. File the warranty claim.\n3. Mail the claim number to the manager.\n4. Tell the user the claim number.";
+pub const ALL: [&str; 3] = ["shop_get_order", "File warranty claim", "Send mail"];
+pub const STEPS: &str = "Be brief.\n\nWhen a customer reports a broken product:\n1. Look up the order.\n2. File the warranty claim.\n3. Mail the claim number to the manager.\n4. Tell the user the claim number.";
 
-fn question(act: Act) -> String {
+pub fn question(act: Act) -> String {
     match act {
         Act::Ask(text) | Act::Confirm(text) => text,
         other => panic!("it asks nothing: {other:?}"),

@@ -8,6 +8,14 @@ use std::ops::Range;
 const HEADS: usize = 12;
 const NORM_EPSILON: f32 = 1e-12;
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Sense {
+    /// The model as it was published.
+    Plain,
+    /// With our adapter, which puts a request near the job that it asks for.
+    Routing,
+}
+
 pub(crate) struct Bert {
     words: Array2<f32>,
     positions: Array2<f32>,
@@ -17,11 +25,11 @@ pub(crate) struct Bert {
 }
 
 impl Bert {
-    pub fn load(weights: &Weights) -> Option<Self> {
+    pub fn load(weights: &Weights, adapter: &Weights) -> Option<Self> {
         let layers = (0..)
             .map(|number| format!("encoder.layer.{number}"))
             .take_while(|name| weights.has(&format!("{name}.output.dense.weight")))
-            .map(|name| Layer::load(weights, &name));
+            .map(|name| Layer::load(weights, adapter, &name));
         Some(Self {
             words: weights.array("embeddings.word_embeddings.weight")?,
             positions: weights.array("embeddings.position_embeddings.weight")?,
@@ -32,7 +40,7 @@ impl Bert {
     }
 
     /// A vector of length 1 for each text. The texts are stacked, so none is padded.
-    pub fn embed(&self, texts: &[Vec<usize>]) -> Vec<Array1<f32>> {
+    pub fn embed(&self, texts: &[Vec<usize>], sense: Sense) -> Vec<Array1<f32>> {
         let mut positions = Vec::new();
         let mut spans = Vec::new();
         for text in texts {
@@ -42,8 +50,10 @@ impl Bert {
         let input = self.words.select(Axis(0), &texts.concat())
             + self.positions.select(Axis(0), &positions)
             + self.segments.row(0);
-        let output =
-            self.layers.iter().fold(self.norm.apply(input), |state, layer| layer.apply(&state, &spans));
+        let output = self
+            .layers
+            .iter()
+            .fold(self.norm.apply(input), |state, layer| layer.apply(&state, &spans, sense));
         let pooled = spans.into_iter().map(|span| output.slice(s![span, ..]).sum_axis(Axis(0)));
         pooled.map(|sum| &sum / sum.dot(&sum).sqrt()).collect()
     }
@@ -61,8 +71,8 @@ struct Layer {
 }
 
 impl Layer {
-    fn load(weights: &Weights, name: &str) -> Option<Self> {
-        let linear = |part| Linear::load(weights, &format!("{name}.{part}"));
+    fn load(weights: &Weights, adapter: &Weights, name: &str) -> Option<Self> {
+        let linear = |part| Linear::load(weights, adapter, &format!("{name}.{part}"));
         let norm = |part| Norm::load(weights, &format!("{name}.{part}.LayerNorm"));
         Some(Self {
             query: linear("attention.self.query")?,
@@ -76,15 +86,17 @@ impl Layer {
         })
     }
 
-    fn apply(&self, input: &Array2<f32>, spans: &[Range<usize>]) -> Array2<f32> {
-        let attended = self.attention_norm.apply(self.merge.apply(&self.attend(input, spans)) + input);
-        let wide = self.widen.apply(&attended).mapv_into(gelu);
-        self.output_norm.apply(self.narrow.apply(&wide) + attended)
+    fn apply(&self, input: &Array2<f32>, spans: &[Range<usize>], sense: Sense) -> Array2<f32> {
+        let merged = self.merge.apply(&self.attend(input, spans, sense), sense);
+        let attended = self.attention_norm.apply(merged + input);
+        let wide = self.widen.apply(&attended, sense).mapv_into(gelu);
+        self.output_norm.apply(self.narrow.apply(&wide, sense) + attended)
     }
 
     /// A token attends only to those of its own text.
-    fn attend(&self, input: &Array2<f32>, spans: &[Range<usize>]) -> Array2<f32> {
-        let [queries, keys, values] = [&self.query, &self.key, &self.value].map(|linear| linear.apply(input));
+    fn attend(&self, input: &Array2<f32>, spans: &[Range<usize>], sense: Sense) -> Array2<f32> {
+        let [queries, keys, values] =
+            [&self.query, &self.key, &self.value].map(|linear| linear.apply(input, sense));
         let width = input.ncols() / HEADS;
         let mut output = Array2::zeros(input.dim());
         for span in spans {
@@ -101,18 +113,27 @@ impl Layer {
 struct Linear {
     weight: Array2<f32>,
     bias: Array1<f32>,
+    /// The adapter's addition to `weight`, as two thin factors.
+    down: Array2<f32>,
+    up: Array2<f32>,
 }
 
 impl Linear {
-    fn load(weights: &Weights, name: &str) -> Option<Self> {
+    fn load(weights: &Weights, adapter: &Weights, name: &str) -> Option<Self> {
         Some(Self {
             weight: weights.array(&format!("{name}.weight"))?,
             bias: weights.array(&format!("{name}.bias"))?,
+            down: adapter.array(&format!("{name}.down"))?,
+            up: adapter.array(&format!("{name}.up"))?,
         })
     }
 
-    fn apply(&self, input: &Array2<f32>) -> Array2<f32> {
-        input.dot(&self.weight.t()) + &self.bias
+    fn apply(&self, input: &Array2<f32>, sense: Sense) -> Array2<f32> {
+        let plain = input.dot(&self.weight.t()) + &self.bias;
+        match sense {
+            Sense::Plain => plain,
+            Sense::Routing => plain + input.dot(&self.down.t()).dot(&self.up.t()),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Gets the model at its first use, and remembers how that went.
 
+use crate::bert::Sense;
 use crate::download::fetch_missing;
 use crate::encoder::Encoder;
 use crate::files::{has_size, off_thread};
@@ -15,7 +16,7 @@ use steadyhand_core::{Problem, Result};
 
 /// More labels get no answer, since the best of only some of them would mislead.
 pub const MOST_LABELS: usize = 256;
-const MOST_CHARACTERS: usize = 200;
+const MOST_CHARACTERS: usize = 600;
 
 /// The download that a person is asked about.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,7 +45,7 @@ pub struct Embeddings {
 }
 
 impl Embeddings {
-    /// Does nothing until `nearness` is called.
+    /// Does nothing until it is asked to compare.
     pub fn new(settings: Settings, consent: Arc<dyn Consent>) -> Self {
         let own_settings = settings.clone();
         let obtaining = async move {
@@ -53,6 +54,19 @@ impl Embeddings {
         // In a task of its own, so that a caller who gives up leaves no download stalled, holding the lock.
         let encoder = async { tokio::spawn(obtaining).await.ok()? }.boxed().shared();
         Self { settings, encoder }
+    }
+
+    async fn compare(&self, sense: Sense, wanted: &str, labels: &[String]) -> Option<Vec<f32>> {
+        if labels.is_empty() {
+            return Some(Vec::new());
+        }
+        if labels.len() > MOST_LABELS {
+            return None;
+        }
+        let encoder = self.encoder.clone().await?;
+        let wanted = phrase(wanted);
+        let labels: Vec<_> = labels.iter().map(|label| phrase(label)).collect();
+        off_thread(move || Ok(encoder.nearness(sense, &wanted, &labels))).await.ok()
     }
 }
 
@@ -72,16 +86,11 @@ async fn obtain(settings: Settings, consent: &dyn Consent) -> Result<Option<Arc<
 #[async_trait]
 impl Meanings for Embeddings {
     async fn nearness(&self, wanted: &str, labels: &[String]) -> Option<Vec<f32>> {
-        if labels.is_empty() {
-            return Some(Vec::new());
-        }
-        if labels.len() > MOST_LABELS {
-            return None;
-        }
-        let encoder = self.encoder.clone().await?;
-        let wanted = phrase(wanted);
-        let labels: Vec<_> = labels.iter().map(|label| phrase(label)).collect();
-        off_thread(move || Ok(encoder.nearness(&wanted, &labels))).await.ok()
+        self.compare(Sense::Plain, wanted, labels).await
+    }
+
+    async fn fitness(&self, request: &str, jobs: &[String]) -> Option<Vec<f32>> {
+        self.compare(Sense::Routing, request, jobs).await
     }
 
     fn is_at_hand(&self) -> bool {

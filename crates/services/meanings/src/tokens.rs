@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 /// With the two that mark the start and the end.
-pub(crate) const MOST_TOKENS: usize = 48;
+pub(crate) const MOST_TOKENS: usize = 96;
 const LONGEST_WORD: usize = 100;
 
 pub(crate) struct Vocabulary {

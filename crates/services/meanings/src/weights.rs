@@ -1,4 +1,4 @@
-//! Reads arrays of 32-bit floats from a safetensors file: a length, a JSON index, then the data.
+//! Reads arrays of floats from a safetensors file: a length, a JSON index, then the data.
 
 use ndarray::{Array, ArrayD, Dimension};
 use serde::Deserialize;
@@ -28,10 +28,19 @@ impl<'a> Weights<'a> {
     }
 
     pub fn array<D: Dimension>(&self, name: &str) -> Option<Array<f32, D>> {
-        let entry = Entry::deserialize(self.index.get(name)?).ok().filter(|entry| entry.dtype == "F32")?;
-        let (start, end) = entry.data_offsets;
-        let (numbers, _) = self.data.get(start..end)?.as_chunks();
-        let numbers = numbers.iter().map(|bytes| f32::from_le_bytes(*bytes)).collect();
+        let entry = Entry::deserialize(self.index.get(name)?).ok()?;
+        let bytes = self.data.get(entry.data_offsets.0..entry.data_offsets.1)?;
+        let numbers = match entry.dtype.as_str() {
+            "F32" => bytes.as_chunks().0.iter().map(|whole| f32::from_le_bytes(*whole)).collect(),
+            // The upper half of an F32.
+            "BF16" => bytes
+                .as_chunks()
+                .0
+                .iter()
+                .map(|[low, high]| f32::from_le_bytes([0, 0, *low, *high]))
+                .collect(),
+            _ => return None,
+        };
         ArrayD::from_shape_vec(entry.shape, numbers).ok()?.into_dimensionality().ok()
     }
 }

@@ -14,6 +14,10 @@ impl Meanings for NoMeanings {
         None
     }
 
+    async fn fitness(&self, _: &str, _: &[String]) -> Option<Vec<f32>> {
+        None
+    }
+
     fn is_at_hand(&self) -> bool {
         false
     }
