@@ -172,13 +172,7 @@ impl Service {
         let server = self.server_named(agent_id, name).await?;
         entry.subject.clone_from(&server.id);
         entry.note("url", server.address());
-        self.rates.admit(&server.id, server.calls_per_minute).map_err(|_| {
-            let message = format!(
-                "The MCP server \"{}\" has had its {} calls for this minute. Wait, or raise its `calls_per_minute`.",
-                server.name, server.calls_per_minute
-            );
-            Problem::new(Code::TooManyRequests, message)
-        })?;
+        self.count_call_to(&server)?;
         let settings = self.settings().await?;
         let mut cleared = self.clear(caller, server, name, &settings).await?;
         entry.note("access", cleared.pin.access);

@@ -166,7 +166,7 @@ impl Service {
         };
         let settings = self.settings().await?;
         self.mcp_gate(&settings).pass(&Effect::McpServer(&server.url))?;
-        self.mcp.admit(&server)?;
+        self.count_call_to(&server)?;
         let ShownMcpServer { granted, wanted, callback_url, .. } =
             self.shown_mcp_server(caller, server.clone()).await?;
         let earlier = [granted.unwrap_or_default(), wanted.clone()].concat();

@@ -81,6 +81,16 @@ impl Links {
 }
 
 impl Service {
+    pub(super) fn count_call_to(&self, server: &McpServer) -> Result<()> {
+        self.rates.admit(&server.id, server.calls_per_minute).map_err(|_| {
+            let message = format!(
+                "The MCP server \"{}\" has had its {} calls for this minute. Wait, or raise its `calls_per_minute`.",
+                server.name, server.calls_per_minute
+            );
+            Problem::new(Code::TooManyRequests, message)
+        })
+    }
+
     /// What the server gives her now. Nothing of it has been checked against a pin.
     pub(in crate::service) async fn served_mcp_tools(
         &self,
