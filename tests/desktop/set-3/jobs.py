@@ -19,11 +19,18 @@ from office_apps import GEANY, PCMANFM, workbook, workbook_cells
 
 JOBS = Jobs()
 
-TRIPS = [("Driver", "Destination", "Miles"), ("Priya", "Leeds", 84), ("Colin", "York", 46), ("Mei", "Hull", 121)]
+TRIPS = [
+    ("Driver", "Destination", "Miles"),
+    ("Priya", "Leeds", 84),
+    ("Colin", "York", 46),
+    ("Mei", "Hull", 121),
+]
 MILEAGE = workbook("Documents/mileage.gnumeric", {"Trips": TRIPS})
 MILEAGE_FILE = "$HOME/Documents/mileage.gnumeric"
 TRIP_CELLS = {
-    f"{column}{number}": str(value) for number, row in enumerate(TRIPS, 1) for column, value in zip("ABC", row)
+    f"{column}{number}": str(value)
+    for number, row in enumerate(TRIPS, 1)
+    for column, value in zip("ABC", row)
 }
 
 PRICES = "Price list\nEnvelopes 4.20\nFax rolls 6.75\nLabels 3.10\nStaples 1.45"
@@ -110,7 +117,9 @@ def depot_moved(result: Result) -> None:
     same(result.text("Documents/dispatch.txt"), LETTER.format("Reading"))
 
 
-@JOBS.add(GEANY, file("Documents/prices.txt", PRICES + "\n"), price_list="$HOME/Documents/prices.txt", line="3")
+@JOBS.add(
+    GEANY, file("Documents/prices.txt", PRICES + "\n"), price_list="$HOME/Documents/prices.txt", line="3"
+)
 def strike_price_line(result: Result) -> None:
     same(result.text("Documents/prices.txt"), PRICES.replace("Fax rolls 6.75\n", ""))
 
@@ -249,5 +258,7 @@ def retire_login(result: Result) -> None:
 )
 def import_badges(result: Result) -> None:
     path = result.home / "Documents/front-desk.db"
-    same(query(path, "select badge, holder from badges_march"), [("V1", "Ines Duarte"), ("V2", "Sam Whitlock")])
+    same(
+        query(path, "select badge, holder from badges_march"), [("V1", "Ines Duarte"), ("V2", "Sam Whitlock")]
+    )
     same(query(path, "select * from visitors"), VISITORS)
