@@ -187,7 +187,7 @@ def attempt(steadyhand: str, tool: Path, job: Job, folder: Path) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("steadyhand", help="the program to test")
-    parser.add_argument("set", help="set-1 or set-2")
+    parser.add_argument("set", help="a folder beside this script, such as set-1")
     parser.add_argument("job", nargs="*", help="the jobs to run (default: all)")
     arguments = parser.parse_args()
 

@@ -1,6 +1,7 @@
 //! What steps mean in a desktop app, where that differs from a website.
 
 use super::pass::{Flow, Pass};
+use super::progress::Pressed;
 use crate::ground::find::{Found, Use, confine, find};
 use crate::ground::labelled::Sighting;
 use crate::ground::slots::{self, Shape, Slot};
@@ -257,6 +258,17 @@ impl Pass<'_> {
         // The box in which a cell is being edited may not be listed.
         if view[at].role == Role::Cell {
             return Some(self.type_at_caret(step, None, template, ("", "")));
+        }
+        let is_behind_a_prompt = |press: &Pressed| press.prompts && press.seen.contains(&view[at].target);
+        if field.is_none()
+            && view[at].field == DOCUMENT
+            && self.pressed_here().is_some_and(is_behind_a_prompt)
+        {
+            let what = format!(
+                "{} shows no box for what the last step asks, and the text would go into the document. Do it with keys, or say \"in the document\".",
+                view.whereabouts()
+            );
+            return self.wait().or_else(|| Some(self.fail(step, Code::TargetNotFound, what)));
         }
         let replaces = mentions(&step.text, "replace|overwrite|set|change|clear|fill|erase|empty the");
         if view[at].field == DOCUMENT && !view[at].value.is_empty() && !replaces && !self.progress.has_acted {

@@ -189,6 +189,7 @@ impl Pass<'_> {
             saves: listed("Control+s|Save", name) && proposal.purpose.submits(),
             moves_caret: matches!(proposal.action, Action::Key { .. })
                 && listed("Home|End|ArrowLeft|ArrowRight", name.trim_start_matches("Control+")),
+            prompts: name.ends_with("...") || name.ends_with('…'),
             document: self.view.page.document,
             seen: Arc::new(self.view.shown().map(|at| self.view[at].target).collect()),
             purpose: proposal.purpose,

@@ -87,6 +87,8 @@ pub(super) struct Pressed {
     pub saves: bool,
     /// It only moves the caret.
     pub moves_caret: bool,
+    /// Its label ends in dots, which promise a question.
+    pub prompts: bool,
 }
 
 impl Progress {
