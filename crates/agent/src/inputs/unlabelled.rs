@@ -1,8 +1,8 @@
 //! Values that only look like an input. Each is a guess.
 
-use super::{Form, Given, Reading};
+use super::{Form, Given, IDENTIFIERS, Reading};
 use crate::ability::{Shape, Slot};
-use crate::english::{DAYS, MONTHS, among, words};
+use crate::english::{DAYS, MONTHS, Verb, among, concepts, stems, words};
 use std::ops::Range;
 
 type Kind = (&'static [Form], fn(&Slot) -> bool);
@@ -53,6 +53,20 @@ impl Reading<'_> {
         }
     }
 
+    /// In "ticket 8812", the number is not an expense claim's.
+    fn follows_another_thing(&self, at: usize) -> bool {
+        let Some(before) = self.tokens[..at].last().filter(|before| before.mark.is_none()) else {
+            return false;
+        };
+        let own = concepts(&stems(&format!("{} {}", self.tool.name, self.tool.description)));
+        let thing = concepts(&stems(before.word()));
+        !thing.is_empty()
+            && thing.is_disjoint(&own)
+            && !self.is_the_tools_word(before)
+            && !among(IDENTIFIERS, before.word())
+            && Verb::opening(&before.words).is_none()
+    }
+
     /// In order, and only if there are as many values as inputs.
     fn pair_off(&mut self, open: &[&Slot], forms: &[Form], is_of_kind: fn(&Slot) -> bool) {
         let slots: Vec<&Slot> = open
@@ -74,7 +88,9 @@ impl Reading<'_> {
                 || among(MONTHS, first.word());
             let is_free = !self.taken[span.tokens.clone()].contains(&true)
                 && values.last().is_none_or(|(last, _)| last.end <= start);
-            if is_free && !(span.form == Form::Name && is_plain_word) {
+            let is_anothers =
+                span.form == Form::Number && slots[0].is_identifier() && self.follows_another_thing(start);
+            if is_free && !is_anothers && !(span.form == Form::Name && is_plain_word) {
                 values.push((span.tokens.clone(), span.text.clone()));
             }
         }

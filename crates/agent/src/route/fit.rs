@@ -1,9 +1,9 @@
 //! How well each tool fits a request: by the embedding model where there is one, and by their words.
 
-use super::FITS;
 use super::bars::{bar, objection};
 use super::profile::{Profile, Wish};
 use super::wording::weigh;
+use super::{CLEARLY_FITS, CLEARLY_FITS_IN_MEANING, FITS};
 use crate::ability::Ability;
 use steadyhand_core::model::Meanings;
 
@@ -36,6 +36,10 @@ pub(super) async fn fits<'a>(
         let (fitness, objection) = (measured.as_ref().map(|all| all[at]), objection(wish, tool));
         let (by_words, is_disputed) = (weigh(wish, tool, tools), objection.is_some());
         let (rank, odds) = fitness.map_or(by_words, |fitness| blend(wish, fitness, by_words, is_disputed));
+        // One who asks for a tool by its name needs no model to vouch for it.
+        let is_named = fitness.is_some() && !is_disputed && tool.is_named_in(wish);
+        let odds =
+            if is_named { odds.max(by_words.1 + CLEARLY_FITS_IN_MEANING - CLEARLY_FITS) } else { odds };
         let bar = bar(wish, tool).or(objection.filter(|_| fitness.is_none() || odds < FITS));
         Fit { tool: tool.tool, rank, odds, bar, is_disputed, grounds: grounds(wish, tool, fitness) }
     };

@@ -10,6 +10,8 @@ use std::collections::BTreeSet;
 const MOST_WISH_WORDS: usize = 20;
 const MOST_RESPELT: usize = 60;
 const MOST_TOOL_WORDS: usize = 40;
+/// A longer list would drown the description.
+const MOST_INPUTS_TOLD: usize = 4;
 const ENDING: &str = "can't|cannot|won't|not|no|stop|doesn't|don't|off|out|lost|stolen|leaving|left|longer|rid|\
     isn't|aren't|drop|quit|cancel|cancelled|cancellation|removal|removed|deleted|resigned|last day";
 
@@ -157,13 +159,22 @@ impl<'a> Profile<'a> {
             job: Job::of(&tool.name, &description),
             summary: match inputs.is_empty() {
                 true => format!("{name}: {description}"),
-                false => format!("{name}: {description} ({})", inputs.join(", ")),
+                false => format!(
+                    "{name}: {description} ({})",
+                    inputs[..inputs.len().min(MOST_INPUTS_TOLD)].join(", ")
+                ),
             },
             name: content(&name),
             stems: telling.iter().chain(&initials).map(|word| stem(word)).collect(),
             words: telling.into_iter().take(MOST_TOOL_WORDS).collect(),
             concepts: concepts(&stems(&all)),
         }
+    }
+
+    /// The request has every word of its own name, which its server's is no part of.
+    pub fn is_named_in(&self, wish: &Wish) -> bool {
+        let own = content(self.tool.name.rsplit("__").next().unwrap_or_default());
+        own.len() > 1 && own.iter().all(|word| wish.stems.contains(&stem(word)))
     }
 
     pub fn takes(&self, shape: Shape) -> bool {

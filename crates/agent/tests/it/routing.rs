@@ -93,3 +93,17 @@ async fn requests_go_to_the_right_tool_or_to_none() {
     }
     assert!(short.is_empty(), "{short:?} fall short");
 }
+
+#[tokio::test]
+async fn a_plain_request_for_a_write_with_many_inputs_runs_unasked() {
+    let model = Embeddings::new(Settings::from_env(), Arc::new(NoDownload));
+    let values = "serial SN-9, purchase date 2026-03-03, amount 40, customer name Bo Li";
+    for asking in
+        ["File the warranty claim:", "Put in a warranty claim,", "Please submit a warranty claim with"]
+    {
+        assert!(
+            is_run_unasked(&mut Desk::warranty(), &format!("{asking} {values}"), &model).await,
+            "{asking}"
+        );
+    }
+}
