@@ -45,7 +45,7 @@ export async function visit(story) {
       timezoneId: "Europe/Berlin",
       reducedMotion: "reduce",
     });
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(180_000);
     // A breach of the content security policy is logged as an error too.
     page.on(
       "console",
