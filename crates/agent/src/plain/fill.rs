@@ -21,6 +21,11 @@ pub(super) struct Filled<'a> {
     pub secrets: Vec<String>,
 }
 
+/// The part of a message that may be JSON.
+pub(super) fn pasted_in(text: &str) -> Option<&str> {
+    text.get(text.find('{')?..=text.rfind('}')?)
+}
+
 /// What the messages among these entries gave, and then the calls, newest first.
 fn facts_in(briefing: &Briefing<'_>, errand: &Errand, entries: Range<usize>) -> Vec<Fact> {
     let of_entry = |at: usize| match &briefing.entries[at] {
@@ -30,10 +35,7 @@ fn facts_in(briefing: &Briefing<'_>, errand: &Errand, entries: Range<usize>) -> 
         // She may want it tried again, with one value put right.
         Entry::Call(call) if call.status == Status::Failed => facts_of(&call.inputs.clone().into(), None),
         Entry::User { text, data } => {
-            let pasted = text
-                .find('{')
-                .zip(text.rfind('}'))
-                .and_then(|(start, end)| serde_json::from_str(text.get(start..=end)?).ok());
+            let pasted = pasted_in(text).and_then(|json| serde_json::from_str(json).ok());
             data.iter().chain(&pasted).flat_map(|data| facts_of(data, None)).collect()
         }
         _ => Vec::new(),

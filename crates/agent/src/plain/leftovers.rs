@@ -1,6 +1,7 @@
 //! The values in a request that went into no input. One may be a second order, or a change of mind.
 
 use super::Errand;
+use super::fill::pasted_in;
 use crate::english::{clauses, stems, tokens};
 use crate::inputs::{Form, read, spans};
 use crate::step::Briefing;
@@ -8,8 +9,7 @@ use crate::transcript::{Call, spelt};
 
 /// Its numbers, codes, dates and addresses, without a list's numerals or pasted JSON.
 pub(super) fn values_in(text: &str, briefing: &Briefing<'_>) -> Vec<(Form, String)> {
-    let pasted = text.find('{').zip(text.rfind('}')).and_then(|(start, end)| text.get(start..=end));
-    let prose = pasted.map_or(text.to_owned(), |pasted| text.replace(pasted, " "));
+    let prose = pasted_in(text).map_or(text.to_owned(), |pasted| text.replace(pasted, " "));
     let of_clause = |text: &str| {
         let found = spans(text, &tokens(text), briefing.today).into_iter();
         let values = found.filter(|span| !matches!(span.form, Form::Name | Form::Quoted));
@@ -20,7 +20,8 @@ pub(super) fn values_in(text: &str, briefing: &Briefing<'_>) -> Vec<(Form, Strin
 
 /// It is one of the call's inputs, however it was spelt, or part of one or of the tool's name.
 fn is_in(value: &str, call: &Call, briefing: &Briefing<'_>) -> bool {
-    let has_it = |text: &str| stems(text).windows(stems(value).len().max(1)).any(|run| run == stems(value));
+    let own = stems(value);
+    let has_it = |text: &str| stems(text).windows(own.len().max(1)).any(|run| run == own);
     let is_taken = briefing.tool(&call.tool_id).is_some_and(|tool| {
         let mut given = tool.slots.iter().filter_map(|slot| Some((slot, call.inputs.get(&slot.name)?)));
         given.any(|(slot, input)| slot.accept(&value.into(), tool.kind).as_ref() == Ok(input))
