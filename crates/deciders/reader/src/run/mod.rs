@@ -27,6 +27,7 @@ mod sign_in;
 mod spreadsheets;
 mod tables;
 mod ticking;
+mod typing;
 mod verdict;
 mod wayfinding;
 
