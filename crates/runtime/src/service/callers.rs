@@ -1,17 +1,17 @@
 //! Who is calling: roles, scopes, and the passes that prove it.
 
+use super::digests::Digest;
 use super::people::Person;
 use super::reply::{Outcome, Page, Paging, Time, refuse, short_text};
 use super::{Service, new_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use steadyhand_core::journal::digest;
 use steadyhand_core::{Code, Result};
 use steadyhand_store::{Kept, Query};
 
 const DAY: i64 = 24 * 60 * 60;
-const USUAL_TOKEN_DAYS: u16 = 90;
+const USUAL_DAYS: u16 = 90;
 
 /// Each may do all that those before it may.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -75,6 +75,13 @@ impl Caller {
         self.person.is_administrator()
     }
 
+    /// When a token or key that she makes now expires. None outlasts the token that made it.
+    pub(super) fn expiry_in(&self, days: Option<u16>) -> Time {
+        let wanted = Time::now().plus_seconds(i64::from(days.unwrap_or(USUAL_DAYS)) * DAY);
+        let parent = self.pass.as_ref().filter(|parent| parent.kind == PassKind::Token);
+        parent.map_or(wanted, |parent| parent.expires_at.min(wanted))
+    }
+
     pub(super) fn is_or_administers(&self, email: &str) -> bool {
         self.email() == email || self.is_administrator()
     }
@@ -98,8 +105,7 @@ pub struct Pass {
     pub scopes: Vec<Scope>,
     pub created_at: Time,
     pub expires_at: Time,
-    /// Of the secret, which is not kept.
-    digest: String,
+    digest: Digest,
 }
 
 impl Kept for Pass {
@@ -110,7 +116,7 @@ impl Kept for Pass {
     }
 
     fn alias(&self) -> Option<String> {
-        Some(self.digest.clone())
+        self.digest.alias()
     }
 
     fn tags(&self) -> Vec<String> {
@@ -127,18 +133,18 @@ pub struct Issued {
 }
 
 impl Issued {
-    pub(super) fn new(kind: PassKind, owner: &str, seconds: i64) -> Result<Self> {
-        let token = format!("sh_{}", hex::encode(steadyhand_secrets::random::<32>()?));
-        let created_at = Time::now();
+    pub(super) fn new(kind: PassKind, owner: &str, expires_at: Time) -> Result<Self> {
+        let (token, digest) = Digest::issue("sh_")?;
+
         let pass = Pass {
             id: new_id(),
             kind,
             name: String::new(),
             owner: owner.to_owned(),
             scopes: EVERY_SCOPE.into(),
-            created_at,
-            expires_at: created_at.plus_seconds(seconds),
-            digest: digest(&token),
+            created_at: Time::now(),
+            expires_at,
+            digest,
         };
         Ok(Self { pass, token })
     }
@@ -159,7 +165,7 @@ impl Service {
     }
 
     pub(super) async fn holder_of(&self, token: &str, fits: impl Fn(PassKind) -> bool) -> Outcome<Caller> {
-        let pass: Option<Pass> = self.team.by_alias(&digest(token)).await?;
+        let pass: Option<Pass> = self.opened_by(&Digest::of(token)).await?;
         if let Some(pass) = pass.filter(|pass| fits(pass.kind) && pass.expires_at > Time::now())
             && let Some(person) = self.person(&pass.owner).await?.filter(|person| !person.disabled)
         {
@@ -190,13 +196,9 @@ impl Service {
             );
         }
         new.scopes.iter().try_for_each(|scope| caller.require(Role::User, *scope))?;
-        let days = i64::from(new.days.unwrap_or(USUAL_TOKEN_DAYS));
-        let mut issued = Issued::new(PassKind::Token, caller.email(), days * DAY)?;
+        let mut issued = Issued::new(PassKind::Token, caller.email(), caller.expiry_in(new.days))?;
         let pass = &mut issued.pass;
         (pass.name, pass.scopes) = (short_text("name", &new.name, 200)?, new.scopes);
-        if let Some(parent) = caller.pass.as_ref().filter(|parent| parent.kind == PassKind::Token) {
-            pass.expires_at = pass.expires_at.min(parent.expires_at);
-        }
         let details = json!({"name": pass.name, "scopes": pass.scopes});
         self.deed().put(pass).audit(caller.email(), "token.made", &pass.id, details).commit().await?;
         Ok(issued)

@@ -14,6 +14,7 @@ mod callers;
 mod conversations;
 mod credentials;
 mod deeds;
+mod digests;
 mod dry_run;
 mod figures;
 mod fleet;

@@ -2,7 +2,7 @@
 
 use super::callers::{Caller, Issued, Pass, PassKind};
 use super::people::{BUILT_IN, Person, plain_email};
-use super::reply::{Outcome, refuse};
+use super::reply::{Outcome, Time, refuse};
 use super::{Service, off_the_loop};
 use schemars::JsonSchema;
 use secrecy::ExposeSecret;
@@ -64,7 +64,8 @@ impl Service {
         }
         let mut earlier = self.passes_of(&person.email).await?;
         earlier.retain(|pass| pass.kind == PassKind::Link);
-        let Issued { pass, token } = Issued::new(PassKind::Link, &person.email, LINK_LASTS)?;
+        let Issued { pass, token } =
+            Issued::new(PassKind::Link, &person.email, Time::now().plus_seconds(LINK_LASTS))?;
         let deed = self.deed().remove_all(&earlier).put(&pass);
         deed.audit(caller.email(), "person.link_made", &person.email, json!({})).commit().await?;
         let mut link = self.link("/sign-in").await?;
@@ -73,7 +74,7 @@ impl Service {
     }
 
     pub(super) async fn admit(&self, person: &Person, how: &str) -> Outcome<Issued> {
-        let issued = Issued::new(PassKind::SignIn, &person.email, SIGN_IN_LASTS)?;
+        let issued = Issued::new(PassKind::SignIn, &person.email, Time::now().plus_seconds(SIGN_IN_LASTS))?;
         let deed = self.deed().put(&issued.pass);
         deed.audit(&person.email, "person.signed_in", &person.email, json!({"by": how})).commit().await?;
         Ok(issued)

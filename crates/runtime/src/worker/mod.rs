@@ -46,7 +46,7 @@ impl Worker {
                 (Ok(key), None) => (key, None),
                 (Ok(key), token) if !key.starts_with(POOL_TOKEN_START) => (key, token),
                 (_, Some(token)) => {
-                    let key = hex::encode(steadyhand_secrets::random::<32>()?);
+                    let key = steadyhand_secrets::random_text()?;
                     keep_key(&key_file, &key)?;
                     (key, Some(token))
                 }

@@ -70,3 +70,8 @@ pub fn random<const N: usize>() -> Result<[u8; N]> {
     })?;
     Ok(bytes)
 }
+
+/// 256 bits, in hex.
+pub fn random_text() -> Result<String> {
+    Ok(hex::encode(random::<32>()?))
+}

@@ -25,7 +25,7 @@ use steadyhand_core::secrets::{CredentialInfo, Secrets, SignIn};
 use steadyhand_core::{Code, Problem, Result};
 
 pub use backup::{SecretFiles, SpareKey};
-pub use cipher::random;
+pub use cipher::{random, random_text};
 use folder::Folder;
 use keys::Keys;
 pub use shelf::{MasterKeys, Shelf};

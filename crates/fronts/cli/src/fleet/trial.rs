@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 use steadyhand_core::{Code, Problem, Result};
+use steadyhand_runtime::Home;
+use steadyhand_runtime::secrets::random_text;
 use steadyhand_runtime::servers::{Interrupt, Postgres, Program, Seaweed, Temporal, free_port};
 use steadyhand_runtime::service::{Caller, MachineChange, MachineKind, NewMachine, Outcome, Service};
-use steadyhand_runtime::{Home, secrets};
 use tempfile::TempDir;
 
 pub const POOL: &str = "trial";
@@ -33,7 +34,7 @@ struct Servers {
 
 impl Trial {
     pub async fn start(port: Option<u16>, workers: u32) -> Result<Self> {
-        let servers = Servers::start([secret()?, secret()?, secret()?]).map_err(failed)?;
+        let servers = Servers::start([random_text()?, random_text()?, random_text()?]).map_err(failed)?;
         let ports = [port.map_or_else(free_port, Ok).map_err(failed)?, free_port().map_err(failed)?];
         let replicas = ports.map(|port| format!("http://127.0.0.1:{port}"));
         let (token, link) = servers.prepare(&replicas[0]).await?;
@@ -138,10 +139,6 @@ fn permit(folder: &Path, mode: u32) -> io::Result<()> {
     #[cfg(unix)]
     fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(mode))?;
     Ok(())
-}
-
-fn secret() -> Result<String> {
-    Ok(hex::encode(secrets::random::<32>()?))
 }
 
 fn failed(error: io::Error) -> Problem {

@@ -5,12 +5,12 @@
 use super::machines::{Machine, MachineKind, NewMachine};
 use crate::service::Service;
 use crate::service::callers::Caller;
+use crate::service::digests::Digest;
 use crate::service::reply::{Failure, Outcome, Time, refuse, short_text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use steadyhand_core::Code;
-use steadyhand_core::journal::digest;
 use steadyhand_store::Kept;
 
 /// The first release whose workers speak this server's protocol.
@@ -23,7 +23,7 @@ const SHORTEST_KEY: usize = 32;
 #[derive(Serialize, Deserialize)]
 pub(super) struct Key {
     id: String,
-    pub digest: String,
+    pub digest: Digest,
     /// Set while it is still the one-time token.
     expires_at: Option<Time>,
     /// It took the place of one that was revoked.
@@ -45,7 +45,7 @@ impl Kept for Key {
     }
 
     fn alias(&self) -> Option<String> {
-        Some(self.digest.clone())
+        self.digest.alias()
     }
 }
 
@@ -70,7 +70,7 @@ pub struct Introduction {
 
 pub struct Admitted {
     pub(super) machine: Machine,
-    pub(super) key: String,
+    pub(super) key: Digest,
     pub(super) worker: Introduction,
 }
 
@@ -117,20 +117,16 @@ impl Service {
             MachineKind::Machine => ("shw_", Some(Time::now().plus_seconds(TOKEN_SECONDS))),
             MachineKind::Pool => (POOL_TOKEN_START, None),
         };
-        let token = format!("{start}{}", hex::encode(steadyhand_secrets::random::<32>()?));
-        let deed = self.deed().put(&machine).put(&Key {
-            id: machine.id.clone(),
-            digest: digest(&token),
-            expires_at,
-            is_renewal,
-        });
+        let (token, digest) = Digest::issue(start)?;
+        let deed =
+            self.deed().put(&machine).put(&Key { id: machine.id.clone(), digest, expires_at, is_renewal });
         deed.audit(caller.email(), action, &machine.id, json!({"name": machine.name})).commit().await?;
         Ok(MadeMachine { machine, token })
     }
 
     /// The pool whose token this is.
     pub(super) async fn pool_of(&self, token: &str) -> Outcome<Machine> {
-        let key = self.team.by_alias::<Key>(&digest(token)).await?.ok_or_else(unknown)?;
+        let key = self.opened_by::<Key>(&Digest::of(token)).await?.ok_or_else(unknown)?;
         let machine = self.team.get::<Machine>(&key.id).await?.filter(|own| own.kind == MachineKind::Pool);
         machine.ok_or_else(|| Failure::new(Code::Forbidden, "That is one machine's token. Use a pool's."))
     }
@@ -146,10 +142,10 @@ impl Service {
             short_text("a worker's description", text, 200)?;
         }
         let given = match token {
-            Some(token) => self.team.by_alias::<Key>(&digest(token)).await?,
+            Some(token) => self.opened_by::<Key>(&Digest::of(token)).await?,
             None => None,
         };
-        let own = self.team.by_alias::<Key>(&digest(key)).await?.filter(|key| !key.is_unused());
+        let own = self.opened_by::<Key>(&Digest::of(key)).await?.filter(|key| !key.is_unused());
         let mut known = given.or(own).ok_or_else(unknown)?;
         let oldest = self.oldest_worker().await?;
         if version_numbers(version) < version_numbers(&oldest) {
@@ -172,13 +168,13 @@ impl Service {
 
     async fn spend_token(&self, token: Key, key: &str, worker: &Introduction) -> Outcome<Key> {
         let _changing = self.team.lock("machines").await?;
-        let is_still_there = self.team.by_alias::<Key>(&token.digest).await?.is_some();
+        let is_still_there = self.opened_by::<Key>(&token.digest).await?.is_some();
         if !is_still_there || token.expires_at < Some(Time::now()) || key.len() < SHORTEST_KEY {
             return Err(unknown());
         }
-        let key = Key { digest: digest(key), expires_at: None, ..token };
+        let key = Key { digest: Digest::of(key), expires_at: None, ..token };
         // A computer that is registered anew stops being the machine that it was.
-        let former = self.team.by_alias::<Key>(&key.digest).await?;
+        let former = self.opened_by::<Key>(&key.digest).await?;
         let deed = self.deed().remove_all(former.as_slice()).put(&key);
         deed.audit("", "machine.joined", &key.id, json!(worker)).commit().await?;
         Ok(key)

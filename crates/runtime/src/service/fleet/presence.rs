@@ -3,6 +3,7 @@
 use super::admission::{Admitted, Introduction, Key, version_numbers};
 use super::events::QueueEvent;
 use super::machines::{Machine, MachineKind};
+use crate::service::digests::Digest;
 use crate::service::reply::Time;
 use crate::service::{Service, new_id};
 use schemars::JsonSchema;
@@ -53,8 +54,8 @@ pub(super) struct Link {
     pub place: Place,
     pub presence: watch::Sender<Presence>,
     pub enabled: watch::Sender<bool>,
-    /// The digest of what it was admitted with.
-    key: String,
+    /// What it was admitted with.
+    key: Digest,
 }
 
 impl Service {

@@ -5,12 +5,12 @@
 use super::keys::{AgentKey, KEY_PREFIX};
 use super::{Publication, PublicationSettings};
 use crate::service::callers::{Caller, Scope};
+use crate::service::digests::Digest;
 use crate::service::people::Person;
 use crate::service::reply::{Failure, Outcome, Time, not_found, refuse};
 use crate::service::{Agent, Service};
 use serde_json::{Value, json};
 use std::time::Duration;
-use steadyhand_core::journal::digest;
 use steadyhand_core::{Code, Result};
 use steadyhand_store::Query;
 use url::Url;
@@ -100,7 +100,7 @@ impl Service {
 
     /// With the name that her calls are counted under.
     async fn holder_of_key(&self, agent: &Agent, key: &str) -> Outcome<(Person, String)> {
-        let key = self.team.by_alias::<AgentKey>(&digest(key)).await?;
+        let key = self.opened_by::<AgentKey>(&Digest::of(key)).await?;
         if let Some(key) = key.filter(|key| key.agent_id == agent.id && key.expires_at > Time::now())
             && let Some(person) = self.person(&key.owner).await?
         {

@@ -1,17 +1,16 @@
 //! API keys. One acts as the person who made it, at one agent's MCP server and nowhere else.
 
-use crate::service::callers::{Caller, PassKind};
+use crate::service::callers::Caller;
+use crate::service::digests::Digest;
 use crate::service::reply::{Outcome, Page, Paging, Time, refuse, short_text};
 use crate::service::{Agent, Service, new_id};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use steadyhand_core::Code;
-use steadyhand_core::journal::digest;
 use steadyhand_store::{Kept, Query};
 
 pub(super) const KEY_PREFIX: &str = "shk_";
-const USUAL_DAYS: u16 = 90;
 const MOST_FOR_ONE_PERSON: usize = 20;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
@@ -22,8 +21,7 @@ pub struct AgentKey {
     pub owner: String,
     pub created_at: Time,
     pub expires_at: Time,
-    /// Of the secret, which is not kept.
-    digest: String,
+    digest: Digest,
 }
 
 impl Kept for AgentKey {
@@ -34,7 +32,7 @@ impl Kept for AgentKey {
     }
 
     fn alias(&self) -> Option<String> {
-        Some(self.digest.clone())
+        self.digest.alias()
     }
 
     fn tags(&self) -> Vec<String> {
@@ -81,17 +79,15 @@ impl Service {
                 format!("You have {MOST_FOR_ONE_PERSON} keys for this agent, the most. Revoke one."),
             );
         }
-        let key = format!("{KEY_PREFIX}{}", hex::encode(steadyhand_secrets::random::<32>()?));
-        let wanted = Time::now().plus_seconds(i64::from(new.days.unwrap_or(USUAL_DAYS)) * 24 * 60 * 60);
-        let parent = caller.pass.as_ref().filter(|parent| parent.kind == PassKind::Token);
+        let (key, digest) = Digest::issue(KEY_PREFIX)?;
         let record = AgentKey {
             id: new_id(),
             agent_id: agent.to_owned(),
             name: short_text("name", &new.name, 200)?,
             owner: caller.email().to_owned(),
             created_at: Time::now(),
-            expires_at: parent.map_or(wanted, |parent| parent.expires_at.min(wanted)),
-            digest: digest(&key),
+            expires_at: caller.expiry_in(new.days),
+            digest,
         };
         let details = json!({"name": record.name, "agent_id": agent});
         self.deed().put(&record).audit(caller.email(), "key.made", &record.id, details).commit().await?;
