@@ -13,6 +13,8 @@ use steadyhand_core::{Code, Problem, Result, app};
 use steadyhand_desktop::Desktops;
 use tokio::sync::OnceCell;
 
+pub(crate) const ABILITIES: Abilities = Abilities { holds_requests: true, gives_tree: true };
+
 #[derive(Clone)]
 pub struct Computer {
     pub(crate) browsers: Arc<dyn Surfaces>,
@@ -95,7 +97,7 @@ fn no_desktop_here() -> Problem {
 #[async_trait]
 impl Surface for Both {
     fn abilities(&self) -> Abilities {
-        Abilities { holds_requests: true, gives_tree: true }
+        ABILITIES
     }
 
     async fn prepare(&self, downloads: &Path) -> Result<()> {

@@ -1,9 +1,9 @@
 //! An executor that serves this computer's browser and desktop.
 
 use crate::browsers::{browsers, computer};
+use crate::computer::ABILITIES;
 use std::env;
 use std::sync::Arc;
-use steadyhand_core::surface::Abilities;
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_remote::{Executor, Folder, Limits, Spare};
 
@@ -21,20 +21,20 @@ pub async fn browser_executor(headed: bool, with_desktop: bool) -> Result<Arc<Ex
     })?;
     let browsers = browsers(headed)?;
     browsers.version().await?;
-    let abilities = Abilities { holds_requests: true, gives_tree: true };
+
     let mut computer = computer(Arc::new(browsers))?;
     computer.desktops.take_if(|_| !with_desktop);
-    Ok(Executor::new(Arc::new(computer), abilities, secret.into(), Limits::default(), new_folder))
+    Ok(Executor::new(Arc::new(computer), ABILITIES, secret.into(), Limits::default(), new_folder))
 }
 
 /// A worker's, with a browser ready for its first run. Its connection is what proves the server, so no call is signed.
 pub(crate) async fn worker_executor(headed: bool) -> Result<(Arc<Executor>, Arc<Spare>)> {
     let spare = Spare::of(Arc::new(browsers(headed)?));
     spare.refill().await?;
-    let abilities = Abilities { holds_requests: true, gives_tree: true };
+
     let unshared = steadyhand_core::signature::new_secret(steadyhand_secrets::random()?);
     Ok((
-        Executor::new(Arc::new(computer(spare.clone())?), abilities, unshared, Limits::default(), new_folder),
+        Executor::new(Arc::new(computer(spare.clone())?), ABILITIES, unshared, Limits::default(), new_folder),
         spare,
     ))
 }

@@ -1,10 +1,10 @@
 //! `steadyhand admin`: administers a home's service, whether or not its server is running.
 
 use crate::credentials::ask_text;
+use crate::flags::{name_and_value, word};
 use crate::output::{inert_json, json_lines, print, table};
 use crate::serve;
 use clap::Subcommand;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -56,7 +56,7 @@ pub enum Command {
     /// Show the settings and the policy, after any changes
     Settings {
         /// Such as computer_use=false or 'policy.websites=["*.example.com"]'. null restores a default, and - asks
-        #[arg(value_name = "NAME=VALUE", value_parser = crate::run::name_and_value)]
+        #[arg(value_name = "NAME=VALUE", value_parser = name_and_value)]
         changes: Vec<(String, String)>,
     },
     /// Print the audit log, oldest first, as JSON lines
@@ -76,10 +76,6 @@ pub enum Command {
         #[arg(long)]
         keep_queue: bool,
     },
-}
-
-fn word<T: DeserializeOwned>(text: &str) -> Result<T, serde_json::Error> {
-    serde_json::from_value(text.to_lowercase().into())
 }
 
 pub async fn run(command: Command) -> Result<ExitCode> {

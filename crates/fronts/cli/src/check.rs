@@ -1,6 +1,6 @@
 //! `steadyhand check`: shows how a tool's steps are read, and what is wrong with them.
 
-use crate::output::{json_lines, plain, print};
+use crate::output::{count, json_lines, plain, print};
 use serde_json::json;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -66,7 +66,7 @@ impl Report {
         let errors = self.findings.iter().filter(|finding| finding.is_error()).count();
         paragraphs.push(match (errors, self.findings.len() - errors) {
             (0, 0) => "No faults found. To try it on the site without filing anything, add --rehearse to `steadyhand run`.".to_owned(),
-            (errors, warnings) => format!("{} and {}.", counted(errors, "error"), counted(warnings, "warning")),
+            (errors, warnings) => format!("{} and {}.", count(errors, "error"), count(warnings, "warning")),
         });
         paragraphs.join("\n\n")
     }
@@ -79,8 +79,4 @@ fn steps(part: &[Explained]) -> String {
         format!("  {line:>4} | {}\n       -> {}", plain(&step.text), plain(&step.read_as))
     });
     heading.into_iter().chain(lines).collect::<Vec<_>>().join("\n")
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

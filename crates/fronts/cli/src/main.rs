@@ -6,6 +6,7 @@ mod check;
 mod credentials;
 mod demo;
 mod doctor;
+mod flags;
 mod fleet;
 mod login;
 mod manual;
@@ -148,10 +149,10 @@ fn start() -> std::io::Result<ExitCode> {
     runtime.shutdown_timeout(std::time::Duration::from_millis(200));
     steadyhand_runtime::store::leave();
     Ok(ended.unwrap_or_else(|problem| {
-        let message: Vec<String> = problem.message.trim_end().lines().map(output::plain).collect();
-        let is_rendered = problem.code == Code::InvalidTool && message.len() > 1;
+        let message = output::plain_lines(problem.message.trim_end());
+        let is_rendered = problem.code == Code::InvalidTool && message.contains('\n');
         let heading = if is_rendered { String::new() } else { format!("error: {}: ", problem.code) };
-        terminal::tell(&(heading + &message.join("\n")));
+        terminal::tell(&(heading + &message));
         if is_double_click {
             open::keep_window();
         }

@@ -1,5 +1,6 @@
 //! `steadyhand mcp`: an MCP server on standard input and output.
 
+use crate::flags::{name_and_value, word};
 use crate::signals;
 use async_trait::async_trait;
 use std::path::{Path, PathBuf};
@@ -30,13 +31,13 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     allow_app: Vec<String>,
     /// A kind of action that it may not take there; `submit` means any write
-    #[arg(long, value_name = "KIND", requires = "driven", value_parser = action_kind)]
+    #[arg(long, value_name = "KIND", requires = "driven", value_parser = word::<ActionKind>)]
     block: Vec<ActionKind>,
     /// The shape of a posted request that only reads, such as "POST /search"
     #[arg(long, value_name = "SHAPE", requires = "allow")]
     read: Vec<Shape>,
     /// A file that it may upload there
-    #[arg(long, value_name = "NAME=PATH", requires = "driven", value_parser = crate::run::name_and_value)]
+    #[arg(long, value_name = "NAME=PATH", requires = "driven", value_parser = name_and_value)]
     file: Vec<(String, String)>,
     /// Let those hosts' pages load nothing from elsewhere
     #[arg(long, requires = "allow")]
@@ -50,10 +51,6 @@ pub struct Args {
     /// Show the browser
     #[arg(long)]
     headed: bool,
-}
-
-fn action_kind(text: &str) -> Result<ActionKind, serde_json::Error> {
-    serde_json::from_value(text.into())
 }
 
 /// The client is a model, and a model's yes is no person's.

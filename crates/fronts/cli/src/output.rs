@@ -1,7 +1,7 @@
 //! Writes to standard output. Text from pages and sheets stays text, and never drives the terminal.
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::io::{self, ErrorKind, Write};
 use std::iter;
 use steadyhand_core::{Code, Problem, Result};
@@ -36,6 +36,20 @@ pub fn plain(text: &str) -> String {
     text.chars()
         .filter_map(|c| if is_active(c) { c.is_whitespace().then_some(' ') } else { Some(c) })
         .collect()
+}
+
+/// The same for text of several lines.
+pub fn plain_lines(text: &str) -> String {
+    text.lines().map(plain).collect::<Vec<_>>().join("\n")
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A string without its quotes.
+pub fn text_of(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 pub fn json_lines(items: &[impl Serialize]) -> String {

@@ -1,5 +1,6 @@
 //! `steadyhand review`: checks what an agent exposes, and keeps the report.
 
+use crate::flags::name_and_value;
 use crate::output::{plain, print, table};
 use crate::terminal::tell;
 use std::path::{Path, PathBuf};
@@ -30,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     capture: bool,
     /// For --capture: the environment variable with a server's bearer token, or SERVER=HEADER:VARIABLE for a key
-    #[arg(long, value_name = "SERVER=VARIABLE", value_parser = crate::run::name_and_value, requires = "capture")]
+    #[arg(long, value_name = "SERVER=VARIABLE", value_parser = name_and_value, requires = "capture")]
     secret: Vec<(String, String)>,
     /// Review one of our own agents: an agent file, or the name or id of one in this home
     #[arg(long, conflicts_with_all = ["design", "snapshot", "capture"])]

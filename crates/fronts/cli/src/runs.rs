@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, iter};
 
-use crate::output::{inert_json, json_lines, plain, print, table};
+use crate::flags::word;
+use crate::output::{inert_json, json_lines, plain, print, table, text_of};
 use clap::{ArgGroup, Subcommand};
 use jiff::Timestamp;
 
@@ -26,7 +27,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
         /// Only runs with this status, such as unknown or failed
-        #[arg(long, value_parser = status)]
+        #[arg(long, value_parser = word::<Status>)]
         status: Option<Status>,
         /// Only runs of the tool with this name or id
         #[arg(long)]
@@ -112,10 +113,6 @@ pub async fn run(command: Command) -> Result<ExitCode> {
         }
     };
     print(&text).map(|()| exit)
-}
-
-fn status(text: &str) -> Result<Status, serde_json::Error> {
-    serde_json::from_value(text.to_lowercase().into())
 }
 
 fn output(text: &str) -> Result<(String, Value), &'static str> {
@@ -210,10 +207,6 @@ fn verdict(Audit { runs, entries, screenshots, head, findings }: &Audit) -> Stri
 
 fn outputs(outputs: &Outputs) -> String {
     pairs(outputs.iter().map(|(name, value)| (name, text_of(value))))
-}
-
-fn text_of(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn pairs<'a>(pairs: impl Iterator<Item = (&'a String, String)>) -> String {

@@ -1,6 +1,6 @@
 //! `steadyhand teach`: she does the job once, and gets a tool file.
 
-use crate::output::{plain, print};
+use crate::output::{plain_lines, print};
 use crate::signals;
 use crate::terminal::{ask, tell};
 use std::path::{Path, PathBuf};
@@ -74,7 +74,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         ));
     }
     for paragraph in paragraphs.iter().filter(|paragraph| !paragraph.trim().is_empty()) {
-        print(&format!("\n{}\n", paragraph.lines().map(plain).collect::<Vec<_>>().join("\n")))?;
+        print(&format!("\n{}\n", plain_lines(paragraph)))?;
     }
     taught.file?;
     Ok(ExitCode::from(u8::from(findings.iter().any(Finding::is_error))))

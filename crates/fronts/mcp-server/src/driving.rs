@@ -1,11 +1,10 @@
 //! The step-by-step tools: begin, observe, act, screenshot and finish.
 
 use crate::pilot::{Answer, Errand, Pilot};
-use crate::{object, reported};
+use crate::{object, parsed, reported};
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use steadyhand_core::order::Order;
 use steadyhand_core::outline::Detail;
@@ -260,9 +259,4 @@ fn listing<T: JsonSchema>(name: &'static str, description: &str) -> rmcp::model:
     schema.remove("title");
     schema.entry("properties").or_insert_with(|| serde_json::json!({}));
     rmcp::model::Tool::new(name, description.to_owned(), schema)
-}
-
-fn parsed<T: DeserializeOwned>(arguments: JsonObject) -> Result<T> {
-    serde_json::from_value(arguments.into())
-        .map_err(|error| Problem::new(Code::InvalidInput, format!("The arguments do not fit: {error}.")))
 }

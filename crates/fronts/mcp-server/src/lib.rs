@@ -14,11 +14,12 @@ pub use published::answer_guest;
 pub use typed::TypedTool;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_runtime::engine::Report;
@@ -84,9 +85,7 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("steadyhand", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+        introduction(INSTRUCTIONS)
     }
 
     async fn list_tools(
@@ -108,19 +107,29 @@ impl ServerHandler for Server {
             None if self.is_driven && Driving::NAMES.contains(&call.name.as_ref()) => {
                 self.driving.call(&call.name, arguments).await
             }
-            _ => {
-                return Err(ErrorData::invalid_params(
-                    format!("There is no tool called {}.", call.name),
-                    None,
-                ));
-            }
+            _ => return Err(no_such_tool(&call.name)),
         };
-        Ok(result
-            .unwrap_or_else(|problem| {
-                CallToolResult::error(vec![ContentBlock::text(for_a_caller(problem).to_string())])
-            })
-            .into())
+        Ok(result.unwrap_or_else(refused).into())
     }
+}
+
+fn introduction(instructions: &str) -> ServerConfig {
+    ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        .with_server_info(Implementation::new("steadyhand", env!("CARGO_PKG_VERSION")))
+        .with_instructions(instructions)
+}
+
+fn no_such_tool(name: &str) -> ErrorData {
+    ErrorData::invalid_params(format!("There is no tool called {name}."), None)
+}
+
+fn refused(problem: Problem) -> CallToolResult {
+    CallToolResult::error(vec![ContentBlock::text(for_a_caller(problem).to_string())])
+}
+
+fn parsed<T: DeserializeOwned>(arguments: JsonObject) -> Result<T> {
+    serde_json::from_value(arguments.into())
+        .map_err(|error| Problem::new(Code::InvalidInput, format!("The arguments do not fit: {error}.")))
 }
 
 fn reported(report: &Report) -> CallToolResult {
@@ -132,6 +141,6 @@ fn reported(report: &Report) -> CallToolResult {
     }
 }
 
-fn object(schema: serde_json::Value) -> rmcp::model::JsonObject {
+fn object(schema: serde_json::Value) -> JsonObject {
     if let serde_json::Value::Object(members) = schema { members } else { Default::default() }
 }

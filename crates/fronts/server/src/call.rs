@@ -30,6 +30,12 @@ fn invalid(message: String) -> Failure {
     Failure::new(Code::InvalidInput, message)
 }
 
+/// The token in an Authorization header's value.
+pub(crate) fn bearer_in(value: &str) -> Option<&str> {
+    let (scheme, token) = value.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
 impl Call<()> {
     pub(crate) async fn open(server: &Server, mut parts: Parts) -> Outcome<Self> {
         let path =
@@ -76,10 +82,7 @@ impl<Who> Call<Who> {
 
     /// Empty if the call is authorised in some other way.
     pub(crate) fn bearer(&self) -> Option<&str> {
-        self.header(AUTHORIZATION.as_str()).map(|value| match value.split_once(' ') {
-            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => token.trim(),
-            _ => "",
-        })
+        self.header(AUTHORIZATION.as_str()).map(|value| bearer_in(value).unwrap_or_default())
     }
 
     pub(crate) async fn extract<T: FromRequestParts<(), Rejection: std::fmt::Display>>(

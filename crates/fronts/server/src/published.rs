@@ -1,5 +1,6 @@
 //! Published agents' MCP servers, which are outside the API and take none of its tokens or cookies.
 
+use crate::call::bearer_in;
 use crate::replies;
 use axum::extract::{Path, Request, State};
 use axum::response::{IntoResponse, Response};
@@ -27,9 +28,7 @@ async fn answer(
 ) -> Response {
     let secret = {
         let text = |name: &str| request.headers().get(name)?.to_str().ok();
-        let bearer = text("authorization").and_then(|value| value.split_once(' '));
-        let bearer =
-            bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token);
+        let bearer = text("authorization").and_then(bearer_in);
         text("x-api-key").or(bearer).map(|secret| secret.trim().to_owned())
     };
     let answering = async {

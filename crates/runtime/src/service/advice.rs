@@ -2,29 +2,23 @@
 
 use steadyhand_core::{Code, Problem};
 
-const PHRASES: [(&str, &str); 11] = [
-    ("Run the same command again", "Run it again"),
-    ("run the same command again", "run it again"),
-    ("run the same command", "resume it"),
-    (" Run it in a terminal.", ""),
-    (" or --model", ""),
-    ("use --again", "set `again`"),
-    ("with --skip-invalid", "with `skip_invalid`"),
-    ("with --worksheet NAME", "with `worksheet`"),
-    ("Add --input ", "Add to `inputs`: "),
-    ("with --input ", "in `inputs`: "),
-    ("`steadyhand models list`", "The list of models"),
+/// What the command line says, what the service says, and what a caller is told if she cannot do that either.
+const PHRASES: [(&str, &str, Option<&str>); 12] = [
+    ("Run the same command again", "Run it again", None),
+    ("run the same command again", "run it again", None),
+    ("run the same command", "resume it", None),
+    (" Run it in a terminal.", "", None),
+    (" or --model", "", None),
+    ("use --again", "set `again`", Some(AGAIN)),
+    ("with --skip-invalid", "with `skip_invalid`", None),
+    ("with --worksheet NAME", "with `worksheet`", None),
+    ("Add --input ", "Add to `inputs`: ", Some("Add the argument ")),
+    ("with --input ", "in `inputs`: ", None),
+    ("=VALUE", "=VALUE", Some("")),
+    ("`steadyhand models list`", "The list of models", None),
 ];
 const AGAIN: &str =
     "run the tool by itself: with --again at a terminal, or as a sheet with “File rows again” in the console";
-/// In the command line's terms, and in the service's.
-const OUT_OF_REACH: [(&str, &str); 5] = [
-    ("use --again", AGAIN),
-    ("set `again`", AGAIN),
-    ("Add --input ", "Add the argument "),
-    ("Add to `inputs`: ", "Add the argument "),
-    ("=VALUE", ""),
-];
 /// A sentence with one of these in it gives a command.
 const COMMANDS: [&str; 4] =
     ["steadyhand credentials", "steadyhand login", "steadyhand runs", "steadyhand recipes"];
@@ -36,12 +30,16 @@ pub(super) fn reworded(problem: Problem) -> Problem {
 
 /// For an MCP client or a person in a chat, who can give a tool its inputs and no option.
 pub fn for_a_caller(problem: Problem) -> Problem {
-    let message = OUT_OF_REACH.iter().fold(problem.message, |text, (old, new)| text.replace(old, new));
+    let message = PHRASES.iter().fold(problem.message, |text, (terminal, service, caller)| match caller {
+        Some(caller) => text.replace(terminal, service).replace(service, caller),
+        None => text,
+    });
     Problem { message, ..problem }
 }
 
 pub(super) fn reworded_text(text: &str, code: Code) -> String {
-    let text = PHRASES.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new));
+    let text =
+        PHRASES.iter().fold(text.to_owned(), |text, (terminal, service, _)| text.replace(terminal, service));
     let Some(at) = COMMANDS.iter().filter_map(|command| text.find(command)).min() else { return text };
     let kept = [". ", "\" "].iter().filter_map(|end| text[..at].rfind(end)).max().map_or(0, |end| end + 2);
     let instead = match code {
@@ -60,6 +58,14 @@ pub(super) fn reworded_text(text: &str, code: Code) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_caller_gets_the_same_advice_with_or_without_a_service() {
+        let problem = Problem::new(Code::InvalidInput, "The input tag is missing. Add --input tag=VALUE.");
+        for problem in [reworded(problem.clone()), problem] {
+            assert_eq!(for_a_caller(problem).message, "The input tag is missing. Add the argument tag.");
+        }
+    }
 
     #[test]
     fn no_command_is_left_in_advice() {

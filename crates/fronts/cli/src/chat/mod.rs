@@ -3,7 +3,7 @@
 mod enabling;
 mod telling;
 
-use crate::output::{json_lines, print};
+use crate::output::{json_lines, plain_lines, print};
 use crate::run::wording;
 use crate::signals::{self, Stops};
 use crate::terminal::{self, is_yes, tell};
@@ -20,7 +20,7 @@ use steadyhand_runtime::Home;
 use steadyhand_runtime::service::{
     Caller, ConversationDetail, LoadedAgent, NewMessage, Review, Service, TERMINAL,
 };
-use telling::{Teller, lines};
+use telling::Teller;
 
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 
@@ -66,7 +66,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
         }
         service.serve_itself();
         if terminal::is_attended() {
-            tell(&format!("Talking to {}. Ctrl-D ends the chat.", lines(&agent.name)));
+            tell(&format!("Talking to {}. Ctrl-D ends the chat.", plain_lines(&agent.name)));
         }
         let chat = Chat {
             service: service.clone(),
@@ -100,7 +100,7 @@ impl Chat {
                 }
                 ended => ended?,
             };
-            let reply = lines(shown.reply.as_deref().unwrap_or_default()) + "\n";
+            let reply = plain_lines(shown.reply.as_deref().unwrap_or_default()) + "\n";
             print(&if as_json { json_lines(std::slice::from_ref(&shown)) } else { reply })?;
             is_open = shown.conversation.status == Status::NeedsInput;
             has_failed |= !is_open && !shown.conversation.status.is_success();

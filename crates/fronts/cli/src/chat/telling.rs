@@ -10,11 +10,6 @@ use steadyhand_runtime::Home;
 use steadyhand_runtime::agent::{Call, Entry};
 use steadyhand_runtime::service::Line;
 
-/// Text of several lines, safe to print.
-pub fn lines(text: &str) -> String {
-    text.lines().map(plain).collect::<Vec<_>>().join("\n")
-}
-
 pub struct Teller {
     home: Home,
     /// How many lines are told in full.
@@ -60,10 +55,7 @@ impl Teller {
                 let step = &recorded.step;
                 tell(&plain(&format!(
                     "  {:>3}. {} {}  ({})",
-                    step.number,
-                    json!(step.kind).as_str().unwrap_or_default(),
-                    step.target,
-                    step.reason
+                    step.number, step.kind, step.target, step.reason
                 )));
                 if let Some(path) = recorded.screenshot.filter(|path| self.screenshot.as_ref() != Some(path))
                 {

@@ -8,6 +8,8 @@ pub use reviewer::wording;
 
 pub use prepare::register;
 
+use crate::flags::name_and_value;
+use crate::output::count;
 use crate::signals::{self, Stops};
 use crate::terminal::{self, tell};
 use parking_lot::Mutex;
@@ -72,11 +74,6 @@ pub struct Args {
     /// Show the browser
     #[arg(long)]
     headed: bool,
-}
-
-pub fn name_and_value(text: &str) -> Result<(String, String), String> {
-    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
-    Ok((name.to_owned(), value.to_owned()))
 }
 
 fn history(text: &str) -> Result<History, String> {
@@ -213,7 +210,7 @@ impl Session<'_> {
         }
         self.progress.show_rehearsal(self.reports.lock().values());
         let rows = self.rows_that(work, |status| status == Status::Rehearsed);
-        let question = format!("Send {} for real, exactly as shown?", progress::count(rows.len(), "row"));
+        let question = format!("Send {} for real, exactly as shown?", count(rows.len(), "row"));
         let sends = rows.iter().any(|row| !row.approved.is_empty()) && !stop.is_cancelled();
         if sends && self.unless_stopped(terminal::confirm(&question)).await == Some(true) {
             work.file = ToolFile::load(&self.args.tool)?;

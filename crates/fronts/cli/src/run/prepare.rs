@@ -1,8 +1,7 @@
 //! Everything that is checked, and asked, before the first row runs.
 
 use super::Args;
-use super::progress::count;
-use crate::output::plain;
+use crate::output::{count, plain};
 use crate::terminal::{self, tell};
 use std::path::{Path, PathBuf};
 use steadyhand_core::evidence::Status;

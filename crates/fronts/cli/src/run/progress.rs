@@ -1,6 +1,6 @@
 //! What `run` prints: results on standard output, and progress on standard error.
 
-use crate::output::{json_lines, plain, print};
+use crate::output::{count, json_lines, plain, print, text_of};
 use crate::terminal::tell;
 use console::style;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -18,10 +18,6 @@ pub struct Progress {
     is_batch: bool,
     show_skipped: bool,
     started: Instant,
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 impl Progress {
@@ -81,9 +77,7 @@ impl Progress {
             Status::Unknown => status.yellow(),
             _ => status.red(),
         };
-        let output = |(name, value): (&String, &serde_json::Value)| {
-            format!("{name}: {}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-        };
+        let output = |(name, value): (&String, &serde_json::Value)| format!("{name}: {}", text_of(value));
         let details = report
             .outputs
             .iter()
