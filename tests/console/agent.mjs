@@ -59,7 +59,7 @@ await visit(async (open) => {
   await inspect("activity-conversations");
   await follow("File a warranty claim for order ORD-7");
   await reaches("Activity map");
-  await sees("With outputs of orders__look_up_order");
+  await sees("With outputs of Look up order (orders)");
   await inspect("conversation");
   await follow("File warranty claim");
   await sees("Test completed");

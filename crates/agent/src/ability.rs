@@ -23,7 +23,10 @@ pub enum Kind {
 pub struct Ability {
     /// A computer-use tool's id, or an MCP tool's prefixed name.
     pub id: String,
+    /// What routing and a model go by.
     pub name: String,
+    /// What people are told.
+    pub title: String,
     pub kind: Kind,
     pub description: String,
     /// Its server's description.
@@ -39,6 +42,7 @@ pub struct Ability {
 /// A tool that cannot be used now.
 #[derive(Debug, Clone)]
 pub struct Withheld {
+    /// Its title.
     pub tool: String,
     pub why: Problem,
 }
@@ -105,6 +109,7 @@ impl Ability {
         Self {
             id,
             name: tool.name.clone(),
+            title: tool.name.clone(),
             kind: Kind::ComputerUse,
             description: tool.description.clone(),
             context: String::new(),
@@ -151,6 +156,7 @@ impl Ability {
         let slots = root["properties"].as_object().into_iter().flatten().map(slot).collect();
         Self {
             id: name.clone(),
+            title: title_of(&name),
             name,
             kind: Kind::Mcp,
             description,
@@ -171,7 +177,18 @@ impl Ability {
         });
         let description = "Sends a mail to recipients who are on the agent's list.".to_owned();
         let tool = Self::of_server("mail".to_owned(), description, String::new(), schema, true);
-        Self { name: "Send mail".to_owned(), kind: Kind::Mail, ..tool }
+        Self { name: "Send mail".to_owned(), title: "Send mail".to_owned(), kind: Kind::Mail, ..tool }
+    }
+}
+
+/// "Look up order (shop)" for `shop__look_up_order`. Two servers may have tools of one name.
+pub fn title_of(prefixed: &str) -> String {
+    let Some((server, own)) = prefixed.split_once("__") else { return prefixed.to_owned() };
+    let (server, own) = (server.replace('_', " "), words(own).join(" "));
+    let mut letters = own.chars();
+    match letters.next() {
+        Some(first) => format!("{}{} ({server})", first.to_uppercase(), letters.as_str()),
+        None => format!("The server {server}"),
     }
 }
 

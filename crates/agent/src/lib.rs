@@ -15,7 +15,7 @@ mod route;
 mod step;
 mod transcript;
 
-pub use ability::{Ability, Kind, Withheld};
+pub use ability::{Ability, Kind, Withheld, title_of};
 pub use file::{AgentFile, ApiKey, ServerEntry};
 pub use free::{Thinker, plan_freely};
 pub use mail::{Mail, Recipient};

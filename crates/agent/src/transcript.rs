@@ -38,7 +38,9 @@ pub struct PassedOver {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "ToolCall")]
 pub struct Call {
+    /// As people know it.
     pub tool: String,
+    /// A computer-use tool's id, or an MCP tool's prefixed name.
     pub tool_id: String,
     pub tool_kind: Kind,
     pub writes: bool,
@@ -70,7 +72,7 @@ impl Call {
         fed_by.sort_unstable();
         fed_by.dedup();
         Self {
-            tool: tool.name.clone(),
+            tool: tool.title.clone(),
             tool_id: tool.id.clone(),
             tool_kind: tool.kind,
             writes: tool.writes,
@@ -82,6 +84,11 @@ impl Call {
             error: None,
             session_id: None,
         }
+    }
+
+    /// The tool's name, as routing and a model know it.
+    pub(crate) fn name(&self) -> &str {
+        if self.tool_kind == Kind::Mcp { &self.tool_id } else { &self.tool }
     }
 
     /// Text that is JSON counts as structured. What is too long is kept as its start.

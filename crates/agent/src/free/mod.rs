@@ -69,8 +69,10 @@ pub async fn plan_freely(briefing: &Briefing<'_>, agenda: &mut Agenda, model: &d
 }
 
 fn step_of(briefing: &Briefing<'_>, agenda: &mut Agenda, answer: Answer) -> Result<Step, String> {
-    let message =
-        || answer.message.clone().filter(|text| !text.trim().is_empty()).ok_or("`message` is empty.");
+    let message = || {
+        let text = answer.message.as_deref().filter(|text| !text.trim().is_empty());
+        text.map(|text| with_titles(briefing, text)).ok_or("`message` is empty.")
+    };
     let mut passed_over = Vec::new();
     let act = match answer.action.as_str() {
         "ask" => Act::Ask(message()?),
@@ -84,9 +86,9 @@ fn step_of(briefing: &Briefing<'_>, agenda: &mut Agenda, answer: Answer) -> Resu
                     .find(|passed| passed.tool == name)
                     .map(|passed| passed.why.clone())
             };
-            let passed = |(tool, _): (String, _)| PassedOver {
-                why: why(&tool).unwrap_or_else(|| "The model found that it does not fit.".to_owned()),
-                tool,
+            let passed = |(name, tool): (String, &Ability)| PassedOver {
+                why: why(&name).unwrap_or_else(|| "The model found that it does not fit.".to_owned()),
+                tool: tool.title.clone(),
             };
             passed_over = prompt::named(briefing).into_iter().map(passed).collect();
             Act::Stop(briefing.no_tool_fits())
@@ -95,9 +97,20 @@ fn step_of(briefing: &Briefing<'_>, agenda: &mut Agenda, answer: Answer) -> Resu
         _ => return Err("`action` is call, ask, reply or no_tool.".to_owned()),
     };
     passed_over.extend(briefing.passed_over_unseen());
-    let reasoning =
-        if answer.reasoning.is_empty() { "The model gave no reason.".to_owned() } else { answer.reasoning };
+    let reasoning = if answer.reasoning.is_empty() {
+        "The model gave no reason.".to_owned()
+    } else {
+        with_titles(briefing, &answer.reasoning)
+    };
     Ok(Step { reasoning, passed_over, act })
+}
+
+/// A model writes of tools by the names that it calls them by.
+fn with_titles(briefing: &Briefing<'_>, text: &str) -> String {
+    let mut tools: Vec<&Ability> = briefing.tools.iter().collect();
+    // One name may be the start of another.
+    tools.sort_by_key(|tool| std::cmp::Reverse(tool.name.len()));
+    tools.iter().fold(text.to_owned(), |text, tool| text.replace(&tool.name, &tool.title))
 }
 
 fn call_of(briefing: &Briefing<'_>, agenda: &mut Agenda, answer: &Answer) -> Result<Act, String> {

@@ -50,7 +50,7 @@ fn line_of(call: &Call) -> Value {
         _ => error.to_string(),
     });
     let result = json!({"outputs": call.outputs, "text": call.text, "error": error});
-    json!({"you_called": call.tool, "arguments": call.inputs, "status": call.status, "untrusted_result": result})
+    json!({"you_called": call.name(), "arguments": call.inputs, "status": call.status, "untrusted_result": result})
 }
 
 /// `fault` is what was wrong with the model's last answer.

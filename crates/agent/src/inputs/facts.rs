@@ -89,7 +89,7 @@ pub(crate) fn facts_of_call(call: &Call, entry: usize) -> Vec<Fact> {
         from: Some(entry),
         subject: Vec::new(),
     }));
-    let name = words(&call.tool);
+    let name = words(call.name());
     let noun = name.iter().enumerate().rev().find(|(at, word)| {
         !is_filler(word) && (*at + 1 == name.len() || Verb::opening(&name[*at..]).is_none())
     });

@@ -170,7 +170,7 @@ impl Errand {
             && (answers.is_empty() || new.tasks.iter().all(|task| task.doubts.is_empty()))
         {
             let is_dropped = new.tasks.iter().all(|task| task.tool_id != tool.id);
-            new.left_out.extend(is_dropped.then(|| format!("I did not go on with {}.", tool.name)));
+            new.left_out.extend(is_dropped.then(|| format!("I did not go on with {}.", tool.title)));
             return Composed::Errand(new);
         }
         if let Some(clause) = said.iter().find(|clause| clause.mood == Mood::Negated).filter(|_| !is_dictated)
@@ -178,7 +178,7 @@ impl Errand {
             match Composer::new(briefing, meanings).forbidden_by(clause).await {
                 Some(later) if later.id != tool.id => {
                     self.tasks.retain(|task| task.tool_id != later.id);
-                    self.preface = format!("I will leave out {}. ", later.name);
+                    self.preface = format!("I will leave out {}. ", later.title);
                     self.tasks[0].answers.extend(answers);
                     return Composed::Errand(self);
                 }

@@ -52,7 +52,7 @@ pub(super) async fn compose(
     let whole = composer.route(&wanted).await;
     let mut steps = match chosen {
         Some(tool) => {
-            vec![Ok(Task { reasoning: format!("You chose {}.", tool.name), ..task(tool, &wanted) })]
+            vec![Ok(Task { reasoning: format!("You chose {}.", tool.title), ..task(tool, &wanted) })]
         }
         None => composer.steps(&wanted, &whole).await,
     };
@@ -89,17 +89,17 @@ pub(super) async fn compose(
 fn nothing(briefing: &Briefing<'_>, errand: Errand, whole: Routed<'_>, is_negated: bool) -> Composed {
     let mut passed_over = whole.passed_over;
     for tool in briefing.tools {
-        if passed_over.iter().all(|passed| passed.tool != tool.name) {
+        if passed_over.iter().all(|passed| passed.tool != tool.title) {
             let why =
                 if is_negated { "The request says what not to do." } else { "The request asks for no mail." };
-            passed_over.push(PassedOver { tool: tool.name.clone(), why: why.to_owned() });
+            passed_over.push(PassedOver { tool: tool.title.clone(), why: why.to_owned() });
         }
     }
     passed_over.extend(briefing.passed_over_unseen());
     match whole.choice {
         Choice::Unsure(tools) if !is_negated => {
             let listed: String =
-                (1..).zip(&tools).map(|(number, tool)| format!("{number}. {}\n", tool.name)).collect();
+                (1..).zip(&tools).map(|(number, tool)| format!("{number}. {}\n", tool.title)).collect();
             let act = Act::Ask(format!(
                 "I am not sure that a tool of mine fits, so I started none. Do you mean:\n{listed}Answer with its number, or no."
             ));
@@ -139,7 +139,7 @@ fn task(tool: &Ability, clauses: &[Clause]) -> Task {
     let doubt = condition.map(|clause| format!("I cannot judge the condition in {}.", quoted(&clause.text)));
     Task {
         tool_id: tool.id.clone(),
-        tool: tool.name.clone(),
+        tool: tool.title.clone(),
         asked: text_of(clauses),
         is_conditional: doubt.is_some() && tool.writes,
         doubts: doubt.into_iter().collect(),

@@ -26,7 +26,7 @@ fn is_in(value: &str, call: &Call, briefing: &Briefing<'_>) -> bool {
         let mut given = tool.slots.iter().filter_map(|slot| Some((slot, call.inputs.get(&slot.name)?)));
         given.any(|(slot, input)| slot.accept(&value.into(), tool.kind).as_ref() == Ok(input))
     });
-    is_taken || has_it(&call.tool) || call.inputs.values().any(|input| has_it(&spelt(input)))
+    is_taken || has_it(call.name()) || call.inputs.values().any(|input| has_it(&spelt(input)))
 }
 
 impl Errand {

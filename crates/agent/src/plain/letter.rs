@@ -49,7 +49,7 @@ pub(super) fn draft(
     let subject = labelled("subject").unwrap_or_else(|| {
         Given::said(
             last.map_or(format!("A message from {}", briefing.name), |(_, call)| {
-                format!("{}: {}", briefing.name, spoken(&call.tool))
+                format!("{}: {}", briefing.name, call.tool)
             }),
             false,
         )
@@ -76,7 +76,7 @@ pub(super) fn draft(
         let (at, call) = last?;
         Some(Given {
             from: Some(at),
-            ..Given::said(format!("{} is done. {}", spoken(&call.tool), result_of(call, at)), false)
+            ..Given::said(format!("{} is done. {}", call.tool, result_of(call, at)), false)
         })
     };
     let body = labelled("body")
@@ -94,11 +94,6 @@ pub(super) fn draft(
         .into_iter()
         .filter_map(|(name, given)| Some((name.to_owned(), given?)))
         .collect()
-}
-
-/// "look up order" for `orders__look_up_order`.
-fn spoken(tool: &str) -> String {
-    tool.split_once("__").map_or(tool.to_owned(), |(_, own)| words(own).join(" "))
 }
 
 /// "Email the number" does not ask for a result's `email`.

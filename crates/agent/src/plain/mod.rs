@@ -175,7 +175,7 @@ impl Errand {
                 self.doubts.clear();
                 self.settled.extend(leftovers);
             } else {
-                self.doubts.extend(guesses.map(|text| format!("For {}, {text}", tool.name)));
+                self.doubts.extend(guesses.map(|text| format!("For {}, {text}", tool.title)));
             }
             self.done.push(task);
             return step;
@@ -242,10 +242,10 @@ fn question(tool: &Ability, missing: &[(&Slot, Option<String>)]) -> String {
         format!("{}{kind}{}{}", slot.label(), if notes.trim().is_empty() { "" } else { ". " }, notes.trim())
     };
     match missing {
-        [only] => format!("To run {}, I need one more input: {}", tool.name, about(only)),
+        [only] => format!("To run {}, I need one more input: {}", tool.title, about(only)),
         _ => format!(
             "To run {}, I need these inputs:\n{}Give them as \"name: value\", or one at a time from the first.",
-            tool.name,
+            tool.title,
             missing.iter().map(|one| format!("- {}\n", about(one))).collect::<String>()
         ),
     }

@@ -21,7 +21,7 @@ pub(super) fn answer(briefing: &Briefing<'_>, text: &str) -> Option<String> {
         return Some("You are welcome.".to_owned());
     }
     let listed: String =
-        briefing.tools.iter().map(|tool| format!("\n- {}: {}", tool.name, tool.description)).collect();
+        briefing.tools.iter().map(|tool| format!("\n- {}: {}", tool.title, tool.description)).collect();
     is_only(&format!("{GREETINGS}|{ASKS_FOR_THE_LIST}")).then(|| match listed.is_empty() {
         true => "I have no tool that you may use. Ask my owner to share one.".to_owned(),
         false => format!("Tell me what you want done. My tools are:{listed}"),

@@ -83,7 +83,7 @@ pub(crate) async fn route<'a>(
     };
     let chosen = if let Choice::One { tool, .. } = choice { Some(tool) } else { None };
     let mut reasoning = match (&choice, open.first()) {
-        (Choice::One { tool, .. }, Some(best)) => format!("{} fits best: {}.", tool.name, best.grounds),
+        (Choice::One { tool, .. }, Some(best)) => format!("{} fits best: {}.", tool.title, best.grounds),
         (Choice::Unsure(_), _) => "No tool fits clearly enough to start it unasked.".to_owned(),
         _ => "No tool fits.".to_owned(),
     };
@@ -94,14 +94,14 @@ pub(crate) async fn route<'a>(
         let why = match (&fit.bar, chosen) {
             (Some(bar), _) => bar.clone(),
             (None, Some(best)) if fit.odds >= FITS => {
-                format!("{} fits better. Here {}.", best.name, fit.grounds)
+                format!("{} fits better. Here {}.", best.title, fit.grounds)
             }
             (None, _) if fit.odds >= MAY_FIT => {
                 format!("It might be meant, but not clearly: {}.", fit.grounds)
             }
             (None, _) => format!("It is for something else: {}.", fit.grounds),
         };
-        PassedOver { tool: fit.tool.name.clone(), why }
+        PassedOver { tool: fit.tool.title.clone(), why }
     };
     let passed_over =
         fits.iter().filter(|fit| chosen.is_none_or(|tool| tool.id != fit.tool.id)).map(passed).collect();

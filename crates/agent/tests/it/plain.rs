@@ -201,3 +201,23 @@ async fn any_text_gets_an_answer() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_servers_tool_is_spoken_of_by_its_title_and_called_by_its_name() {
+    let mut desk = Desk::warranty();
+    let shop = desk.tools.remove(0);
+    let name = "web_shop__get_order".to_owned();
+    desk.tools.push(steadyhand_agent::Ability::of_server(
+        name,
+        shop.description,
+        shop.context,
+        shop.schema,
+        false,
+    ));
+    let step = desk.say("Look up order A-1042").await;
+    assert!(
+        matches!(&step.act, Act::Reply(text) if text.starts_with("Get order (web shop) is done.")),
+        "{step:?}"
+    );
+    assert_eq!(desk.calls()[0].tool_id, "web_shop__get_order");
+}

@@ -32,7 +32,7 @@ fn piped_messages_are_answered_and_pins_outlast_the_command() {
     let ran = chat(&desk, "Look up an order\nORD-1001\nRefund order ORD-1001, amount 5\ny\n");
     ran.ended(&["needs_input", "completed", "blocked NO_REVIEWERS", "failed NO_TOOL_FITS"]);
     assert!(ran.lines()[1]["reply"].as_str().unwrap().contains("serial number: SN-001"));
-    assert!(ran.code == Some(1) && ran.stderr.contains("not orders__refund_order: "), "{ran:#?}");
+    assert!(ran.code == Some(1) && ran.stderr.contains("not Refund order (orders): "), "{ran:#?}");
 
     remote.change("look_up_order", json!({"description": "Looks up an order, and more."}));
     let ran = chat(&desk, "Look up order ORD-1001\n");

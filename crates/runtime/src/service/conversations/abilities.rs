@@ -7,7 +7,7 @@ use crate::service::{Agent, Service};
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use std::sync::Arc;
-use steadyhand_agent::{Ability, Thinker, Withheld};
+use steadyhand_agent::{Ability, Thinker, Withheld, title_of};
 use steadyhand_core::cost::Usage;
 use steadyhand_core::model::{Prompt, Said};
 use steadyhand_core::tool::{Guardrails, Tool};
@@ -88,7 +88,8 @@ impl Service {
                 offer.is_write,
             )
         }));
-        withheld.extend(offers.withheld.into_iter().map(|(tool, why)| Withheld { tool, why }));
+        withheld
+            .extend(offers.withheld.into_iter().map(|(name, why)| Withheld { tool: title_of(&name), why }));
         tools.extend((!agent.recipients.is_empty()).then(Ability::mail));
         Ok((tools, withheld))
     }

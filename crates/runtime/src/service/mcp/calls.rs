@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
+use steadyhand_agent::title_of;
 use steadyhand_core::gate::Effect;
 use steadyhand_core::mcp::McpUse;
 use steadyhand_core::request::Field;
@@ -179,7 +180,7 @@ impl Service {
         entry.note("fingerprint", &cleared.pin.fingerprint);
         let tool = cleared.pin.definition.clone();
         let arguments = off_the_loop(move || tool.check_arguments(&arguments).map(|()| arguments)).await?;
-        let is_write = cleared.is_write;
+        let (is_write, title) = (cleared.is_write, title_of(name));
         if is_write {
             let review = cleared.review(caller, agent, conversation_id, &arguments, &settings);
             let details = json!({"tool": name, "review_id": review.id});
@@ -190,7 +191,7 @@ impl Service {
             let again = self.clear(caller, server, name, &self.settings().await?).await?;
             if (&again.server.url, &again.pin.digest) != (&cleared.server.url, &cleared.pin.digest) {
                 let message =
-                    format!("{name} changed while it waited for approval, so it was not called. Ask again.");
+                    format!("{title} changed while it waited for approval, so it was not called. Ask again.");
                 return Err(Problem::new(Code::ToolChanged, message));
             }
             cleared = again;
@@ -204,7 +205,7 @@ impl Service {
             Err(Fault::Broken(why)) if is_write => Err(Problem::new(
                 Code::OutcomeUnknown,
                 format!(
-                    "{name} was sent, but {why}. It may have been done, so look there before you ask again."
+                    "{title} was sent, but {why}. It may have been done, so look there before you ask again."
                 ),
             )),
             Err(fault) => Err(self.mcp_problem(caller, &server, fault).await),
@@ -301,7 +302,7 @@ impl Cleared {
             order: Order {
                 agent_id: server.agent_id.clone(),
                 tool_id: server.id.clone(),
-                tool_name: server.prefixed(tool),
+                tool_name: title_of(&server.prefixed(tool)),
                 tool_version: 0,
                 account: requester.clone(),
                 requester,
