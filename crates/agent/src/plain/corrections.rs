@@ -102,6 +102,7 @@ impl Errand {
     /// So that no later step finds the old value in the request.
     fn replace(&mut self, old: &str, new: &str) {
         let is_old = |word: &str| !old.is_empty() && word.trim_matches(|c: char| !c.is_alphanumeric()) == old;
+        self.values.take();
         let asked = self.tasks.iter_mut().map(|task| &mut task.asked);
         for text in asked.chain([&mut self.request]) {
             let words = text.split_inclusive(char::is_whitespace);

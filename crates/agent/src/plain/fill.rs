@@ -1,6 +1,5 @@
 //! Fills a task's inputs: from answers, the request, earlier outputs and the instructions, and last by guess.
 
-use super::leftovers::values_in;
 use super::{Errand, Task, letter};
 use crate::ability::{Ability, Kind, Slot};
 use crate::english::{content, stems};
@@ -52,7 +51,7 @@ fn remembered(briefing: &Briefing<'_>, errand: &Errand) -> Vec<Fact> {
         (*form == Form::Code || *form == Form::Number && code.len() > 3)
             && facts.iter().all(|fact| spelt(&fact.value) != *code)
     };
-    if values_in(&errand.request, briefing).iter().any(is_new) { Vec::new() } else { facts }
+    if errand.values(briefing).iter().any(is_new) { Vec::new() } else { facts }
 }
 
 /// "Use the total as the amount", and "amount: {total}".

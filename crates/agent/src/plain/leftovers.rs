@@ -6,6 +6,8 @@ use crate::english::{clauses, stems, tokens};
 use crate::inputs::{Form, read, spans};
 use crate::step::Briefing;
 use crate::transcript::{Call, spelt};
+use indexmap::IndexSet;
+use std::cell::LazyCell;
 
 /// Its numbers, codes, dates and addresses, without a list's numerals or pasted JSON.
 pub(super) fn values_in(text: &str, briefing: &Briefing<'_>) -> Vec<(Form, String)> {
@@ -30,22 +32,33 @@ fn is_in(value: &str, call: &Call, briefing: &Briefing<'_>) -> bool {
 }
 
 impl Errand {
+    pub(super) fn values(&self, briefing: &Briefing<'_>) -> &[(Form, String)] {
+        self.values.get_or_init(|| values_in(&self.request, briefing))
+    }
+
     /// Those that no call has or will have, and that she has not been told of.
     pub(super) fn leftovers(&self, briefing: &Briefing<'_>, next: Option<&Call>) -> Vec<String> {
-        let ids = self.tasks.iter().map(|task| &task.tool_id).chain(next.map(|call| &call.tool_id));
-        let tools = ids.filter_map(|id| briefing.tool(id));
-        let named = tools.flat_map(|tool| read(&self.request, tool, briefing.today, &[]).into_values());
-        let later = self.tasks.iter().map(|task| task.asked.clone());
-        let claimed: Vec<String> = named.map(|given| spelt(&given.value)).chain(later).collect();
-        let is_claimed = |value: &String| claimed.iter().any(|text| text.contains(value));
         let is_used = |value: &String| {
             self.calls(briefing).map(|(_, call)| call).chain(next).any(|call| is_in(value, call, briefing))
         };
-        let mut values: Vec<String> =
-            values_in(&self.request, briefing).into_iter().map(|(_, value)| value).collect();
-        values.retain(|value| !self.settled.contains(value) && !is_used(value) && !is_claimed(value));
-        values.dedup();
-        values
+        // It takes a reading of the request for each tool, and most requests leave no value to ask about.
+        let claimed = LazyCell::new(|| self.claimed(briefing, next));
+        let is_claimed = |value: &String| claimed.iter().any(|text| text.contains(value));
+        let values: IndexSet<&String> = self.values(briefing).iter().map(|(_, value)| value).collect();
+        let is_left =
+            |value: &&String| !self.settled.contains(value) && !is_used(value) && !is_claimed(value);
+        values.into_iter().filter(is_left).cloned().collect()
+    }
+
+    /// The words of the later tasks, and what the request gives their tools and the next call's by name.
+    fn claimed(&self, briefing: &Briefing<'_>, next: Option<&Call>) -> Vec<String> {
+        let ids = self.tasks.iter().map(|task| &task.tool_id).chain(next.map(|call| &call.tool_id));
+        let tools = ids.filter_map(|id| briefing.tool(id));
+        let named = tools.flat_map(|tool| read(&self.request, tool, briefing.today, &[]).into_values());
+        named
+            .map(|given| spelt(&given.value))
+            .chain(self.tasks.iter().map(|task| task.asked.clone()))
+            .collect()
     }
 }
 

@@ -10,7 +10,7 @@ mod small_talk;
 
 use crate::ability::{Ability, Kind, Slot};
 use crate::english::content;
-use crate::inputs::{Givens, facts_of_call};
+use crate::inputs::{Form, Givens, facts_of_call};
 use crate::mail::Mail;
 use crate::step::{Act, Agenda, Briefing, Step, confirmation};
 use crate::transcript::{Call, Entry, PassedOver, spelt};
@@ -19,6 +19,7 @@ use fill::{Filled, fill};
 use leftovers::told_of;
 use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
+use std::sync::OnceLock;
 use steadyhand_core::evidence::Status;
 use steadyhand_core::model::Meanings;
 use steadyhand_core::{Code, Problem};
@@ -30,6 +31,9 @@ const MOST_FACTS_TOLD: usize = 30;
 #[serde(default)]
 pub(crate) struct Errand {
     request: String,
+    /// Those in `request`, once they have been read.
+    #[serde(skip)]
+    values: OnceLock<Vec<(Form, String)>>,
     /// The entry that holds it.
     since: usize,
     tasks: VecDeque<Task>,
