@@ -6,6 +6,7 @@ mod cast;
 mod computer;
 mod executor;
 mod home;
+mod memory;
 mod runner;
 pub mod service;
 pub mod teach;

@@ -84,19 +84,16 @@ impl Service {
             .put(&rehearsal)
             .put(&self.seal(&batch.id, json!(self.source_of(id).await?).to_string())?);
         // The other rows keep the ending that they had, so that none drops out of sight.
-        let others = self
-            .team
-            .list::<BatchRow>(BatchRow::of_batch(id))
-            .await?
-            .into_iter()
-            .filter(|row| row.status != Status::Rehearsed);
         let carried = |row: BatchRow| BatchRow {
             id: BatchRow::id_for(&batch.id, row.row),
             batch_id: batch.id.clone(),
             would_send: Vec::new(),
             ..row
         };
-        let deed = deed.put_all(&others.map(carried).collect::<Vec<_>>());
+        let mut others = Vec::new();
+        self.each_row(id, |row| others.extend((row.status != Status::Rehearsed).then(|| carried(row))))
+            .await?;
+        let deed = deed.put_all(&others);
         self.queue_batch(deed, caller, &batch, "batch.approved", None).await?;
         self.show_batch(batch).await
     }

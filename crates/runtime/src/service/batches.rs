@@ -1,9 +1,11 @@
 //! Batches: one run for each row of an uploaded sheet.
 
 use super::callers::Caller;
+use super::deeds::Deed;
 use super::orders::{Manner, Order, Repeat};
 use super::queue::{Task, Work};
 use super::reply::{Download, Outcome, Page, Paging, Time, not_found, refuse};
+use super::sealed::Sealed;
 use super::sessions::{status_tag, status_tags};
 use super::sheet_check::{SheetChoice, Source};
 use super::{Service, new_id};
@@ -96,7 +98,7 @@ impl BatchRow {
         format!("{batch}.{row:07}")
     }
 
-    pub(super) fn of_batch(batch: &str) -> Query {
+    fn of_batch(batch: &str) -> Query {
         Query::tagged(format!("batch:{batch}"))
     }
 }
@@ -188,7 +190,7 @@ impl Service {
 
     pub(super) async fn queue_batch(
         &self,
-        deed: super::deeds::Deed<'_>,
+        deed: Deed<'_>,
         caller: &Caller,
         batch: &Batch,
         action: &str,
@@ -229,6 +231,36 @@ impl Service {
     pub(super) async fn show_batch(&self, batch: Batch) -> Outcome<ShownBatch> {
         let queue = self.standing(&batch.id, batch.status, &batch.order).await?;
         Ok(ShownBatch { counts: self.row_counts(&batch.id).await?, queue, batch })
+    }
+
+    /// In the sheet's order, and a page at a time, since there may be a million.
+    pub(super) async fn each_row(&self, batch: &str, mut take: impl FnMut(BatchRow)) -> Result<()> {
+        let mut paging = Paging { cursor: None, limit: Some(usize::MAX) };
+        loop {
+            let Page { items, cursor } = self.page(BatchRow::of_batch(batch), &paging).await?;
+            items.into_iter().for_each(&mut take);
+            if cursor.is_none() {
+                return Ok(());
+            }
+            paging.cursor = cursor;
+        }
+    }
+
+    /// Adds to `deed` the removal of the batch's rows that are `unwanted`.
+    pub(super) async fn without_rows<'a>(
+        &self,
+        deed: Deed<'a>,
+        batch: &str,
+        unwanted: impl Fn(&BatchRow) -> bool,
+    ) -> Result<Deed<'a>> {
+        let mut gone = Vec::new();
+        self.each_row(batch, |row| {
+            gone.extend(unwanted(&row).then_some((row.id, !row.would_send.is_empty())))
+        })
+        .await?;
+        Ok(gone.iter().fold(deed, |deed, (id, has_fingerprints)| {
+            if *has_fingerprints { deed.remove::<Sealed>(id) } else { deed }.remove::<BatchRow>(id)
+        }))
     }
 
     pub(super) async fn row_counts(&self, batch: &str) -> Result<BTreeMap<String, u64>> {
@@ -276,10 +308,9 @@ impl Service {
                 "This batch is still going, or is a rehearsal that has been approved.",
             );
         }
-        let mut rows: Vec<BatchRow> = self.team.list(BatchRow::of_batch(id)).await?;
-        rows.retain(|row| !row.status.is_success());
+        let deed = self.without_rows(self.deed(), id, |row| !row.status.is_success()).await?;
         let batch = Batch { status: Status::Queued, error: None, ended_at: None, ..batch };
-        self.queue_batch(self.deed().remove_all(&rows), caller, &batch, "batch.resumed", None).await?;
+        self.queue_batch(deed, caller, &batch, "batch.resumed", None).await?;
         self.show_batch(batch).await
     }
 
@@ -294,14 +325,14 @@ impl Service {
                 "Only the person who uploaded the sheet may download it. List its rows instead.",
             );
         }
-        let rows: Vec<BatchRow> = self.team.list(BatchRow::of_batch(id)).await?;
+        let mut results = Vec::new();
+        self.each_row(id, |row| results.push(result_of(row))).await?;
         let (stem, ending) = batch.sheet.rsplit_once('.').unwrap_or((&batch.sheet, ""));
         let ending =
             Some(ending.to_lowercase()).filter(|ending| ["csv", "tsv", "jsonl"].contains(&ending.as_str()));
         let name = format!("{stem}-results.{}", ending.as_deref().unwrap_or("xlsx"));
         let scratch = tempfile::tempdir_in(self.upload_folder("")).map_err(|error| self.unwritable(error))?;
-        let (out, results) =
-            (scratch.path().join(&name), rows.into_iter().map(result_of).collect::<Vec<_>>());
+        let out = scratch.path().join(&name);
         let source = self.source_of(id).await?;
         let written = self
             .with_sheet(&tool, &source, move |tool, sheet| sheet.write_results(&out, &tool, &results))

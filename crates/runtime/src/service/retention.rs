@@ -3,7 +3,7 @@
 //! Invariant: the journal, the audit log and whatever is `unknown` stay.
 
 use super::Service;
-use super::batches::{Batch, BatchRow};
+use super::batches::Batch;
 use super::callers::Pass;
 use super::conversations::Conversation;
 use super::orders::Repeat;
@@ -37,53 +37,61 @@ impl Service {
         self.deed().remove_all(&passes).commit().await?;
         let settings = self.settings().await?;
         let is_over = |time: Time| settings.expiry(time).is_some_and(|expiry| expiry < Time::now());
+        let ended = || Query::tagged("expiring");
         let reason = format!("kept for {} minutes", settings.retention_minutes);
         let mut after = None;
         while let Some(mut old) =
-            self.next_old::<Session>(&mut after, |session| is_over(session.created_at)).await?
+            self.next_old::<Session>(ended(), &mut after, |session| is_over(session.created_at)).await?
         {
             old.retain(|session| session.ended_at.is_some_and(is_over));
             self.remove_sessions(&old, &reason).await?;
         }
         let mut after = None;
-        while let Some(old) = self.next_old::<Batch>(&mut after, |batch| is_over(batch.created_at)).await? {
+        while let Some(old) =
+            self.next_old::<Batch>(ended(), &mut after, |batch| is_over(batch.created_at)).await?
+        {
             for batch in old.iter().filter(|batch| batch.ended_at.is_some_and(is_over)) {
                 self.remove_batch(batch).await?;
             }
         }
         let mut after = None;
         while let Some(mut old) =
-            self.next_old::<Review>(&mut after, |review| is_over(review.created_at)).await?
+            self.next_old::<Review>(ended(), &mut after, |review| is_over(review.created_at)).await?
         {
             old.retain(|review| is_over(review.answered_at.unwrap_or(review.created_at)));
             self.deed().remove_all(&old).commit().await?;
         }
         let mut after = None;
-        while let Some(old) = self.next_old::<Conversation>(&mut after, |own| is_over(own.created_at)).await?
+        while let Some(old) =
+            self.next_old::<Conversation>(ended(), &mut after, |own| is_over(own.created_at)).await?
         {
             for conversation in old.iter().filter(|own| is_over(own.updated_at)) {
                 self.remove_conversation(conversation).await?;
             }
         }
-        for upload in self.team.list::<Upload>(Query { limit: Some(AT_ONCE), ..Query::default() }).await? {
-            // A queued run may have it as an input.
-            if is_over(upload.created_at)
-                && upload.created_at.plus_seconds(UNUSED_UPLOAD_LASTS) < Time::now()
-                && self.team.list::<Work>(Query { limit: Some(1), ..Query::default() }).await?.is_empty()
-            {
-                self.remove_upload(&upload.id).await?;
+        // A queued run may have one as an input.
+        if self.team.list::<Work>(Query { limit: Some(1), ..Query::default() }).await?.is_empty() {
+            let is_old = |own: &Upload| {
+                is_over(own.created_at) && own.created_at.plus_seconds(UNUSED_UPLOAD_LASTS) < Time::now()
+            };
+            let mut after = None;
+            while let Some(old) = self.next_old(Query::default(), &mut after, is_old).await? {
+                for upload in old.iter().filter(|upload| is_old(upload)) {
+                    self.remove_upload(&upload.id).await?;
+                }
             }
         }
         Ok(())
     }
 
-    /// Those that have ended, oldest first, until one was made too lately to be over.
+    /// The next of `among`, oldest first, until one was made too lately to be over.
     async fn next_old<T: Kept>(
         &self,
+        among: Query,
         after: &mut Option<String>,
         is_old: impl Fn(&T) -> bool,
     ) -> Result<Option<Vec<T>>> {
-        let query = |limit| Query { after: after.clone(), limit: Some(limit), ..Query::tagged("expiring") };
+        let query = |limit| Query { after: after.clone(), limit: Some(limit), ..among.clone() };
         if self.closing.is_cancelled() || !self.team.list(query(1)).await?.iter().any(&is_old) {
             return Ok(None);
         }
@@ -114,13 +122,9 @@ impl Service {
         {
             return Ok(());
         }
-        let rows: Vec<BatchRow> = self.team.list(BatchRow::of_batch(&batch.id)).await?;
-        let deed = rows
-            .iter()
-            .filter(|row| !row.would_send.is_empty())
-            .fold(self.deed(), |deed, row| deed.remove::<Sealed>(&row.id));
-        let deed = deed
-            .remove_all(&rows)
+        let deed = self
+            .without_rows(self.deed(), &batch.id, |_| true)
+            .await?
             .remove::<Batch>(&batch.id)
             .remove::<Sealed>(&batch.id)
             .remove::<Repeat>(&batch.id);

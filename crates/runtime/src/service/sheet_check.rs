@@ -189,24 +189,36 @@ impl Service {
         self.with_sheet(tool, source, move |tool, sheet| Ok(sheet.bind_with(&tool, &constants).rows)).await
     }
 
-    /// One sheet is open at a time, since a large one takes hundreds of megabytes.
     pub(super) async fn with_sheet<T: Send + 'static>(
         &self,
         tool: &Tool,
         source: &Source,
         work: impl FnOnce(Tool, Sheet) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (mut tool, choice, path) =
-            (tool.clone(), source.choice.clone(), self.path_of(&source.upload).await?);
+        let (mut tool, choice) = (tool.clone(), &source.choice);
         for (name, input) in &mut tool.inputs {
             input.column = choice.columns.get(name).cloned().or(input.column.take());
             input.date_order = choice.date_orders.get(name).copied().or(input.date_order);
         }
+        self.with_upload(tool, &source.upload, choice.worksheet.clone(), work).await
+    }
+
+    /// One sheet is open at a time, since a large one takes hundreds of megabytes.
+    async fn with_upload<T: Send + 'static>(
+        &self,
+        tool: Tool,
+        upload: &Upload,
+        worksheet: Option<String>,
+        work: impl FnOnce(Tool, Sheet) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let path = self.path_of(upload).await?;
         let _turn = self.reading_a_sheet.lock().await;
         let done = off_the_loop(move || {
-            Sheet::open(path, choice.worksheet.as_deref(), &tool).and_then(|sheet| work(tool, sheet))
+            let done = Sheet::open(path, worksheet.as_deref(), &tool).and_then(|sheet| work(tool, sheet));
+            crate::memory::release();
+            done
         });
-        let folder = self.upload_folder(&source.upload.id);
+        let folder = self.upload_folder(&upload.id);
         done.await.map_err(|problem| Problem::new(problem.code, without_folder(&problem.message, &folder)))
     }
 }

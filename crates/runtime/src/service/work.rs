@@ -54,6 +54,7 @@ impl Service {
             recorder.tell(News::Over(ending.err()));
         };
         tokio::join!(working, keeping);
+        self.tasks.spawn_blocking(crate::memory::release);
     }
 
     pub(super) async fn version_for(&self, order: &Order) -> Result<Version> {
@@ -116,9 +117,9 @@ impl Service {
 
     /// Those with no ending yet, and those that `verify` may settle. Invalid ones get theirs here.
     async fn rows_to_do(&self, batch: &Batch, tool: &Tool, recorder: &Recorder) -> Result<Vec<Row>> {
-        let ended: Vec<BatchRow> = self.team.list(BatchRow::of_batch(&batch.id)).await?;
-        let ended: HashSet<usize> =
-            ended.iter().filter(|row| row.status != Status::Unknown).map(|row| row.row).collect();
+        let mut ended = HashSet::new();
+        self.each_row(&batch.id, |row| ended.extend((row.status != Status::Unknown).then_some(row.row)))
+            .await?;
         let mut approved = match &batch.approved_from {
             Some(rehearsal) => self.approved_writes(rehearsal).await?,
             None => HashMap::new(),
@@ -145,16 +146,18 @@ impl Service {
     }
 
     async fn approved_writes(&self, rehearsal: &str) -> Result<HashMap<usize, Vec<HeldWrite>>> {
-        let mut approved = HashMap::new();
-        for row in self.team.list::<BatchRow>(BatchRow::of_batch(rehearsal)).await? {
-            let marks = self.secret_of(&row.id).await?;
+        let (mut approved, mut rehearsed) = (HashMap::new(), Vec::new());
+        let writes_of =
+            |row: BatchRow| (row.status == Status::Rehearsed).then_some((row.id, row.row, row.would_send));
+        self.each_row(rehearsal, |row| rehearsed.extend(writes_of(row))).await?;
+        for (id, number, writes) in rehearsed {
+            let marks = self.secret_of(&id).await?;
             let marks = marks.iter().flat_map(|marks| marks.expose_secret().lines());
-            let writes = row
-                .would_send
+            let writes = writes
                 .into_iter()
                 .zip(marks)
                 .map(|(write, mark)| HeldWrite { fingerprint: mark.to_owned(), ..write });
-            approved.extend((row.status == Status::Rehearsed).then(|| (row.row, writes.collect())));
+            approved.insert(number, writes.collect());
         }
         Ok(approved)
     }
