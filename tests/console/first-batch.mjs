@@ -11,7 +11,7 @@ const STEPS = `1. Open ${portal} and sign in.
 3. Enter {serial_number} in Serial number, and fill in the rest of the form.
 4. Select Submit.
 5. Read the claim number as claim_number.`;
-const TYPES = { purchase_date: "Date", amount: "Number", urgent: "Yes or no" };
+const TYPES = { serial_number: "text", purchase_date: "date", amount: "number", urgent: "boolean" };
 
 async function claimsFiled(page) {
   const context = await page.context().browser().newContext();
@@ -54,8 +54,8 @@ await visit(async (open) => {
     .getByLabel("Name of the input")
     .evaluateAll((all) => all.map(({ value }) => value));
   const input = (name) => page.locator(".declaration").nth(names.indexOf(name));
-  for (const [name, label] of Object.entries(TYPES))
-    await input(name).getByLabel("Type").selectOption({ label });
+  for (const [name, type] of Object.entries(TYPES))
+    assert.equal(await input(name).getByLabel("Type").inputValue(), type);
   await input("notes").getByLabel("Required").uncheck();
   await press("Store a sign-in");
   await fill({ Username: username, Password: password });
@@ -101,6 +101,7 @@ await visit(async (open) => {
   await press("Rehearse");
   await page.getByAltText("The run's screen, live").waitFor();
   await sees("Rehearsal finished");
+  await page.getByRole("term").getByText("Purchase date").first().waitFor();
   await inspect("rehearsal");
   assert.equal(await claimsFiled(page), 0);
 

@@ -191,7 +191,7 @@ interface Batch extends Order {
   error: Problem | null;
   ended_at: string | null;
 }
-interface BatchRow extends Ending { row: number; label: string; status: string; run: string | null }
+interface BatchRow extends Ending { row: number; label: string; status: string; run: string | null; entered: Field[] }
 interface Review extends Order {
   session_id: string;
   is_in_conversation: boolean;

@@ -35,8 +35,11 @@ impl Book {
     ) -> Result<Arc<Self>> {
         let version = version_of(&tool);
         let kept = shelf.recipe(&scope).await?;
-        let is_outdated = kept.as_ref().is_some_and(|recipe| recipe.version != version);
-        let recipe = kept.filter(|_| !is_outdated).unwrap_or(Recipe { version, ..Recipe::default() });
+        let has_steps = |recipe: &Recipe| !recipe.steps.is_empty() || !recipe.detours.is_empty();
+        let is_outdated = kept.as_ref().is_some_and(|recipe| recipe.version != version && has_steps(recipe));
+        let recipe = kept
+            .filter(|recipe| recipe.version == version)
+            .unwrap_or(Recipe { version, ..Recipe::default() });
         let (recipe, approved) = (Mutex::new(Arc::new(recipe)), Mutex::default());
         Ok(Arc::new(Self {
             tool,
@@ -51,7 +54,7 @@ impl Book {
         }))
     }
 
-    /// There was a recipe, but for other steps, inputs or outputs. It is not used.
+    /// Steps were learned, but for other instructions, inputs or outputs. Nobody misses mere landmarks.
     pub fn is_outdated(&self) -> bool {
         self.is_outdated
     }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use steadyhand_core::tool::{self, Tool};
 use steadyhand_runtime::TEMPLATES;
 use steadyhand_runtime::service::Page;
-use steadyhand_runtime::service::Role::Maker;
+use steadyhand_runtime::service::Role::{Maker, User};
 use steadyhand_runtime::service::Scope::{Author, Read};
 use steadyhand_server::{Api, Call, Nothing, Route};
 
@@ -32,6 +32,11 @@ pub fn add_routes(api: &mut Api) {
     let route = Route::new("GET /offers", Maker, Read, "Says whether the demo and teaching work here");
     api.one(route, async |call: Call, _: Nothing| {
         Ok(Offers { demo: call.service.is_on_loopback(), teach: call.service.shares_its_screen().await? })
+    });
+    let route =
+        Route::new("GET /uploads/{id}/inputs", User, Read, "Proposes an input for each column of a sheet");
+    api.one(route, async |call: Call, _: Nothing| {
+        call.service.propose_inputs(&call.caller, call.at("id")).await
     });
     let route =
         Route::new("POST /demo", Maker, Author, "Starts the demo portal, and makes its tool and sheet");

@@ -88,6 +88,7 @@ impl Service {
             id: BatchRow::id_for(&batch.id, row.row),
             batch_id: batch.id.clone(),
             would_send: Vec::new(),
+            entered: Vec::new(),
             ..row
         };
         let mut others = Vec::new();

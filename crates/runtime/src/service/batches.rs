@@ -15,6 +15,7 @@ use serde_json::json;
 use std::collections::BTreeMap;
 use steadyhand_core::evidence::{Outputs, Status};
 use steadyhand_core::journal::History;
+use steadyhand_core::request::Field;
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_engine::HeldWrite;
 use steadyhand_sheets::RowResult;
@@ -91,6 +92,9 @@ pub struct BatchRow {
     pub error: Option<Problem>,
     pub note: Option<String>,
     pub would_send: Vec<HeldWrite>,
+    /// In a rehearsal, each field as the page labels it, and what was put in it.
+    #[serde(default)]
+    pub entered: Vec<Field>,
 }
 
 impl BatchRow {

@@ -9,11 +9,12 @@ use super::recorder::News;
 use super::reply::Time;
 use super::sessions::Session;
 use super::{SECOND, Service};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use steadyhand_core::evidence::{RunEnd, RunStart, Status};
+use steadyhand_core::request::Field;
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_engine::Report;
 use tokio::sync::{mpsc, oneshot};
@@ -27,6 +28,8 @@ pub(super) struct Bookkeeper {
     /// Those that have not ended, or whose end is not yet written.
     sessions: IndexMap<String, Session>,
     labels: HashMap<usize, String>,
+    /// By run, until its row is reported. A second attempt enters the same again.
+    entered: HashMap<String, IndexSet<(String, String)>>,
     unwritten: Unwritten,
 }
 
@@ -67,6 +70,7 @@ impl Bookkeeper {
             batch,
             sessions,
             labels: HashMap::new(),
+            entered: HashMap::new(),
             unwritten: Unwritten::default(),
         };
         let mut news = Vec::new();
@@ -136,11 +140,14 @@ impl Bookkeeper {
             News::Placed(run, place) => self.change(&run, |session| session.ran_on = Some(place)),
             News::Labels(labels) => self.labels = labels,
             News::Began(start) => self.began(*start),
-            News::Stepped { run, steps, failed, credentials } => self.change(&run, |session| {
-                session.step_count += steps;
-                session.failed_steps += failed;
-                session.credentials.extend(credentials);
-            }),
+            News::Stepped { run, steps, failed, credentials, entered } => {
+                self.note_entries(&run, entered, &credentials);
+                self.change(&run, |session| {
+                    session.step_count += steps;
+                    session.failed_steps += failed;
+                    session.credentials.extend(credentials);
+                });
+            }
             News::Asked { run, reviewers } => self.change(&run, |session| {
                 (session.status, session.escalations) = (Status::NeedsInput, session.escalations + 1);
                 session.reviewers.extend(reviewers);
@@ -156,6 +163,17 @@ impl Bookkeeper {
             News::Resolved(run, end, by) => self.unwritten.resolutions.push((run, end, by)),
             News::Reported(report) => self.reported(*report),
             News::Over(problem) => self.over(problem),
+        }
+    }
+
+    /// A sign-in is no part of the row.
+    fn note_entries(&mut self, run: &str, fields: Vec<Field>, credentials: &BTreeSet<String>) {
+        if !fields.is_empty() {
+            let entered = self.entered.entry(run.to_owned()).or_default();
+            entered.extend(fields.into_iter().map(|field| (field.name, field.value)));
+            entered.retain(|(_, value)| {
+                !credentials.iter().any(|name| value.ends_with(&format!(" of \"{name}\"")))
+            });
         }
     }
 
@@ -188,6 +206,7 @@ impl Bookkeeper {
             Some(_) if status == Status::Cancelled && self.is_interrupted() => {}
             Some(row) => {
                 let id = BatchRow::id_for(&own, row);
+                let entered = run.as_ref().and_then(|run| self.entered.remove(run)).into_iter().flatten();
                 self.unwritten.rows.push(BatchRow {
                     id,
                     batch_id: own,
@@ -199,6 +218,7 @@ impl Bookkeeper {
                     error,
                     note,
                     would_send,
+                    entered: entered.map(|(name, value)| Field { name, value }).collect(),
                 });
             }
             None => {

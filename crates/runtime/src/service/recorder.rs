@@ -10,7 +10,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
+use steadyhand_core::action::ActionKind;
 use steadyhand_core::evidence::{Evidence, RunEnd, RunStart, Step};
+use steadyhand_core::request::Field;
 use steadyhand_core::surface::Screenshot;
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_engine::{Place, Report};
@@ -33,6 +35,8 @@ pub(super) enum News {
         steps: u32,
         failed: u32,
         credentials: BTreeSet<String>,
+        /// Only in a rehearsal.
+        entered: Vec<Field>,
     },
     Asked {
         run: String,
@@ -103,6 +107,11 @@ impl Taken {
     }
 }
 
+fn entry_in(step: &Step) -> Option<Field> {
+    let fills = matches!(step.kind, ActionKind::Type | ActionKind::Select) && step.error.is_none();
+    Some(Field { value: step.value.as_ref().filter(|_| fills)?.clone(), name: step.target.clone() })
+}
+
 fn minimal(step: Step) -> Step {
     let error = step.error.map(|problem| Problem::new(problem.code, ""));
     let [target, reason, result, url] = Default::default();
@@ -120,6 +129,7 @@ impl Evidence for Recorder {
     }
 
     fn steps(&self, run: &str, steps: Vec<Step>, screenshot: Option<Screenshot>) {
+        let is_shown = self.taken.work.order.rehearsal && self.verbosity() != Verbosity::Minimal;
         let news = News::Stepped {
             run: run.to_owned(),
             steps: steps.len() as u32,
@@ -129,6 +139,7 @@ impl Evidence for Recorder {
                 .filter_map(steadyhand_engine::credential_typed_in)
                 .map(String::from)
                 .collect(),
+            entered: steps.iter().filter(|_| is_shown).filter_map(entry_in).collect(),
         };
         let kept = |step: Step| match self.verbosity() {
             Verbosity::Minimal => minimal(step),

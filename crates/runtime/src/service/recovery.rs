@@ -137,5 +137,6 @@ fn unknown_row(session: &Session) -> Option<BatchRow> {
         error: session.error.clone(),
         note: None,
         would_send: Vec::new(),
+        entered: Vec::new(),
     })
 }

@@ -5,12 +5,13 @@ use super::callers::Caller;
 use super::reply::{Failure, Outcome, refuse};
 use super::uploads::Upload;
 use super::{Service, off_the_loop};
+use crate::teach::Table;
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::path::Path;
-use steadyhand_core::tool::{CONCEALED, Tool};
+use steadyhand_core::tool::{CONCEALED, Input, Tool};
 use steadyhand_core::value::{DateOrder, Inputs};
 use steadyhand_core::{Code, Problem, Result};
 use steadyhand_sheets::{self as sheets, Binding, Sheet};
@@ -58,6 +59,14 @@ struct ShownFault {
     row: Option<usize>,
     input: Option<String>,
     message: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ProposedInput {
+    name: String,
+    input: Input,
+    /// From the first row.
+    example: String,
 }
 
 /// A sheet, and all that is needed to read it the same way again.
@@ -156,6 +165,18 @@ impl Service {
         let record = self.seen_tool(caller, agent, tool).await?;
         let tool = self.version(tool, record.published_version.unwrap_or(record.latest_version)).await?.tool;
         Ok(self.checked_source(caller, &tool, choice).await?.1)
+    }
+
+    /// For a sheet that has no tool yet.
+    pub async fn propose_inputs(&self, caller: &Caller, upload: &str) -> Outcome<Vec<ProposedInput>> {
+        let upload = self.own_upload(caller, upload).await?;
+        let inputs =
+            self.with_upload(Tool::default(), &upload, None, |_, sheet| Ok(Table::of(&sheet).inputs()));
+        Ok(inputs
+            .await?
+            .into_iter()
+            .map(|(name, (input, example))| ProposedInput { name, input, example })
+            .collect())
     }
 
     pub(super) async fn checked_source(

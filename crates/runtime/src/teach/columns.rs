@@ -1,5 +1,6 @@
 //! A sheet that has no tool yet: each column, read as every type that fits the whole of it.
 
+use indexmap::IndexMap;
 use std::path::Path;
 use steadyhand_core::Result;
 use steadyhand_core::tool::{Input, InputType, Tool, plain_name};
@@ -37,7 +38,23 @@ pub struct Reading {
 
 impl Table {
     pub fn open(path: &Path, worksheet: Option<&str>) -> Result<Self> {
-        let sheet = Sheet::open(path, worksheet, &Tool::default())?;
+        Ok(Self::of(&Sheet::open(path, worksheet, &Tool::default())?))
+    }
+
+    /// An input for each column, of its likeliest type, with the first row's value.
+    pub fn inputs(&self) -> IndexMap<String, (Input, String)> {
+        let mut inputs = IndexMap::new();
+        for column in &self.columns {
+            let Some(reading) = column.readings.first() else { continue };
+            let name = name_for(&column.header, |name| inputs.contains_key(name));
+            // Only a person knows the order of dates that read two ways.
+            let input = Input { date_order: None, ..column.input(&name, reading) };
+            inputs.insert(name, (input, reading.values.first().map(Value::to_string).unwrap_or_default()));
+        }
+        inputs
+    }
+
+    pub fn of(sheet: &Sheet) -> Self {
         let headers = sheet.headers();
         let mut lines = Vec::new();
         let mut read_as = |kind, date_order| {
@@ -72,7 +89,7 @@ impl Table {
         ];
         let column =
             |header: &&str| Column::new(header, ways.iter_mut().filter_map(Iterator::next).collect());
-        Ok(Self { columns: headers.iter().map(column).collect(), lines })
+        Self { columns: headers.iter().map(column).collect(), lines }
     }
 }
 

@@ -15,7 +15,7 @@ mod tests;
 mod window;
 
 use crate::{Home, ToolFile};
-use columns::Table;
+pub(crate) use columns::Table;
 use journal::ByHand;
 use rounds::Round;
 use std::path::PathBuf;

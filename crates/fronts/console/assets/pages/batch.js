@@ -8,7 +8,7 @@ import { duration, isActive, label, plural, prose, STATUSES, valueText, when } f
 import { dialog } from "../parts/forms.js";
 import { waitingNotice } from "../parts/machine.js";
 import { countsOf, progress, rowsEnded } from "../parts/progress.js";
-import { heldWrite, reviewCard } from "../parts/review.js";
+import { fieldList, heldWrite, reviewCard } from "../parts/review.js";
 import { screen } from "../parts/screen.js";
 import { settleButton } from "../parts/settle.js";
 import { paged, table } from "../parts/table.js";
@@ -132,6 +132,9 @@ const totals = (batch) =>
     ),
   );
 
+/** A step's target is a role and a label, as in `select "Who paid?"`. @param {string} target */
+const labelIn = (target) => /"(.*)"/s.exec(target)?.[1] ?? target;
+
 /** @param {Batch} batch @param {BatchRow[]} rows */
 function rowTable(batch, rows) {
   const outputs = [...new Set(rows.flatMap((row) => Object.keys(row.outputs)))];
@@ -139,13 +142,17 @@ function rowTable(batch, rows) {
   const columns = {
     Row: ({ row, run }) =>
       run ? h("a", { class: "figure", href: runs.page({ ...batch, id: run }) }, `Row ${row}`) : `Row ${row}`,
-    Holds: (row) => row.label && h("span", "gist", row.label),
+    Holds: (row) =>
+      !(row.entered.length && row.would_send.length) && row.label && h("span", "gist", row.label),
     Status: ({ status }) => badge(status),
     ...Object.fromEntries(
       outputs.map((name) => [label(name), (/** @type {BatchRow} */ row) => valueText(row.outputs[name])]),
     ),
-    "Would send": ({ would_send }) =>
-      would_send.length > 0 && more(plural(would_send.length, "request"), would_send.map(heldWrite)),
+    "Would send": ({ entered, would_send }) =>
+      would_send.length > 0 && [
+        entered.length > 0 && fieldList(entered, labelIn),
+        more(plural(would_send.length, "request"), would_send.map(heldWrite)),
+      ],
     Why: ({ error, note }) => (error || note) && prose(error?.message ?? note ?? ""),
     Actions: ({ status, row }) =>
       status === "unknown" && settleButton(batch, `${batches.api(batch)}/rows/${row}`),

@@ -7,6 +7,7 @@ import { declarations } from "../parts/declarations.js";
 import { fieldsOf, withoutBlanks } from "../parts/fields.js";
 import { dialog } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
+import { suggestRow } from "../parts/launch.js";
 import { SHEETS } from "../parts/sheet-drop.js";
 import { toolEditor } from "../parts/tool-frame.js";
 import { button, card, messageOf, more, notice, tag, twoLines } from "../parts/ui.js";
@@ -57,7 +58,7 @@ function reading(checked) {
   );
 }
 
-/** @param {Tool} tool @param {(names: string[]) => void} add */
+/** @param {Tool} tool @param {(names: string[], declared: Input[]) => void} add */
 function takeColumns(tool, add) {
   /** @type {Model} */
   const given = {};
@@ -71,20 +72,12 @@ function takeColumns(tool, add) {
     {
       submit: "Add its columns",
       async work() {
-        /** @type {SheetCheck} */
-        const { headers } = await post(`${tools.api(tool)}/check-sheet`, {
-          upload_id: await upload(given.sheet),
-        });
+        /** @type {{name: string, input: Input, example: string}[]} */
+        const proposed = await get(`/uploads/${await upload(given.sheet)}/inputs`);
+        suggestRow(tool, proposed);
         add(
-          headers
-            .map(
-              (header) =>
-                header
-                  .toLowerCase()
-                  .match(/[\p{L}\p{N}]+/gu)
-                  ?.join("_") ?? "",
-            )
-            .filter(Boolean),
+          proposed.map(({ name }) => name),
+          proposed.map(({ input }) => input),
         );
       },
     },
@@ -94,6 +87,11 @@ function takeColumns(tool, add) {
 /** @param {Tool} tool @param {StoredSignIn[]} stored */
 function signIns(tool, stored) {
   const choices = h("div", "slot");
+  /** @param {string} name */
+  function titleOf(name) {
+    const username = stored.findLast((own) => own.name === name)?.username;
+    return username ? `${name} (${username})` : name;
+  }
   function draw() {
     const names = [...stored.map(({ name }) => name), ...(tool.credentials ?? [])];
     fill(
@@ -102,7 +100,7 @@ function signIns(tool, stored) {
         ? fieldsOf(tool).several(
             "credentials",
             "It may sign in with",
-            Object.fromEntries(names.map((name) => [name, name])),
+            Object.fromEntries(names.map((name) => [name, titleOf(name)])),
             "A password is typed only into the site that it was stored for.",
           )
         : h(
@@ -114,6 +112,7 @@ function signIns(tool, stored) {
   }
   /** @param {StoredSignIn} added */
   function use(added) {
+    stored.push(added);
     tool.credentials = [...new Set([...(tool.credentials ?? []), added.name])];
     draw();
     choices.dispatchEvent(new Event("input", { bubbles: true }));

@@ -93,9 +93,9 @@ export function declarations(tool, part) {
     rows,
     adder,
     lacks,
-    /** @param {string[]} names */
-    add(names) {
-      for (const name of names) if (lacks(name)) draw(name);
+    /** @param {string[]} names @param {Input[]} [declared] One for each name. */
+    add(names, declared) {
+      for (const [at, name] of names.entries()) if (lacks(name)) draw(name, declared?.[at]);
       changed();
     },
   };

@@ -10,6 +10,15 @@ import { dialog } from "./forms.js";
 /** By tool, for her next test. Nothing of a row is kept once the tab closes. @type {Map<string, Model>} */
 const lastTried = new Map();
 
+/** Fills in her next test. @param {Tool} tool @param {{name: string, example: string}[]} row */
+export const suggestRow = (tool, row) =>
+  lastTried.set(
+    tool.id,
+    Object.fromEntries(
+      row.filter(({ example }) => example).map(({ name, example }) => [name, { value: example }]),
+    ),
+  );
+
 /** Opens its page, after asking if the tool would lose sight of rows that it filed. @param {typeof runs} kind @param {Tool} tool @param {Model} order */
 async function launch(kind, tool, order) {
   try {

@@ -13,7 +13,10 @@ const VERDICTS = { allow: ["Allowed", "good"], confirmed: ["Confirmed", "info"],
 /** @param {Step} step */
 const details = (step) =>
   card(
-    [`Step ${step.number}: ${label(step.kind)}`, tag(...VERDICTS[step.verdict])],
+    [
+      `Step ${step.number}: ${label(step.kind)}`,
+      step.error && step.verdict !== "deny" ? tag("Failed", "bad") : tag(...VERDICTS[step.verdict]),
+    ],
     facts([
       ["Target", step.target],
       ["Value", step.value],

@@ -78,6 +78,8 @@ fn one_approval_of_a_rehearsal_covers_the_batch_and_only_a_reviewer_gives_it() {
     assert!(
         reviewer.get(&format!("{rehearsal}/rows")).items()[2]["would_send"].to_string().contains("SN-003")
     );
+    let entered = reviewer.get(&format!("{rehearsal}/rows")).items()[2]["entered"].to_string();
+    assert!(entered.contains("SN-003") && !entered.contains("the password of"), "{entered}");
     assert!(claims.book.sorted().is_empty());
 
     assert!(told("batch.approval_requested").contains("batch.approval_requested"));
