@@ -9,7 +9,7 @@ const PHRASES = [
   [/, in a line such as `key: .*?`/, ", under Inputs"],
   [/Add a line such as `model: .*shows some|[Nn]ame one with `model:`/, "Choose a model under Settings"],
   [/Mark it `sensitive: true`/, "Mark it as Sensitive"],
-  [/give the input `required: false` in the tool/, "untick Required for it in the tool"],
+  [/give the input `required: false` in the tool(, as in `.*?`)?/, "untick Required for it in the tool"],
   [COLUMN_ADVICE, "choose it under Columns"],
   [/Give the input a `date_order` in the tool/, "Say under Columns which comes first"],
   [/give the input `date_order: dmy`.*? in the tool/, "say under Columns which comes first"],

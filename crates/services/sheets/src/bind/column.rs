@@ -55,9 +55,13 @@ impl<'a> Column<'a> {
                     .into())
             }
             Value::Empty if self.needed => {
-                Err("The cell is empty. Fill it in, or give the input `required: false` in the tool."
-                    .to_owned()
-                    .into())
+                let (name, kind) = (self.name, serde_json::json!(self.reading.input.kind));
+                Err(format!(
+                    "The cell is empty. Fill it in, or give the input `required: false` in the tool, as in \
+                     `{name}: {{type: {}, required: false}}`.",
+                    kind.as_str().unwrap_or_default()
+                )
+                .into())
             }
             value => Ok(value),
         }
