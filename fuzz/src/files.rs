@@ -5,7 +5,7 @@
 mod sample;
 
 use crate::Parser::Text;
-use crate::{Target, found, parts};
+use crate::{Target, found, given, parts};
 use std::sync::LazyLock;
 use steadyhand_core::tool::{self, Tool, edit};
 use steadyhand_core::value::DateOrder;
@@ -16,7 +16,13 @@ pub const TARGETS: &[Target] = &[
     Target { name: "tool-editor", seeds: edits, try_on: Text(tool_editor) },
     Target { name: "instructions", seeds: wordings, try_on: Text(instructions) },
     Target { name: "exposure", seeds: designs, try_on: Text(exposure) },
+    Target { name: "agent-file", seeds: || given(&[AGENT]), try_on: Text(agent_file) },
 ];
+
+const AGENT: &str = "name: Desk\ninstructions: [Look it up., File it.]\ntools: [claim.yaml]
+mcp_servers:
+  - {name: shop, description: Orders., url: 'https://example.com/mcp', api_key: {env: KEY, header: X-Key}, tools: {get: read}}
+mail: {recipients: [ines@example.com, '@example.com']}";
 
 pub static TOOL: LazyLock<Tool> = LazyLock::new(|| {
     let file = "name: File\ndescription: Files.\ninstructions: Open https://portal.example.com\n\
@@ -38,6 +44,10 @@ fn tool_file(text: &str) {
     if let Ok(json) = serde_json::from_str(text) {
         let _ = tool::from_json(&json);
     }
+}
+
+fn agent_file(text: &str) {
+    tool::render(&steadyhand_agent::AgentFile::parse(text).err().unwrap_or_default(), "agent.yaml", text);
 }
 
 fn edits() -> Vec<Vec<u8>> {
