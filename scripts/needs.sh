@@ -153,6 +153,7 @@ need_desktop_apps() {
         galculator geany gnumeric pcmanfm-qt
         lxqt-archiver pluma unzip zip
         engrampa kwrite zim
+        abiword eqonomize gnote
     )
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] ||
         apt_install "a desktop and some small apps" "${packages[@]}"
