@@ -17,9 +17,9 @@ pub async fn read(vaults: &Vaults, url: &Url) -> Result<SecretString, String> {
     let application = Application::from(vaults)?;
     let mut url = url.clone();
     url.set_query(Some(API_VERSION));
-    let client = client(&url)?;
+    let client = client(vaults, &url)?;
     let challenge = send(|| client.get(url.clone())).await?;
-    let token = application.token(&scope(&challenge, &url)?).await?;
+    let token = application.token(vaults, &scope(&challenge, &url)?).await?;
     let response = send(|| client.get(url.clone()).bearer_auth(&token)).await?;
     match response.status() {
         StatusCode::OK => {}
@@ -86,14 +86,14 @@ impl Application {
         })
     }
 
-    async fn token(&self, scope: &str) -> Result<String, String> {
+    async fn token(&self, vaults: &Vaults, scope: &str) -> Result<String, String> {
         let form = [
             ("grant_type", "client_credentials"),
             ("client_id", &self.id),
             ("client_secret", &self.secret),
             ("scope", scope),
         ];
-        let client = client(&self.token_url)?;
+        let client = client(vaults, &self.token_url)?;
         let answer = json(send(|| client.post(self.token_url.clone()).form(&form)).await?).await?;
         answer["access_token"].as_str().map(str::to_owned).ok_or_else(|| {
             format!(

@@ -11,7 +11,7 @@ use super::{Vaults, client, json, send, unexpected};
 /// The address's fragment names the field.
 pub async fn read(vaults: &Vaults, url: &Url) -> Result<SecretString, String> {
     let (token, namespace) = (vaults.required("VAULT_TOKEN")?, vaults.setting("VAULT_NAMESPACE"));
-    let client = client(url)?;
+    let client = client(vaults, url)?;
     let response = send(|| {
         let request = client.get(url.clone()).header("X-Vault-Token", &token);
         namespace.iter().fold(request, |request, namespace| request.header("X-Vault-Namespace", namespace))

@@ -9,11 +9,11 @@ use std::collections::HashMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::str::FromStr;
 use std::time::{Duration, Instant};
-use std::{env, fmt};
+use std::{env, fmt, fs};
 
 use parking_lot::Mutex;
 use reqwest::header::RETRY_AFTER;
-use reqwest::{Client, RequestBuilder, Response, StatusCode};
+use reqwest::{Certificate, Client, RequestBuilder, Response, StatusCode};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use steadyhand_core::host::{is_loopback, is_secure};
@@ -109,7 +109,7 @@ impl Vaults {
 }
 
 /// Follows no redirect, which would carry a token elsewhere.
-fn client(url: &Url) -> Result<Client, String> {
+fn client(vaults: &Vaults, url: &Url) -> Result<Client, String> {
     let mut builder =
         Client::builder().redirect(reqwest::redirect::Policy::none()).timeout(Duration::from_secs(20));
     if is_loopback(url) {
@@ -118,6 +118,12 @@ fn client(url: &Url) -> Result<Client, String> {
         if let Some(name) = url.domain() {
             builder = builder.resolve(name, SocketAddr::from((Ipv4Addr::LOCALHOST, 0)));
         }
+    }
+    if let Some(path) = vaults.setting("STEADYHAND_CA_FILE") {
+        let found = fs::read(&path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
+        builder = builder.tls_certs_merge(found.filter(|found| !found.is_empty()).ok_or_else(|| {
+            format!("no certificate can be read from {path}. Set STEADYHAND_CA_FILE to a PEM file")
+        })?);
     }
     builder.build().map_err(unreachable)
 }
@@ -141,7 +147,12 @@ async fn json(response: Response) -> Result<serde_json::Value, String> {
 
 fn unreachable(error: reqwest::Error) -> String {
     let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-    format!("{}. Check the address and the network", causes.last().unwrap_or(&error))
+    let cause = causes.last().unwrap_or(&error).to_string();
+    if cause.contains("certificate") {
+        format!("{cause}. If a private authority signed it, set STEADYHAND_CA_FILE")
+    } else {
+        format!("{cause}. Check the address and the network")
+    }
 }
 
 fn unexpected(status: StatusCode) -> String {

@@ -1,6 +1,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod at_rest;
+mod authorities;
 #[cfg(feature = "full")]
 mod hashicorp;
 mod key_vault;

@@ -8,7 +8,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use object_store::aws::AmazonS3Builder;
 use object_store::path::Path as Key;
 use object_store::prefix::PrefixStore;
-use object_store::{ClientOptions, Error, ObjectStore, ObjectStoreExt, PutMode, RetryConfig};
+use object_store::{Certificate, ClientOptions, Error, ObjectStore, ObjectStoreExt, PutMode, RetryConfig};
 use steadyhand_core::{Code, Problem, Result};
 use url::{Host, Url};
 
@@ -65,6 +65,13 @@ impl Bucket {
             }
         }
         let mut client = ClientOptions::new().with_timeout(Duration::from_secs(60));
+        if let Some(path) = setting("STEADYHAND_CA_FILE") {
+            let found = std::fs::read(&path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
+            let found = found.filter(|found| !found.is_empty()).ok_or_else(|| {
+                wrong(format!("No certificate can be read from {path}. Set STEADYHAND_CA_FILE to a PEM file"))
+            })?;
+            client = found.into_iter().fold(client, ClientOptions::with_root_certificate);
+        }
         if let Some(endpoint) =
             ["AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT"].into_iter().find_map(setting)
         {

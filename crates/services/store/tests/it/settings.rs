@@ -14,6 +14,7 @@ async fn half_a_setting_is_refused_before_anything_is_asked() {
         // Half a pair of keys, which the library would refuse too.
         (vec![database, s3, endpoint, keys[0]], "no keys for the bucket"),
         (vec![database, s3, endpoint, keys[0], keys[1]], "must be an https address"),
+        (vec![database, s3, endpoint, keys[0], keys[1], ("STEADYHAND_CA_FILE", "absent.pem")], "absent.pem"),
     ] {
         let setting = |name: &str| settings.iter().find(|own| own.0 == name).map(|own| own.1.to_owned());
         let refusal = Shared::connect(&setting).await.err().unwrap();
