@@ -99,7 +99,8 @@ impl Store {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => return Ok(false),
             file => file?,
         };
-        let written = file.write_all(bytes).await.and(file.sync_all().await);
+        // Only `flush` reports a failure of the last write.
+        let written = file.write_all(bytes).await.and(file.flush().await).and(file.sync_all().await);
         if written.is_err() {
             fs::remove_file(folder.join(name)).await?;
         }
