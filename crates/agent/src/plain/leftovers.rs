@@ -20,10 +20,15 @@ pub(super) fn values_in(text: &str, briefing: &Briefing<'_>) -> Vec<(Form, Strin
     clauses(&prose, &[]).iter().flat_map(|clause| of_clause(&clause.text)).collect()
 }
 
+/// As whole words, so that 1042 does not have 104.
+fn has_value(text: &str, value: &str) -> bool {
+    let own = stems(value);
+    stems(text).windows(own.len().max(1)).any(|run| run == own)
+}
+
 /// It is one of the call's inputs, however it was spelt, or part of one or of the tool's name.
 fn is_in(value: &str, call: &Call, briefing: &Briefing<'_>) -> bool {
-    let own = stems(value);
-    let has_it = |text: &str| stems(text).windows(own.len().max(1)).any(|run| run == own);
+    let has_it = |text: &str| has_value(text, value);
     let is_taken = briefing.tool(&call.tool_id).is_some_and(|tool| {
         let mut given = tool.slots.iter().filter_map(|slot| Some((slot, call.inputs.get(&slot.name)?)));
         given.any(|(slot, input)| slot.accept(&value.into(), tool.kind).as_ref() == Ok(input))
@@ -43,7 +48,7 @@ impl Errand {
         };
         // It takes a reading of the request for each tool, and most requests leave no value to ask about.
         let claimed = LazyCell::new(|| self.claimed(briefing, next));
-        let is_claimed = |value: &String| claimed.iter().any(|text| text.contains(value));
+        let is_claimed = |value: &String| claimed.iter().any(|text| has_value(text, value));
         let values: IndexSet<&String> = self.values(briefing).iter().map(|(_, value)| value).collect();
         let is_left =
             |value: &&String| !self.settled.contains(value) && !is_used(value) && !is_claimed(value);

@@ -48,6 +48,7 @@ async fn a_write_waits_if_part_of_the_request_would_be_lost() {
         ("File a warranty claim for orders A-1042 and A-1043", "no use of A-1043"),
         ("File a warranty claim for order A-1042, no sorry A-1043", "no use of A-1043"),
         ("File a warranty claim for order A-1042. She only paid 30", "no use of 30"),
+        ("File a warranty claim for order A-1042. She only paid 104", "no use of 104"),
         ("File a warranty claim for order A-1042 tomorrow", "no use of 2026-06-16"),
         ("File a warranty claim for order A-1042 once Bob has approved it", "condition"),
     ] {
