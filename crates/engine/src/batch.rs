@@ -196,6 +196,8 @@ impl Batch<'_> {
         let mut rows = self.rows.lock().await;
         let mut ahead = 1;
         while !rows.is_empty() {
+            // Reports must not outpace the records. A fault in those is for the next run to meet.
+            let _ = self.job.parts.evidence.check().await;
             for report in join_all(rows.iter().take(ahead).map(|queued| lane.skip(&queued.row))).await {
                 let Some(report) = report else { return };
                 self.report(noted(report, rows.pop_front().and_then(|queued| queued.repeats)));
