@@ -91,8 +91,7 @@ impl Attempt<'_> {
             if part == SecretPart::Code {
                 self.run.trace.hide(text.expose_secret());
             }
-            step.value =
-                Some(format!("the {} of \"{}\"", format!("{part:?}").to_lowercase(), credential.name));
+            step.value = Some(format!("{}\"{}\"", stand_in_for(part), credential.name));
             entry = Some(Entry {
                 value: Value::Text(text.expose_secret().to_owned()),
                 concealed: part != SecretPart::Username,
@@ -238,9 +237,29 @@ impl Attempt<'_> {
     }
 }
 
+/// How a step's value starts when it is this part of a credential, whose name follows in quotes.
+fn stand_in_for(part: SecretPart) -> &'static str {
+    match part {
+        SecretPart::Username => "the username of ",
+        SecretPart::Password => "the password of ",
+        SecretPart::Code => "the code of ",
+    }
+}
+
+fn credential_in(step: &Step, part: SecretPart) -> Option<&str> {
+    step.value.as_deref()?.strip_prefix(stand_in_for(part))?.strip_prefix('"')?.strip_suffix('"')
+}
+
 /// The name of the credential whose password a step typed.
 pub fn credential_typed_in(step: &Step) -> Option<&str> {
-    step.value.as_deref()?.strip_prefix("the password of \"")?.strip_suffix('"')
+    credential_in(step, SecretPart::Password)
+}
+
+pub(crate) const SIGN_IN_PROMPT: &str = "the browser's sign-in prompt";
+
+pub fn types_part_of_a_credential(step: &Step) -> bool {
+    let parts = [SecretPart::Username, SecretPart::Password, SecretPart::Code];
+    step.target == SIGN_IN_PROMPT || parts.into_iter().any(|part| credential_in(step, part).is_some())
 }
 
 pub(crate) fn plain_action(kind: ActionKind, taken: u32) -> Effect<'static> {

@@ -47,16 +47,20 @@ impl Keyring {
 
     /// The one credential for this address. An exact host wins over a `*.` one.
     pub fn find(&self, url: &Url, name: Option<&str>) -> Result<Option<&CredentialInfo>> {
-        let fits = |credential: &&CredentialInfo| {
-            credential.site.as_ref().is_some_and(|site| site.covers(url))
-                && name.is_none_or(|name| credential.name.eq_ignore_ascii_case(name))
-        };
-        let mut fitting: Vec<_> = self.credentials.iter().filter(fits).collect();
-        let exact = HostPattern::of(url);
-        if fitting.iter().any(|credential| credential.site == exact) {
-            fitting.retain(|credential| credential.site == exact);
-        }
-        only_one(fitting, url.host_str().unwrap_or_default())
+        let mut fitting = self.covering(url);
+        fitting.retain(|credential| name.is_none_or(|name| credential.name.eq_ignore_ascii_case(name)));
+        nearest(fitting, url)
+    }
+
+    /// A challenge comes while the page loads, before any decider can say whose sign-in it wants.
+    pub fn find_for_challenge(&self, url: &Url, instructions: &str) -> Result<Option<&CredentialInfo>> {
+        let mut fitting = self.covering(url);
+        prefer(&mut fitting, |own| says_as(instructions, &own.name) || says_as(instructions, &own.username));
+        nearest(fitting, url)
+    }
+
+    fn covering(&self, url: &Url) -> Vec<&CredentialInfo> {
+        self.credentials.iter().filter(|own| own.site.as_ref().is_some_and(|site| site.covers(url))).collect()
     }
 
     /// The one credential for the app that has these names.
@@ -116,6 +120,24 @@ impl Keyring {
     }
 }
 
+/// As in `Sign in as "pat"`.
+fn says_as(instructions: &str, account: &str) -> bool {
+    let plain = |text: &str| text.to_lowercase().replace(['“', '”', '‘', '’', '\''], "\"");
+    plain(instructions).contains(&format!(" as \"{}\"", plain(account)))
+}
+
+fn prefer(fitting: &mut Vec<&CredentialInfo>, is_better: impl Fn(&CredentialInfo) -> bool) {
+    if fitting.iter().any(|credential| is_better(credential)) {
+        fitting.retain(|credential| is_better(credential));
+    }
+}
+
+fn nearest<'a>(mut fitting: Vec<&'a CredentialInfo>, url: &Url) -> Result<Option<&'a CredentialInfo>> {
+    let exact = HostPattern::of(url);
+    prefer(&mut fitting, |credential| credential.site == exact);
+    only_one(fitting, url.host_str().unwrap_or_default())
+}
+
 fn only_one<'a>(mut fitting: Vec<&'a CredentialInfo>, place: &str) -> Result<Option<&'a CredentialInfo>> {
     if let [first, second, ..] = fitting[..] {
         return Err(Problem::new(
@@ -127,4 +149,19 @@ fn only_one<'a>(mut fitting: Vec<&'a CredentialInfo>, place: &str) -> Result<Opt
         ));
     }
     Ok(fitting.pop())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::says_as;
+
+    #[test]
+    fn an_account_is_named_whole_and_in_quotes() {
+        for steps in ["Log in as \"pat\".", "Sign in as “Pat”", "Sign in as 'pat', then go on."] {
+            assert!(says_as(steps, "pat"), "{steps}");
+        }
+        for steps in ["Log in as \"patricia\".", "Check that it has \"pat\".", "Read the name as pat."] {
+            assert!(!says_as(steps, "pat"), "{steps}");
+        }
+    }
 }

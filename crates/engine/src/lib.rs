@@ -27,12 +27,12 @@ mod steps;
 mod trace;
 mod warden;
 
-pub use admission::credential_typed_in;
+pub use admission::{credential_typed_in, types_part_of_a_credential};
 pub use batch::run_batch;
 pub use controls::{Controls, TakenOver};
 pub use job::{Deciders, Job, Parts, Settings, Watcher};
 pub use lane::Lane;
 pub use pace::Pace;
 pub use report::{HeldWrite, NotOffered, Report, Row};
-pub use rows::digests;
+pub use rows::{count_filed, digests};
 pub use seat::{Place, Seat, Seats};

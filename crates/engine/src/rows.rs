@@ -1,13 +1,15 @@
 //! Decides from the journal what a row needs: a run, a look-up, or nothing.
 
-use crate::job::Deciders;
+use crate::job::{Deciders, Job};
 use crate::lane::{Lane, how_to_settle, run_end};
 use crate::report::{Report, Row};
 use crate::run::{Errand, Run, cancelled};
+use futures_util::future::try_join_all;
 use std::time::Duration;
 use steadyhand_core::decider::Decider;
 use steadyhand_core::evidence::{Outputs, Status};
-use steadyhand_core::journal::{Claim, Digests, Record, Settlement, State, digest, row_key};
+use steadyhand_core::journal::{Claim, Digests, Journal, Record, Settlement, State, digest, row_key};
+use steadyhand_core::tool::Tool;
 use steadyhand_core::value::{Inputs, Value};
 use steadyhand_core::{Code, Problem, Result};
 
@@ -24,6 +26,28 @@ enum Finding {
 pub fn digests(inputs: &Inputs) -> Digests {
     let given = inputs.iter().filter(|(_, value)| **value != Value::Empty);
     given.map(|(name, value)| (name.clone(), digest(&value.canonical()))).collect()
+}
+
+/// How many of these rows a batch would skip, since they are filed as they stand.
+pub async fn count_filed(journal: &dyn Journal, tool: &Tool, rows: &[Digests]) -> Result<usize> {
+    let scope = Job::scope_of(tool);
+    let keyed: Vec<_> = rows.iter().filter_map(|values| Some((key_of(tool, values)?, values))).collect();
+    let look_ups: Vec<_> = keyed.iter().map(|(key, _)| journal.lookup(&scope, key)).collect();
+    let records = try_join_all(look_ups).await?;
+    let found =
+        records.iter().zip(&keyed).filter_map(|(record, (_, values))| Some((record.as_ref()?, *values)));
+    let filed = found.filter(|(record, _)| matches!(record.state, State::Filed(_)));
+    Ok(filed.filter(|(record, values)| changed_inputs(tool, record, values).is_empty()).count())
+}
+
+fn key_of(tool: &Tool, values: &Digests) -> Option<String> {
+    row_key(&tool.key, values).filter(|_| !tool.key.is_empty())
+}
+
+/// The inputs whose values differ from those that were filed.
+fn changed_inputs<'a>(tool: &'a Tool, record: &Record, values: &Digests) -> Vec<&'a str> {
+    let names = tool.inputs.keys();
+    names.filter(|name| record.values.get(*name) != values.get(*name)).map(String::as_str).collect()
 }
 
 impl Lane {
@@ -64,14 +88,12 @@ impl Lane {
 
     fn claim_for(&self, row: &Row) -> Option<Claim> {
         let values = digests(&row.inputs);
-        let key = row_key(&self.job.tool.key, &values).filter(|_| !self.job.tool.key.is_empty())?;
+        let key = key_of(&self.job.tool, &values)?;
         Some(Claim { scope: self.job.scope.clone(), key, values, run: String::new(), replaces: None })
     }
 
-    /// The inputs whose values differ from those that were filed.
     fn changed(&self, record: &Record, claim: &Claim) -> Vec<&str> {
-        let names = self.job.tool.inputs.keys();
-        names.filter(|name| record.values.get(*name) != claim.values.get(*name)).map(String::as_str).collect()
+        changed_inputs(&self.job.tool, record, &claim.values)
     }
 
     async fn try_row(&mut self, row: &Row, deciders: &mut Deciders) -> Result<Report> {

@@ -1,6 +1,6 @@
 //! Answers for everything that would leave a surface, by the gate, a person and the journal.
 
-use crate::admission::plain_action;
+use crate::admission::{SIGN_IN_PROMPT, plain_action};
 use crate::job::Job;
 use crate::ledger::{Commit, Halt, Likeness};
 use crate::report::HeldWrite;
@@ -310,7 +310,7 @@ impl Warden {
     }
 
     async fn credential_for(&self, url: &Url, refused: bool) -> Result<SignIn, Problem> {
-        let credential = self.job.keyring.find(url, None)?;
+        let credential = self.job.keyring.find_for_challenge(url, &self.job.tool.instructions)?;
         let site = credential.and_then(|credential| credential.site.as_ref());
         if let Verdict::Deny(problem) = self.job.decide(&Effect::Challenge { url, site }) {
             return Err(problem);
@@ -371,12 +371,7 @@ impl Overseer for Warden {
     async fn challenge(&self, url: &Url, refused: bool) -> Option<SignIn> {
         let run =
             self.run().filter(|run| run.ledger.lock().halt.is_none() && self.job.policy.read().lists(url))?;
-        let answer = step(
-            ActionKind::Type,
-            "the browser's sign-in prompt",
-            "The site asked who is there.",
-            url.as_str(),
-        );
+        let answer = step(ActionKind::Type, SIGN_IN_PROMPT, "The site asked who is there.", url.as_str());
         match self.credential_for(url, refused).await {
             Ok(sign_in) => {
                 run.trace.note(Step {

@@ -122,6 +122,7 @@ interface Checked {
 interface SheetCheck {
   rows: number;
   invalid_rows: number;
+  filed_rows: number | null;
   headers: string[];
   notes: string[];
   faults: { row: number | null; input: string | null; message: string }[];

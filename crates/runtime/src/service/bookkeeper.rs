@@ -11,7 +11,7 @@ use super::sessions::Session;
 use super::{SECOND, Service};
 use indexmap::{IndexMap, IndexSet};
 use serde_json::json;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 use steadyhand_core::evidence::{RunEnd, RunStart, Status};
 use steadyhand_core::request::Field;
@@ -141,7 +141,10 @@ impl Bookkeeper {
             News::Labels(labels) => self.labels = labels,
             News::Began(start) => self.began(*start),
             News::Stepped { run, steps, failed, credentials, entered } => {
-                self.note_entries(&run, entered, &credentials);
+                if !entered.is_empty() {
+                    let fields = entered.into_iter().map(|field| (field.name, field.value));
+                    self.entered.entry(run.clone()).or_default().extend(fields);
+                }
                 self.change(&run, |session| {
                     session.step_count += steps;
                     session.failed_steps += failed;
@@ -163,17 +166,6 @@ impl Bookkeeper {
             News::Resolved(run, end, by) => self.unwritten.resolutions.push((run, end, by)),
             News::Reported(report) => self.reported(*report),
             News::Over(problem) => self.over(problem),
-        }
-    }
-
-    /// A sign-in is no part of the row.
-    fn note_entries(&mut self, run: &str, fields: Vec<Field>, credentials: &BTreeSet<String>) {
-        if !fields.is_empty() {
-            let entered = self.entered.entry(run.to_owned()).or_default();
-            entered.extend(fields.into_iter().map(|field| (field.name, field.value)));
-            entered.retain(|(_, value)| {
-                !credentials.iter().any(|name| value.ends_with(&format!(" of \"{name}\"")))
-            });
         }
     }
 

@@ -107,8 +107,11 @@ impl Taken {
     }
 }
 
+/// A sign-in is no part of the row.
 fn entry_in(step: &Step) -> Option<Field> {
-    let fills = matches!(step.kind, ActionKind::Type | ActionKind::Select) && step.error.is_none();
+    let fills = matches!(step.kind, ActionKind::Type | ActionKind::Select)
+        && step.error.is_none()
+        && !steadyhand_engine::types_part_of_a_credential(step);
     Some(Field { value: step.value.as_ref().filter(|_| fills)?.clone(), name: step.target.clone() })
 }
 

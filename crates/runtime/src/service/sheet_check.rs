@@ -11,13 +11,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::path::Path;
+use steadyhand_core::journal::Digests;
 use steadyhand_core::tool::{CONCEALED, Input, Tool};
 use steadyhand_core::value::{DateOrder, Inputs};
 use steadyhand_core::{Code, Problem, Result};
+use steadyhand_engine::{count_filed, digests};
 use steadyhand_sheets::{self as sheets, Binding, Sheet};
 
 const MOST_FAULTS: usize = 1000;
 const ROWS_SHOWN: usize = 100;
+const MOST_LOOKED_UP: usize = 5000;
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -40,6 +43,10 @@ pub struct SheetChoice {
 pub struct SheetCheck {
     rows: usize,
     invalid_rows: usize,
+    /// Those that are filed as they stand. Only `check-sheet` counts them, for up to 5,000 rows.
+    filed_rows: Option<usize>,
+    #[serde(skip)]
+    to_look_up: Option<Vec<Digests>>,
     headers: Vec<String>,
     notes: Vec<String>,
     /// The first 1,000.
@@ -95,7 +102,11 @@ impl SheetCheck {
                 if is_hidden { CONCEALED.to_owned() } else { without_folder(&value.to_string(), folder) },
             )
         };
+        let valid = binding.rows.iter().filter(|row| row.faults.is_empty());
         Self {
+            filed_rows: None,
+            to_look_up: (binding.rows.len() <= MOST_LOOKED_UP)
+                .then(|| valid.map(|row| digests(&row.inputs)).collect()),
             rows: binding.rows.len(),
             invalid_rows: binding.rows.iter().filter(|row| !row.faults.is_empty()).count(),
             headers: sheet.headers().into_iter().map(String::from).collect(),
@@ -164,7 +175,11 @@ impl Service {
     ) -> Outcome<SheetCheck> {
         let record = self.seen_tool(caller, agent, tool).await?;
         let tool = self.version(tool, record.published_version.unwrap_or(record.latest_version)).await?.tool;
-        Ok(self.checked_source(caller, &tool, choice).await?.1)
+        let mut check = self.checked_source(caller, &tool, choice).await?.1;
+        if let Some(rows) = check.to_look_up.take() {
+            check.filed_rows = Some(count_filed(&self.home.store, &tool, &rows).await?);
+        }
+        Ok(check)
     }
 
     /// For a sheet that has no tool yet.

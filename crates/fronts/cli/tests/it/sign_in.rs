@@ -217,6 +217,16 @@ fn http_basic_is_answered_and_a_wrong_password_is_tried_once() {
         1
     );
     claims.desk.store_credential(HOST, "dana", "sesame-99").run_rows(&[]).ended(&["completed"; 2]);
+
+    let another = ["credentials", "add", "--site", HOST, "--username", "pat", "--name", "Pat's"];
+    assert_eq!(claims.desk.steadyhand_with_input(&another, "not-hers").code, Some(0));
+    let as_dana = claims.steps().replacen(".\n", " and log in as \"dana\".\n", 1);
+    claims
+        .desk
+        .tool(&as_dana, DECLARATIONS)
+        .write("rows.csv", sheet([3]))
+        .run_rows(&[])
+        .ended(&["completed"]);
 }
 
 #[test]

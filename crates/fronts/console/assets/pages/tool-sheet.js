@@ -88,7 +88,7 @@ async function examine({ me }, tool, name, upload_id) {
   /** @param {string[]} key */
   const saveKey = (key) => send("PATCH", tools.api(tool), { key }).then(check);
   /** @param {SheetCheck} check */
-  function outcome({ rows, invalid_rows, faults, notes, proposed_key, unmatched }) {
+  function outcome({ rows, invalid_rows, filed_rows, faults, notes, proposed_key, unmatched }) {
     const general = faults.filter(({ row }) => row === null);
     const ready = rows - invalid_rows;
     order.skip_invalid = invalid_rows > 0;
@@ -118,7 +118,9 @@ async function examine({ me }, tool, name, upload_id) {
             )
           : notice(
               invalid_rows || !ready ? "warn" : "good",
-              `${plural(ready, "row")} ready`,
+              filed_rows
+                ? `${plural(ready - filed_rows, "row")} ready, and ${plural(filed_rows, "row")} already filed`
+                : `${plural(ready, "row")} ready`,
               invalid_rows
                 ? `${plural(invalid_rows, "row")} with marked cells will be left out. Or put the sheet right, and drop it again.`
                 : "A rehearsal does every step, and sends nothing.",

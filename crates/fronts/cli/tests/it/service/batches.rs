@@ -52,6 +52,12 @@ fn a_sheet_is_checked_whole_then_filed_and_given_back_with_its_results() {
         admin.reaches(&admin.start_batch(&tool, &sheet(1..=3), json!({})), "completed")["counts"],
         json!({"skipped": 3})
     );
+    let upload = admin.upload("rows.csv", &sheet(2..=5));
+    let check = admin.post(&format!("{}/check-sheet", tool.path), json!({"upload_id": upload})).data();
+    assert_eq!([&check["rows"], &check["filed_rows"]], [4, 2]);
+    let proposed = admin.get(&format!("/uploads/{}/inputs", text(&upload))).items();
+    assert_eq!([&proposed[0]["name"], &proposed[0]["example"]], ["serial_number", "SN-002"]);
+    assert_eq!([&proposed[0]["input"]["type"], &proposed[1]["input"]["type"]], ["text", "number"]);
     admin.send("PATCH", &tool.path, json!({"key": null})).data();
     let keyless =
         json!({"tool_id": tool.id, "sheet": {"upload_id": admin.upload("rows.csv", &sheet(1..=3))}});
