@@ -154,6 +154,7 @@ need_desktop_apps() {
         lxqt-archiver pluma unzip zip
         engrampa kwrite zim
         abiword eqonomize gnote
+        gedit juffed kcalc
     )
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] ||
         apt_install "a desktop and some small apps" "${packages[@]}"
