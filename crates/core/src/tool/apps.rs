@@ -20,13 +20,16 @@ const SORTS: &str = "app|application|program|programme|software|editor|manager|o
     client|viewer|archiver|notepad|tool|browser|book|processor";
 /// What may follow an app's name in its clause.
 const AFTER_NAME: &str = "and|then|again|if|to|with|first|now|from|on|at|by|so|using|for|as|up|-|–|—|&|>|->|→|open|go|click|\
-    choose|select|press|type";
+    choose|select|press|type|enter";
 const NO_APPS: &str = "portal|site|website|page|browser|chrome|edge|firefox|sheet|spreadsheet|link|address|url|it|\
     this|that|by|at|a|an|new|your|my|each|every|with|from|up|form|tab";
 const PLACES: &str =
     "file|edit|view|tools|help|preferences|settings|options|properties|home|documents|desktop|downloads";
 const NO_TITLES: &str = "first|then|next|start|steps|step|note|task|job|setup|preparation|file";
+/// The opening words of a job end at the first of these.
+const DEEDS: &str = "click|press|select|choose|pick|enter|type|tick|fill|sign|log|submit|search";
 const MOST_WORDS: usize = 6;
+const MOST_OPENING_WORDS: usize = 40;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct AppMention {
@@ -67,7 +70,7 @@ fn words(text: &str) -> Vec<Word<'_>> {
     const QUOTES: [char; 8] = ['"', '“', '”', '\'', '‘', '’', '*', '`'];
     let word = |raw: &'_ str| {
         let start = raw.as_ptr() as usize - text.as_ptr() as usize;
-        let own = raw.trim_end_matches(['.', ',', ';', ':', '!']);
+        let own = raw.trim_end_matches(['.', ',', ';', ':', '!', '?']);
         let owner = own
             .strip_suffix("'s")
             .or(own.strip_suffix("’s"))
@@ -76,7 +79,7 @@ fn words(text: &str) -> Vec<Word<'_>> {
         let rest = text[place.end..].trim_start_matches([' ', '\t', '\r']);
         let inner = text[place.clone()].trim_matches(['(', ')']);
         let ends = rest.is_empty()
-            || rest.starts_with(['.', ',', ';', ':', '!', '\n'])
+            || rest.starts_with(['.', ',', ';', ':', '!', '?', '\n'])
             || raw.ends_with(')')
             || owner.is_some();
         Word {
@@ -105,11 +108,70 @@ fn joined(words: &[Word]) -> String {
     words.iter().map(|word| word.text).collect::<Vec<_>>().join(" ")
 }
 
+fn clause_length(words: &[Word]) -> usize {
+    words.iter().position(|word| word.ends).map_or(words.len(), |last| last + 1)
+}
+
+/// How many words make the name that a clause starts with.
+fn capitals(clause: &[Word]) -> usize {
+    let goes_on = |at: usize| {
+        clause[at].is_name() && (at == 0 || !clause[at].is_aside)
+            || at > 0 && clause[at].is("for|of") && clause.get(at + 1).is_some_and(Word::is_name)
+    };
+    (0..clause.len()).take_while(|&at| goes_on(at)).count()
+}
+
+/// The name that a job's opening words give, where no step opens anything: "Ledger", "our list is in Ledger".
+fn introduced(text: &str) -> Option<AppMention> {
+    let words = words(text);
+    let is_marker = |word: &Word| !word.text.contains(char::is_alphabetic);
+    let start = words.iter().take_while(|word| is_marker(word)).count();
+    let is_opened = words.windows(2).any(|pair| pair[0].is("open|start|launch|in") && pair[1].is("it|that"));
+    let mut opening = (start..words.len()).take(MOST_OPENING_WORDS).take_while(|&at| !words[at].is(DEEDS));
+    opening.find_map(|at| {
+        let (before, clause) =
+            (&words[start..at], &words[at..][..clause_length(&words[at..]).min(MOST_WORDS)]);
+        let is_led = before
+            .last()
+            .is_some_and(|lead| !lead.ends && lead.is("in|into|with|using|on|use|want|need|get"));
+        let follows_file = is_led && before.iter().nth_back(1).is_some_and(|file| file.text.contains('{'));
+        let may_be_plain = clause[0].is_plain() && clause.len() == 1 && (follows_file || before.is_empty());
+        let name =
+            clause.get(..capitals(clause).max(usize::from(may_be_plain))).filter(|own| !own.is_empty())?;
+        let next = clause.get(name.len());
+        let is_alone = before.is_empty() && next.is_none_or(|next| next.is(">|->|→|-|–|—"));
+        let is_subject = is_opened
+            && before.last().is_none_or(|last| last.ends)
+            && next.is_some_and(|verb| verb.is("is|can|does|has|will"));
+        let is_common = [
+            NO_APPS,
+            NO_TITLES,
+            PLACES,
+            OPENING,
+            LEADS,
+            "i|there|here|what|hi|hello|save|instructions|in|on|for|using",
+        ]
+        .iter()
+        .any(|list| name[0].is(list));
+        ((is_led || is_alone || is_subject) && !is_common && !key(&joined(name)).is_empty()).then(|| {
+            AppMention {
+                place: name[0].place.start..name[name.len() - 1].place.end,
+                name: joined(name),
+                is_sure: true,
+            }
+        })
+    })
+}
+
 /// How many words say what sort of app it is.
 fn sort_length(words: &[Word]) -> usize {
     let plain = words.iter().take(3).take_while(|word| word.is_plain() && !word.is("and|then|to|in|the"));
-    let clause = words.iter().position(|word| word.ends).map_or(words.len(), |last| last + 1);
-    plain.take(clause).enumerate().filter(|(_, word)| word.is(SORTS)).last().map_or(0, |(at, _)| at + 1)
+    plain
+        .take(clause_length(words))
+        .enumerate()
+        .filter(|(_, word)| word.is(SORTS))
+        .last()
+        .map_or(0, |(at, _)| at + 1)
 }
 
 struct Named {
@@ -130,15 +192,11 @@ fn named(all: &[Word], known: &[String]) -> Option<Named> {
     };
     let start = article + if is_named_after { sort } else { 0 };
     let words = &all[start..];
-    let clause = words.iter().position(|word| word.ends).map_or(words.len(), |last| last + 1).min(MOST_WORDS);
+    let clause = clause_length(words).min(MOST_WORDS);
     let listed = (1..=clause).rev().find(|&length| {
         !key(words[length - 1].text).is_empty() && is_called(known, &joined(&words[..length]))
     });
-    let goes_on = |at: usize| {
-        words[at].is_name() && (at == 0 || !words[at].is_aside)
-            || at > 0 && at + 1 < clause && words[at].is("for|of") && words[at + 1].is_name()
-    };
-    let capitals = (0..clause).take_while(|&at| goes_on(at)).count();
+    let capitals = capitals(&words[..clause]);
     let first = words.first()?;
     let length = match listed {
         Some(length) if length >= capitals => length,
@@ -233,14 +291,32 @@ pub fn find_apps(text: &str, listed: &[String]) -> Vec<AppMention> {
             found.push(AppMention { place: named.place, name: named.name, is_sure });
         }
     }
+    if found.is_empty() && addresses.is_empty() {
+        found.extend(introduced(text).filter(|own| is_called(listed, &own.name)));
+    }
     found
 }
 
 impl Tool {
+    /// `access.apps`, or else the app of a job that has no website and opens nothing by name.
+    fn certain_apps(&self) -> Vec<String> {
+        let has_no_place = self.access.apps.is_empty()
+            && self.has_no_site()
+            && find_apps(&self.instructions, &[]).is_empty();
+        let own = has_no_place.then(|| introduced(&self.instructions)).flatten();
+        own.map_or_else(|| self.access.apps.clone(), |own| vec![own.name])
+    }
+
+    fn has_no_site(&self) -> bool {
+        find_addresses(&self.instructions).is_empty()
+            && self.access.websites.as_ref().is_none_or(Vec::is_empty)
+    }
+
     /// The apps that the instructions and `verify` name.
     pub fn named_apps(&self) -> Vec<AppMention> {
         let texts = [self.instructions.as_str(), self.verify.as_deref().unwrap_or_default()];
-        texts.into_iter().flat_map(|text| find_apps(text, &self.access.apps)).collect()
+        let certain = self.certain_apps();
+        texts.into_iter().flat_map(|text| find_apps(text, &certain)).collect()
     }
 
     /// `access.apps`, or else the apps that are named.
@@ -257,11 +333,10 @@ impl Tool {
     /// The app that the job begins in, if it begins in one.
     pub fn start_app(&self) -> Option<String> {
         let site = find_addresses(&self.instructions).first().map(|(place, _)| place.start);
-        let named = find_apps(&self.instructions, &self.access.apps).into_iter().next();
-        let has_no_site = site.is_none() && self.access.websites.as_ref().is_none_or(Vec::is_empty);
+        let named = find_apps(&self.instructions, &self.certain_apps()).into_iter().next();
         match named {
             Some(named) => site.is_none_or(|site| named.place.start < site).then_some(named.name),
-            None => self.access.apps.first().filter(|_| has_no_site).cloned(),
+            None => self.access.apps.first().filter(|_| self.has_no_site()).cloned(),
         }
     }
 }
@@ -299,6 +374,25 @@ mod tests {
             ("Open Ledger. Do not open Mail. Open the File menu.", "Ledger"),
         ] {
             assert_eq!(names(text), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_job_that_opens_nothing_is_in_the_app_that_it_introduces() {
+        for (instructions, expected) in [
+            ("Ledger\nClick Add.", Some("Ledger")),
+            ("- Stock Book for Shops, with {file} open. Click Add.", Some("Stock Book for Shops")),
+            ("We are short of space, so load {file} in quill.", Some("quill")),
+            ("Our list is in Ledger. Open it.", Some("Ledger")),
+            ("Ledger can count for us. Open {file} in it.", Some("Ledger")),
+            ("Could you see to this? Start Ledger.", Some("Ledger")),
+            ("Click Claims. Enter {amount} in Total.", None),
+            ("Steps:\nSign in with Google.", None),
+            ("Claims\nOpen {url}.", None),
+        ] {
+            let tool = Tool { instructions: instructions.into(), ..Tool::default() };
+            assert_eq!(tool.start_app().as_deref(), expected, "{instructions}");
+            assert_eq!(tool.apps(), Vec::from_iter(expected), "{instructions}");
         }
     }
 

@@ -20,7 +20,7 @@ pub(crate) struct Description {
 }
 
 pub(crate) fn description(step: &Step, tool: &Tool) -> Option<Description> {
-    let names = Names { tool, read: Vec::new(), is_in_app: false };
+    let names = Names { tool, read: Vec::new(), is_in_app: false, is_unopened: false };
     let words = tokenize(&step.text, &names);
     match &step.command {
         Command::Set { value, field: Some(field), .. } if value.names().next().is_some() => {

@@ -52,7 +52,7 @@ const LONGEST_SENTENCE: usize = 600;
 const DEEPEST_NESTING: usize = 6;
 
 pub fn parse(instructions: &str, tool: &Tool) -> Plan {
-    let names = Names { tool, read: Vec::new(), is_in_app: tool.start_app().is_some() };
+    let names = Names { tool, read: Vec::new(), is_in_app: tool.start_app().is_some(), is_unopened: true };
     let tokens = app::marked(tokens::tokenize(instructions, &names), instructions, tool);
     let mut parser = Parser {
         source: instructions,
@@ -310,6 +310,7 @@ impl Parser<'_> {
             }
         }
         if let Command::Open(address) = &command {
+            self.names.is_unopened = false;
             self.names.is_in_app = steadyhand_core::app::name_in(&address.to_string()).is_some();
         }
         self.mention =

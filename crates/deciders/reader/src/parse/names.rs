@@ -11,6 +11,8 @@ pub(super) struct Names<'a> {
     pub read: Vec<String>,
     /// The last thing that was opened is an app.
     pub is_in_app: bool,
+    /// No step has opened anything yet.
+    pub is_unopened: bool,
 }
 
 impl Names<'_> {

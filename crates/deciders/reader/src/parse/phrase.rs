@@ -249,7 +249,11 @@ impl Names<'_> {
                 .after(THINGS)
                 .filter(|_| !first.is_capital())
                 .map(|rest| rest.without_lead("called|named")));
-            readings.extend(name.filter(|name| !name.is_empty()).map(|name| reading(name, None, None)));
+            readings.extend(name.filter(|name| !name.is_empty()).map(|name| match ordinal(name) {
+                Some((nth, [])) if !name[0].is_capital() => reading(&[], Some(Kind::Row), Some(nth)),
+                _ if name[0].is_lower("new") && name.len() == 1 => reading(&[], Some(Kind::Row), None),
+                _ => reading(name, None, None),
+            }));
         }
         // "Claim {number}": the word before a value says what it is, and need not be on the page.
         if let [noun @ .., value] = plain

@@ -11,7 +11,7 @@ const LONGEST_LABEL: usize = 3;
 
 /// Their labels, those that open a new record first.
 pub(crate) fn signposts(plan: &Plan, tool: &Tool) -> Vec<String> {
-    let names = Names { tool, read: Vec::new(), is_in_app: false };
+    let names = Names { tool, read: Vec::new(), is_in_app: false, is_unopened: false };
     let way = plan.steps.iter().take_while(|step| !step.command.enters_data());
     let mut labels = Vec::new();
     for step in way.filter(|step| matches!(step.command, Command::Remark | Command::Open(_))) {

@@ -2,7 +2,6 @@
 
 use super::pass::Pass;
 use crate::ground::labelled::Sighting;
-use crate::words::mentions;
 use steadyhand_core::page::Role;
 
 impl Pass<'_> {
@@ -20,13 +19,12 @@ impl Pass<'_> {
     }
 
     /// The largest figure above the keys, or else the last answer in a log of sums.
-    pub fn display(&self, words: &str) -> Option<Sighting> {
+    pub fn display(&self) -> Option<Sighting> {
         let view = self.view;
         let last_line = |at: usize| {
             let text = if view[at].role.is_field() { &view[at].value } else { &view[at].name };
             text.trim().lines().last().unwrap_or_default().trim()
         };
-        let asks = view.page.is_app() && mentions(words, "result|answer|display");
         let is_log = |&at: &usize| view[at].read_only && last_line(at).starts_with("= ");
         let at = match self.keypad() {
             Some(key) => view
@@ -34,7 +32,7 @@ impl Pass<'_> {
                 .filter(|&at| matches!(view[at].role, Role::Textbox | Role::Text | Role::Group))
                 .filter(|&at| view[at].rect.y < view[key].rect.y && last_line(at).contains(char::is_numeric))
                 .max_by_key(|&at| view[at].rect.height)?,
-            None => view.shown().find(is_log).filter(|_| asks)?,
+            None => view.shown().find(is_log).filter(|_| view.page.is_app())?,
         };
         let text = last_line(at).trim_start_matches(['=', ' ']).replace('−', "-");
         // A sum that has not been worked out is no answer.

@@ -83,9 +83,14 @@ impl Pass<'_> {
         let view = self.view;
         let press = self.pressed_here().filter(|_| view.page.is_app())?;
         let dialog = view.dialog().filter(|&dialog| !press.seen.contains(&view[dialog].target));
-        let is_unsaved = press.saves
-            && !self.progress.has_entries
-            && (view.page.title.contains('*') || view.page.title.contains("[modified]"));
+        let is_starred = view.page.title.contains('*') || view.page.title.contains("[modified]");
+        let is_unsaved = press.saves && !self.progress.has_entries && is_starred;
+        // The word was taken for talk.
+        let says_save =
+            |step: &&Step| mentions(&step.text, "save") && !mentions(&step.text, "no|not|t|without|nothing");
+        let mut saving = self.job.steps.iter().map(|step| &**step).filter(says_save).peekable();
+        let is_never_saved =
+            is_starred && saving.peek().is_some() && saving.all(|step| step.command == Command::Remark);
         let (code, what) = match dialog {
             Some(dialog) if self.picker().is_some() || self.asks(dialog) || self.complains(dialog) => {
                 let words = quoted(&view.text(dialog));
@@ -94,6 +99,10 @@ impl Pass<'_> {
             _ if is_unsaved => (
                 Code::OutcomeUnknown,
                 format!("the title of {} still marks it as unsaved.", view.whereabouts()),
+            ),
+            _ if is_never_saved => (
+                Code::StepNotUnderstood,
+                format!("{} is still unsaved. Say \"Save\" as a step of its own.", view.whereabouts()),
             ),
             _ => return self.menu_left_open(end),
         };

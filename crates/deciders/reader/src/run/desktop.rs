@@ -1,12 +1,10 @@
 //! What steps mean in a desktop app, where that differs from a website.
 
 use super::pass::{Flow, Pass};
-use super::typing::DOCUMENT_WORDS;
 use crate::ground::find::{Found, Use, find};
-use crate::ground::labelled::Sighting;
 use crate::ground::records;
 use crate::ground::slots;
-use crate::ground::wanted::{Area, Wanted};
+use crate::ground::wanted::Area;
 use crate::plan::{Command, Manner, Phrase, Reading, Step, Tab, Template, Way};
 use crate::words::{listed, mentions, plain};
 use steadyhand_core::action::{Action, Proposal, Purpose, Source};
@@ -366,39 +364,5 @@ impl Pass<'_> {
         let has_form =
             view.shown().any(saves) && !self.progress.filled.is_empty() && self.progress.has_entries;
         (!has_form && view.dialog().is_none()).then(|| self.instead(step, Command::Key("Control+s".into())))
-    }
-
-    /// The window's title, the document, or one of its lines.
-    pub fn app_text(&self, wanted: &Wanted) -> Option<Sighting> {
-        let words = plain(&wanted.label);
-        if self.view.page.is_app() && mentions(&wanted.label, "window title|title bar|title of the window") {
-            return Some(Sighting { text: self.view.page.title.clone(), at: None, score: 1.0 });
-        }
-        if self.view.page.is_app() && listed("status bar|status line|statusbar", &words.join(" ")) {
-            let at = self.view.with_role(Role::Message).next()?;
-            return Some(Sighting { text: self.view[at].name.clone(), at: Some(at), score: 1.0 });
-        }
-        let view = self.view;
-        let viewers = view
-            .shown()
-            .filter(|&at| view.page.is_app() && view[at].kind == "multiline" && view[at].name.is_empty());
-        let at = self.document().or_else(|| viewers.max_by_key(|&at| view[at].rect.height))?;
-        let text = &self.view[at].value;
-        let others: Vec<&str> =
-            words.iter().map(String::as_str).filter(|word| !listed(DOCUMENT_WORDS, word)).collect();
-        let line = |nth: i32| {
-            let lines: Vec<&str> = text.trim_end().lines().collect();
-            crate::ground::scope::nth(&(0..lines.len()).collect::<Vec<_>>(), nth).map(|at| lines[at])
-        };
-        let text = match (&others[..], wanted.ordinal) {
-            ([], None) if !words.is_empty() => text.trim_end(),
-            (["first", "line"], _) => line(1)?,
-            (["second", "line"], _) => line(2)?,
-            (["third", "line"], _) => line(3)?,
-            (["last", "line"], _) => line(-1)?,
-            (["line", number], _) => line(number.parse().ok()?)?,
-            _ => return None,
-        };
-        Some(Sighting { text: text.to_owned(), at: Some(at), score: 1.0 })
     }
 }

@@ -178,6 +178,16 @@ impl Pass<'_> {
     pub fn file(&mut self, step: &Step, path: &Template, saves: bool) -> Flow {
         let value = self.value(path);
         if self.picker().is_some() {
+            // Earlier steps brought the picker up, and it lists the file.
+            if !saves
+                && !self.progress.attempt.has_waited
+                && self.is_listed(&value)
+                && self.picker().is_some_and(|(dialog, _)| !self.is_accepted_later(step, dialog))
+            {
+                let target = Phrase::labelled(path.clone());
+                return self
+                    .instead(step, Command::Press { target, manner: Manner::Double, longer: Vec::new() });
+            }
             // No step has chosen a folder, so a bare name is first looked for in our own.
             let is_bare = !saves && matches!(&value, Value::Text(text) if !text.contains(['/', '\\']));
             let here = is_bare.then(|| Piece::Text("./".into()));

@@ -1,16 +1,19 @@
 //! What is left to try in an app when a step's words are nowhere in its window.
 
 use super::pass::{Flow, Pass};
-use crate::ground::find::{EXACT, Found, Use, find};
+use crate::ground::find::{EXACT, Found, Use, confine, find};
+use crate::ground::scope::prefer;
 use crate::ground::slots::{self, Slot};
 use crate::ground::wanted::Wanted;
-use crate::plan::{Command, Manner, Phrase, Step, Template};
-use crate::words::mentions;
+use crate::plan::{Command, Manner, Phrase, Step, Template, Way};
+use crate::words::{listed, mentions, terms};
 use steadyhand_core::action::{Action, Aim, Press, Proposal, Source};
 use steadyhand_core::page::{DOCUMENT, Point, Role};
 use steadyhand_core::value::Value;
 
 const MOST_BRANCHES: usize = 8;
+/// In pixels, from the edge of the first cell.
+const ROW_HEADER: i32 = 7;
 const CLEAR_OF_BARS: i32 = 30;
 
 impl Pass<'_> {
@@ -19,14 +22,78 @@ impl Pass<'_> {
             return None;
         }
         match &step.command {
+            Command::Set { value, field: Some(field), .. }
+                if let Some(text) = self.as_text(step, field, value) =>
+            {
+                Some(self.instead(step, Command::Set { value: text, field: None, way: Way::Type }))
+            }
             Command::Set { value, .. } if !readings.iter().any(Wanted::seeks_record) => {
                 let slot = self.only_place_for(value)?;
                 Some(self.set_slot(step, &slot, value))
             }
             Command::Tick { on, .. } => self.tick_unmarked(step, readings, *on),
-            Command::Press { .. } => self.unfold_a_branch(step),
+            Command::Press { target, manner, .. } => match self.named_in(step, target) {
+                Some(at) => Some(self.press_node(step, at, *manner, false, 0)),
+                None => self.press_row_header(step, readings, *manner).or_else(|| self.unfold_a_branch(step)),
+            },
             _ => None,
         }
+    }
+
+    /// "Type Found: {item}" is all text, where there is a document and no such field.
+    fn as_text(&self, step: &Step, field: &Phrase, value: &Template) -> Option<Template> {
+        let (order, words) = step.text.split_at(step.text.find(&field.written)?);
+        let label =
+            words.strip_suffix(&value.to_string()).filter(|label| label.starts_with(char::is_uppercase))?;
+        let types =
+            ["type", "write", "key in"].iter().any(|verb| order.trim_end().to_lowercase().ends_with(verb));
+        (types && self.view.dialog().is_none() && self.document().is_some())
+            .then(|| Template([Template::text(label).0, value.0.clone()].concat()))
+    }
+
+    /// The one control whose whole name stands among the target's words, with only talk around it.
+    fn named_in(&self, step: &Step, target: &Phrase) -> Option<usize> {
+        let (view, label) = (self.view, target.label());
+        if !target.names().is_empty()
+            || mentions(&step.text, "not|no|t|without|other|next to|beside|below|above")
+        {
+            return None;
+        }
+        let said = terms(&label);
+        let capitals: Vec<&str> = label.split(' ').filter(|word| word.contains(char::is_uppercase)).collect();
+        let is_named = |&at: &usize| {
+            let own = view.terms(at);
+            view[at].role.is_pressable()
+                && !(view[at].covered || view[at].disabled || own.is_empty())
+                && said.windows(own.len()).any(|run| run == own)
+                && capitals.iter().all(|word| view[at].label().contains(word))
+                && (own.len() > 1 || !capitals.is_empty())
+        };
+        let mut found: Vec<usize> = view.all().filter(is_named).collect();
+        let longest = found.iter().map(|&at| view.terms(at).len()).max()?;
+        found.retain(|&at| view.terms(at).len() == longest);
+        prefer(&mut found, |at| !view[at].concealed);
+        found.pop().filter(|_| found.is_empty())
+    }
+
+    /// A row's number is drawn to the left of its first cell.
+    fn press_row_header(&mut self, step: &Step, readings: &[Wanted], manner: Manner) -> Option<Flow> {
+        let (view, wanted) = (self.view, readings.last()?);
+        let is_meant = listed("row number|number|row header|header|row heading", &wanted.label);
+        let mut rows: Vec<usize> =
+            view.with_role(Role::Row).filter(|_| is_meant && wanted.seeks_record()).collect();
+        confine(view, &mut rows, wanted, &self.context());
+        let [row] = rows[..] else { return None };
+        let cell = &view[view.children(row).find(|&cell| view[cell].rect.width > 0)?];
+        let aim = Aim::Within(cell.target, Point { x: -ROW_HEADER, y: cell.rect.height / 2 });
+        let press = if manner == Manner::Right { Press::Right } else { Press::Single };
+        self.done();
+        Some(
+            self.propose_press(Proposal::new(
+                Action::Click { aim, press, modifiers: String::new() },
+                &step.text,
+            )),
+        )
     }
 
     /// The one list that offers the value, or the one box whose label is drawn and cannot be read.
@@ -79,7 +146,7 @@ impl Pass<'_> {
         let view = self.view;
         let is_meant = mentions(
             &target.written,
-            "empty space|empty area|empty spot|empty part|blank space|blank area|blank spot|background",
+            "empty space|empty area|empty spot|empty part|empty patch|blank space|blank area|blank spot|background",
         );
         let is_pane = |&at: &usize| {
             !view[at].covered

@@ -8,6 +8,7 @@ mod conditions;
 mod describing;
 mod desktop;
 mod dialogs;
+mod documents;
 mod entering;
 mod files;
 mod forms;

@@ -80,8 +80,14 @@ impl Pass<'_> {
         let whole = whole
             .or_else(|| self.whole_text(&readings, name))
             .filter(|_| matches!(kind, OutputType::Text | OutputType::List));
-        let whole = self.cell_text(step, what).or_else(|| self.display(&what.written)).or(whole);
+        let whole = self.cell_text(step, what).or_else(|| self.display()).or(whole);
         let sighting = match whole.map_or_else(|| self.best_sighting(what, Some(name), kind), Ok) {
+            Err(rivals)
+                if rivals.is_empty()
+                    && let Some(line) = self.labelled_line(&readings) =>
+            {
+                line
+            }
             Ok(sighting) if self.view.page.is_app() && sighting.text.trim().is_empty() => {
                 return self.read_nothing(step, &readings, name, &[]);
             }

@@ -116,9 +116,11 @@ impl Pass<'_> {
                 && self.pressed_here().is_some_and(|press| !press.seen.contains(&view[at].target))
         });
         // A box that the last step has just brought up.
+        let is_prompt = |at: usize| {
+            self.pressed_here().is_some_and(|press| press.prompts && !press.seen.contains(&view[at].target))
+        };
         let is_new = |&at: &usize| {
-            view[at].fresh
-                && view[at].value.is_empty()
+            (view[at].fresh && view[at].value.is_empty() || is_prompt(at))
                 && view[at].role == Role::Textbox
                 && !view[at].covered
                 && !self.lone_slot(at).is_search(view)

@@ -35,6 +35,12 @@ impl Parser<'_> {
             return self.order(&[words, aside].concat(), lean);
         }
         let own = self.order(words, lean);
+        // "Save it (say Yes if it asks)".
+        if let Some((commands, verb)) = own.clone().filter(|_| aside.has("if"))
+            && let Some(answer @ [Command::If { .. }]) = self.orders(aside).as_deref()
+        {
+            return Some(([&commands, answer].concat(), verb));
+        }
         let how = aside.without_lead(LEADS);
         let how = how
             .splits("or")

@@ -317,6 +317,14 @@ impl Names<'_> {
 
     /// "Turn Word Wrap off", "clear the Backup check box".
     fn ticking(&self, words: &[Token]) -> Option<Command> {
+        if let Some(label) = words.after("leave|keep").and_then(|rest| rest.before("selected|chosen")) {
+            let is_named = label.first()?.is_capital() && !label.iter().any(Token::has_hole);
+            return if is_named {
+                self.tick(label, true)
+            } else {
+                harmless(label).then_some(Command::Remark)
+            };
+        }
         if let Some((state, label)) = words
             .after("turn|switch|toggle")
             .and_then(<[Token]>::split_last)

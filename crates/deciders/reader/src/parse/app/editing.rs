@@ -17,12 +17,13 @@ const END: &str = "the end|the very end|the bottom|the very bottom|end|bottom|th
     the end of the last line";
 const START: &str = "the start|the very start|the beginning|the very beginning|the top|the very top|top|\
     the first line|the top line|the start of the first line|the beginning of the first line";
-const NEW_LINE: &str = "on a new line|as a new line|on a line of its own|on its own line|on the next line|\
+const NEW_LINE: &str = "on a new line|as a new line|a line of its own|on the line under it|on the line below it|\
+    on the line underneath|on the line beneath|on a line of its own|on its own line|on the next line|\
     on the second line|on the third line|on the fourth line|on the line below|in a new line|as a line|\
     as a separate line|on a separate line|on a fresh line|on the next|on the second|on the third|\
     as a new paragraph|in a new paragraph|a new line|a line|one more line|another line|a new paragraph|\
     underneath|below it|below that|under it|under that|beneath it";
-const LAST_LINE: &str = "as the last line|as a new last line|as the final line|a last line|a final line|\
+const LAST_LINE: &str = "as the last line|as a new last line|a new last line|a new final line|as the final line|a last line|a final line|\
     after the last line|below the last line|under the last line|below the existing text|\
     under the existing text|below the text";
 const FIRST_LINE: &str = "as the first line|as a new first line|as the top line|a first line|\
@@ -105,6 +106,7 @@ impl Names<'_> {
             Some(_) if words.before("open").is_some() => {
                 Some(vec![Command::File { path: self.file_named(thing)?, saves: false }])
             }
+            Some(label) if !label.has_hole() && !is_cell(label) => Some(vec![self.tick(thing, true)?]),
             Some(_) => Some(vec![self.click(thing)?]),
             None if is_everything(thing) => Some(keys(&["Control+a"])),
             None => Some(Vec::new()),

@@ -4,7 +4,7 @@ use super::super::clause::press;
 use super::super::lexicon::{harmless, hedged};
 use super::super::names::Names;
 use super::super::tokens::{Class, Token, Tokens};
-use super::marks::{is_app, is_path};
+use super::marks::{is_app, is_chord, is_path};
 use crate::plan::{Command, Manner, Phrase, Piece, Template};
 
 const OPENING: &str = "open|open up|launch|start|start up|run|fire up|bring up|pull up|load|use|attach to|\
@@ -13,7 +13,7 @@ const OPENING: &str = "open|open up|launch|start|start up|run|fire up|bring up|p
     begin by opening|need|you will need|you'll need|you need";
 const OWN_FOLDERS: &str = "documents|desktop|downloads|pictures|music|videos";
 const GOING: &str = "open|open up|load|reopen|bring up|pull up|go to|go into|navigate to|browse to|\
-    browse for|head to|head into";
+    browse for|head to|head into|show|get";
 
 pub(super) fn is_own_folder(name: &str) -> bool {
     crate::words::listed(OWN_FOLDERS, &name.to_lowercase())
@@ -62,6 +62,15 @@ impl Names<'_> {
         if is_opening && is_over {
             return Some(vec![open]);
         }
+        // "Get Quill going", "our list is in Quill": the job's first mention of its app.
+        let is_other = |word: &Token| word.is_capital() && !word.is("i") || word.is_solid() || is_chord(word);
+        if self.is_unopened
+            && !words.iter().skip(1).any(|word| is_other(word) && !is_app(word))
+            && !hedged(words)
+            && !after.has("click|press|choose|select|type|enter|save")
+        {
+            return Some(vec![open]);
+        }
         // "Open Quill's preferences".
         if is_opening
             && (after.first().is_some_and(Token::is_capital)
@@ -71,7 +80,7 @@ impl Names<'_> {
         }
         let file = match after.after("with|at|on|in|to") {
             Some(file) if is_opening => file,
-            _ => before.before("in|with|using")?.after(GOING).filter(|_| is_over)?,
+            _ => before.before("in|into|with|using")?.after(GOING).filter(|_| is_over)?,
         };
         let file = self
             .file_named(file)

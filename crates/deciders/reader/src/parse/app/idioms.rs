@@ -53,6 +53,11 @@ const VERBS: &[(&str, &str)] = &[
                 pass it back|bring it back",
         "return it",
     ),
+    ("go ahead with|proceed with|carry on with", "click"),
+    (
+        "look down the list for|look through the list for|look in the list for|look down the list to find",
+        "find",
+    ),
     ("re-save|resave|do a save|hit save on", "save"),
     ("do a save as|do a save-as|save-as", "save as"),
 ];
@@ -70,6 +75,8 @@ const PHRASES: &[(&str, &str)] = &[
     ("back up to|back down to|back over to|back out to", "back to"),
     ("any cell in the row|anywhere in the row|any cell of the row|anywhere on the row", "the row"),
     ("among|amongst", "in"),
+    ("right at the|right up at the|right down at the", "at the"),
+    ("step one|step two|step three|step four|step five|step six|step seven|step eight", "then"),
     ("the one below|the box below it|the one under it|the one underneath", "the second box"),
     ("starting in|starting at|starting from|starting with cell", "in"),
     ("any cell in row|anywhere in row", "row"),
@@ -146,7 +153,50 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
             }
         }
     }
-    with_values_inline(&plain)
+    with_values_inline(&without_detours(&as_setting(plain)))
+}
+
+/// "Switch Type from Cash to Card" is "set Type to Card".
+fn as_setting(mut words: Vec<Token>) -> Vec<Token> {
+    let mut at = 0;
+    while at < words.len() {
+        let object =
+            words[at..].after("switch|flip|change").filter(|own| own.after("to|back|over|on|off").is_none());
+        let clause = object.map(|own| own.split(|word| word.is(",|.|;|then|and")).next().unwrap_or_default());
+        if let Some((thing, _)) = clause.and_then(|own| own.splits("to").into_iter().next())
+            && let field = thing.splits("from").pop().map_or(thing, |(field, _)| field)
+            && (field.len() < thing.len() || !words[at].is("change"))
+            && !field.is_empty()
+            && !thing.has("on|off|tab|window")
+            && clause.is_some_and(|own| !own.has("menu"))
+        {
+            // "Switch the form from Expense to Income" names no field.
+            let (old, verb) = match field.without_lead(DETERMINERS).are("form|it|view|mode|display|screen") {
+                true => (at + 1..at + 2 + thing.len(), "choose"),
+                false => (at + 1 + field.len()..at + 1 + thing.len(), "set"),
+            };
+            let verb = spanning(verb, &words[at..=at]);
+            words.drain(old);
+            words[at] = verb;
+        }
+        at += 1;
+    }
+    words
+}
+
+/// "The list, the one under Owner, to…" is "the list under Owner to…".
+fn without_detours(words: &[Token]) -> Vec<Token> {
+    for (before, after) in words.splits(", the one|, that's the one|, it's the one") {
+        let (place, rest) = after.splits(",").into_iter().next().unwrap_or((after, &[]));
+        let is_named = place.iter().any(|word| word.is_capital() || word.is_solid());
+        if is_named
+            && place.after("under|in|next to|beside|below").is_some()
+            && rest.after("to|as|with").is_some()
+        {
+            return [before, place, rest].concat();
+        }
+    }
+    words.to_vec()
 }
 
 /// "The name ({name})" and "the balance, {balance}, in…" are "the name {name}".

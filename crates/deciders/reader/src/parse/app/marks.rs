@@ -6,6 +6,7 @@ use super::super::motion::chord;
 use super::super::sentence::FRONTS;
 use super::super::smoothing::mark;
 use super::super::tokens::{Class, Token, Tokens};
+use super::dictation::dictated;
 use super::order::OPERATING;
 use crate::words::listed;
 use steadyhand_core::app;
@@ -23,7 +24,7 @@ const JOINING: &str = "and|then|to|so|from|in|on|if|when|with|again|menu|once|fo
 const LONGEST_PATH: usize = 40;
 const MODIFIERS: &str = "ctrl|control|ctl|alt|shift";
 
-fn merged(tokens: &[Token], class: Class, text: String) -> Token {
+pub(super) fn merged(tokens: &[Token], class: Class, text: String) -> Token {
     let span = tokens[0].span.start..tokens[tokens.len() - 1].span.end;
     let key = if class == Class::Word { text.to_lowercase() } else { String::new() };
     Token { class, text, key, span, ..tokens[0].clone() }
@@ -59,11 +60,12 @@ fn with_marks(tokens: &[Token], source: &str) -> Vec<Token> {
     let tokens: Vec<Token> = tokens.iter().flat_map(unslashed).map(with_file_quoted).collect();
     let (mut joined, mut rest) = (Vec::<Token>::new(), &tokens[..]);
     while let Some(first) = rest.first() {
-        let whole = dictated(rest, &joined, source)
+        let whole = dictated(rest, &mut joined, source)
             .or_else(|| shortcut(rest))
             .or_else(|| formula(rest, source))
             .or_else(|| path(on_one_line(rest, source), joined.last()))
-            .or_else(|| paired_label(rest));
+            .or_else(|| paired_label(rest))
+            .or_else(|| placeholder(first, joined.last(), source));
         let (token, length) = whole.unwrap_or_else(|| (first.clone(), 1));
         let (last, next) = (&rest[length - 1], rest.get(length));
         // The dots of "Save As..." may also end the sentence.
@@ -79,7 +81,7 @@ fn with_marks(tokens: &[Token], source: &str) -> Vec<Token> {
 }
 
 /// The tokens up to the end of their line, unless it only wraps. No path is longer.
-fn on_one_line<'t>(tokens: &'t [Token], source: &str) -> &'t [Token] {
+pub(super) fn on_one_line<'t>(tokens: &'t [Token], source: &str) -> &'t [Token] {
     let goes_on = |pair: &&[Token]| {
         pair[0].line == pair[1].line || pair[0].is(">") || is_wrapped(source, pair[0].span.end)
     };
@@ -166,27 +168,6 @@ fn shortcut(tokens: &[Token]) -> Option<(Token, usize)> {
     Some((merged(&tokens[..length], Class::Word, keys), length))
 }
 
-/// The line after "Type the following:" is text, whatever its words.
-fn dictated(tokens: &[Token], before: &[Token], source: &str) -> Option<(Token, usize)> {
-    let (colon, first) = (before.last().filter(|last| last.is(":"))?, tokens.first()?);
-    let order = before.rsplit(|word| word.line != colon.line || word.is(".|,")).next()?;
-    let own = &tokens[..tokens.iter().take_while(|word| word.line == first.line).count()];
-    let is_text = first.line > colon.line
-        && own.len() > 2
-        && order.has("type|write")
-        && order.has("this|the following")
-        && !order.has("fields|details|values")
-        && first.is_capital()
-        && !own.has(":")
-        && tokens.get(own.len()).is_none_or(|next| {
-            next.is(OPERATING) || next.is("save|then") || next.key.starts_with(char::is_numeric)
-        });
-    let mut text =
-        merged(own, Class::Quoted, source[first.span.start..own[own.len() - 1].span.end].to_owned());
-    text.span.start = colon.span.end;
-    is_text.then_some((text, own.len()))
-}
-
 /// "=SUM(B2:B9)".
 fn formula(tokens: &[Token], source: &str) -> Option<(Token, usize)> {
     tokens.first().filter(|first| first.is("=") && !first.glued)?;
@@ -197,6 +178,14 @@ fn formula(tokens: &[Token], source: &str) -> Option<(Token, usize)> {
     }
     let text = source[own.first()?.span.start..own.last()?.span.end].to_owned();
     (own.len() > 1).then(|| (merged(own, Class::Quoted, text), own.len()))
+}
+
+/// A template's "[NAME]" is typed with its brackets, though a button's "[Save]" is not pressed by them.
+fn placeholder(token: &Token, before: Option<&Token>, source: &str) -> Option<(Token, usize)> {
+    let written = &source[token.span.clone()];
+    let is_value = before?.is("type|enter|put|for|find|replace|change|every|text|word|placeholder|:");
+    (token.class == Class::Quoted && written.starts_with(['[', '<']) && is_value)
+        .then(|| (Token { text: written.to_owned(), ..token.clone() }, 1))
 }
 
 /// "Find and Replace" and "Read only" are one thing each.

@@ -4,12 +4,15 @@
 
 mod brackets;
 mod controls;
+mod dictation;
 mod editing;
 mod files;
 mod idioms;
 mod marks;
 mod means;
 mod order;
+mod outputs;
+mod paring;
 mod plain;
 mod pronouns;
 mod sense;

@@ -84,6 +84,13 @@ impl Parser<'_> {
         if (is_whole || is_list) && self.is_goal(own, joint, rest, lean) {
             return clause(vec![Command::Remark], &[], &[]);
         }
+        if own.after("ok|okay").is_some_and(|thing| thing.after("it|that|the|any").is_some())
+            && own[0].is_capital()
+            && is_whole
+            && lexicon::harmless(own)
+        {
+            return clause(vec![Command::Answer { accept: true }], &[], &[]);
+        }
         // "Go to B7, the cell beside Postage" goes there once.
         let is_more_of_it = lean.joint.are(",")
             && matches!(
@@ -126,7 +133,8 @@ impl Parser<'_> {
                 return clause(commands, &verb, &[]);
             }
             let is_path = own.iter().any(is_path);
-            if !rest.is_empty() && (!joint.has("and|then") || own.iter().any(is_app) || is_path) {
+            let is_state = own[0].is("with") && own.before("selected|open").is_some();
+            if is_state || !rest.is_empty() && (!joint.has("and|then") || own.iter().any(is_app) || is_path) {
                 let (commands, front) = self.place(own, lean)?;
                 return clause(commands, &[], &front);
             }
@@ -135,7 +143,9 @@ impl Parser<'_> {
                 return None;
             }
         }
+        let given_back = || self.giving_back(own).filter(|_| is_whole).map(|read| (vec![read], Vec::new()));
         if lexicon::is_scenery(words)
+            && given_back().is_none()
             && !is_sign(own)
             && self.is_idle(words)
             && self.names.pair(own).is_none()
@@ -149,17 +159,20 @@ impl Parser<'_> {
             && self.as_entry(own).is_none();
         let indirect = || voice::imperative(words).filter(|(_, is_urged)| *is_urged).map(|(order, _)| order);
         let order = match is_told && self.is_idle(words) {
-            true => None,
+            true => given_back(),
             false => self
                 .order(own, lean)
                 .or_else(|| self.order(&indirect()?, lean))
-                .or_else(|| self.order(&self.as_entry(own)?, lean)),
+                .or_else(|| self.order(&self.as_entry(own)?, lean))
+                .or_else(given_back)
+                .or_else(|| self.pared(own, lean).filter(|_| is_whole && !is_told)),
         };
         match order {
-            Some((commands, verb)) => {
+            Some((mut commands, verb)) => {
+                commands.iter_mut().for_each(|command| self.sharpen(own, command));
                 // One row or menu serves a run of entries.
                 let lasts = lean.front.has("row|menu")
-                    && commands.iter().all(Command::enters_data)
+                    && commands.iter().all(|own| own.enters_data() || matches!(own, Command::Read { .. }))
                     && joint.are("and|,|, and");
                 // "Type {a}, Tab, {b}" goes on typing.
                 let types_on = verb.is_empty() && matches!(commands.last(), Some(Command::Set { .. }))
@@ -169,7 +182,8 @@ impl Parser<'_> {
                 let verb = if types_on { vec![Token::implied("enter", &own[0])] } else { verb };
                 clause(commands, &verb, if lasts { &lean.front } else { &[] })
             }
-            None if self.is_idle(words)
+            None if self.is_idle(words) && !is_object
+                || is_whole && lean.joint.is_empty() && self.only_tells(own)
                 || is_whole && rest.is_empty() && lean.joint.is_empty() && self.is_spelled_out_next(own) =>
             {
                 clause(vec![Command::Remark], &[], &lean.front)
@@ -331,6 +345,7 @@ impl Parser<'_> {
             );
         }
         if words.iter().any(is_app)
+            || is_chord(first) && words[1..].after("for").is_some()
             || is_path(first)
             || self.names.keys(words).is_some()
                 && (words.len() > 1
@@ -374,6 +389,10 @@ impl Parser<'_> {
                                 | Verb::Read
                         ) || object.are("database|file|archive")));
             let is_field = matches!(words, [.., name, value] if name.is("name") && value.has_hole() && words.len() <= 3 && first.is("file|name"));
+            // "Change Find to {old} and Replace with to {new}".
+            if is_midway && carried == Some(Verb::Set) && !is_operating && object.has("to") {
+                return Some([&lean.verb, words].concat());
+            }
             if !is_label && !is_field {
                 return Some(words.to_vec());
             }

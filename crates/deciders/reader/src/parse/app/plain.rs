@@ -4,6 +4,7 @@ use super::super::Parser;
 use super::super::lexicon::{self, Verb};
 use super::super::tokens::{Token, Tokens};
 use super::marks::{is_cell, is_chord, is_path};
+use super::means::has_label;
 use super::{Lean, click, controls, sights};
 use crate::plan::{Command, Phrase, Template};
 
@@ -11,6 +12,15 @@ impl Parser<'_> {
     /// An order with no aside, purpose or means.
     pub(super) fn plain(&self, words: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {
         let mut order = self.with_verb(words, lean)?;
+        // "From that row, read the room as room".
+        if let Some((thing, _)) = order.splits("as").pop()
+            && !lean.front.is_empty()
+            && matches!(lexicon::verb(&order), Some((Verb::Read, _)))
+            && let placed = [thing, &lean.front, &order[thing.len()..]].concat()
+            && let Some(read) = self.as_written(&placed, &Lean::default())
+        {
+            return Some(read);
+        }
         // Where a drop-down lies must not make a click of the choice in it.
         if let Some((_, place)) = order.splits("drop-down|dropdown").pop()
             && order.after("choose|select|pick").is_some()
@@ -34,7 +44,9 @@ impl Parser<'_> {
                 .is_some()
                 && lexicon::harmless(tail)
                 && !tail.iter().any(Token::is_capital)
-                && !tail.has("row");
+                && !tail.has("row")
+                // "The icon for a new task" has no other name.
+                && (!tail[0].is("for") || has_label(&order[..at]) || !order[..at].has("icon|button|option|item"));
             let is_press = |(commands, _): &(Vec<Command>, _)| {
                 matches!(
                     commands[..],
@@ -52,8 +64,11 @@ impl Parser<'_> {
         };
         // "Press Ctrl+I for italics".
         let keys = || {
-            let (own, _) =
-                order.splits("for").into_iter().next().filter(|(_, why)| lexicon::harmless(why))?;
+            let (own, _) = order
+                .splits("for")
+                .into_iter()
+                .next()
+                .filter(|(_, why)| !lexicon::hedged(why) && !why.iter().any(Token::has_hole))?;
             Some((self.names.keys(own)?, Vec::new()))
         };
         let whole = || {

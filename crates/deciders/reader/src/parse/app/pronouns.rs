@@ -112,7 +112,7 @@ impl Parser<'_> {
     }
 
     /// What has been said since the last deed.
-    fn talk(&self) -> Vec<Token> {
+    pub(super) fn talk(&self) -> Vec<Token> {
         let count =
             self.so_far.iter().rev().take(4).take_while(|step| step.command == Command::Remark).count();
         let said: Vec<&str> =

@@ -11,7 +11,7 @@ use super::{Lean, cuts};
 use crate::plan::{Command, Condition, Kind, Phrase, Reading, Step};
 
 const ASKING: &str = "asks|asked|ask|asking|prompts|prompted|prompt|warns|warned|warn|warning|complains|\
-    offers|wants|question|confirmation|dialog|window|pop-up|popup|pops up|message|box appears|box comes up|\
+    offers|wants|tells you|question|confirmation|dialog|window|pop-up|popup|pops up|message|box appears|box comes up|\
     box opens|welcome screen|splash screen|tip of the day|already exists|still open|still there|\
     still showing|stays open|in the way";
 const HAPPENING: &str = "opens|appears|closes|disappears|shows|loads|pops|comes up|saves|asks|stays|turns|\
@@ -28,8 +28,11 @@ pub(super) fn is_deed(words: &[Token]) -> bool {
 
 /// Words with a shortcut or a menu path are no mere talk, unless it is only another way.
 pub(super) fn gives_way(words: &[Token]) -> bool {
-    words.iter().any(|word| is_path(word) || is_chord(word))
-        && !words.has("shortcut|also|same|too|instead|alternatively|works|does|or|not|doesn't|won't")
+    let gives = |own: &[Token]| {
+        own.iter().any(|word| is_path(word) || is_chord(word))
+            && !own.has("shortcut|also|same|too|instead|alternatively|works|does|or|not|doesn't|won't")
+    };
+    gives(words) || words.split(|word| word.is("(")).next().is_some_and(gives)
 }
 /// "You should get an empty window" orders nothing, though "get" is a verb.
 pub(super) fn is_foretold(words: &[Token]) -> bool {
@@ -97,6 +100,15 @@ impl Parser<'_> {
             let command = self.if_asked(said(rest), then);
             steps.push(self.step(said(rest), command));
             return rest;
+        }
+        // "Tick Whole words, otherwise it changes others" says why.
+        let follows_test = matches!(self.last_deed(), Some(Command::If { .. }));
+        if test
+            .after("otherwise")
+            .is_some_and(|why| !follows_test && talk::is_statement(why) && self.only_tells(why))
+        {
+            self.push(said(body), Command::Remark, steps);
+            return body;
         }
         // A tick never toggles, and an app that is open is only gone to.
         if own.after("if it|if it's|unless it|unless it's|if not").is_some()
@@ -246,6 +258,14 @@ impl Parser<'_> {
                 .is_some()
             || has_subject && bare.iter().skip(1).take(5).any(|word| word.is_lower(HAPPENING));
         tells && self.is_without_weight(bare)
+    }
+
+    /// It has a subject, as no order has, and nothing in it bears on the job.
+    pub(super) fn only_tells(&self, words: &[Token]) -> bool {
+        let has_subject = words.after("the|a|an|it|this|that|these|those|they|we|nothing").is_some()
+            || talk::is_statement(words) && !words[0].is("you");
+        let words = words.without_tail("otherwise");
+        has_subject && words.len() > 3 && !words.iter().any(Token::has_hole) && self.is_without_weight(words)
     }
 
     pub(super) fn is_idle_aside(&self, words: &[Token]) -> bool {

@@ -27,9 +27,18 @@ impl Names<'_> {
         };
         let own =
             VERBS.iter().find_map(|(verb, between, sign)| Some((words.after(verb)?, (*between, *sign))));
+        let calculates = || self.tool.apps().iter().any(is_calculator);
+        // "Multiply by 12" goes on from what is shown.
+        if let Some((rest, (between, sign))) = own.filter(|_| calculates())
+            && let Some((next, [])) = figure(rest.without_lead(between))
+        {
+            return Some(vec![typing(self.template(&format!("{sign}{next}")))]);
+        }
         let typed = words.after("type|type in|enter|key in");
-        let rest = own.map(|(rest, _)| rest).or(typed).or(words.after("work out|calculate|compute|do"))?;
-        let (first, mut rest) = figure(rest).filter(|_| self.tool.apps().iter().any(is_calculator))?;
+        let has_equals = words.before("=|equals").is_some();
+        let rest = own.map(|(rest, _)| rest).or(typed).or(words.after("work out|calculate|compute|do"));
+        let rest = rest.or(has_equals.then_some(words))?.without_tail("=|equals");
+        let (first, mut rest) = figure(rest).filter(|_| calculates())?;
         let mut parts = vec![first];
         while !rest.is_empty() {
             let mut operators = OPERATORS.iter().copied().chain(own.map(|(_, operator)| operator));
@@ -45,7 +54,7 @@ impl Names<'_> {
         is_whole.then(|| {
             [typing(self.template(&parts.concat()))]
                 .into_iter()
-                .chain(typed.is_none().then(|| key("Enter")))
+                .chain((typed.is_none() || has_equals).then(|| key("Enter")))
                 .collect()
         })
     }

@@ -93,7 +93,7 @@ impl Names<'_> {
             let path = self.template(&files.next().filter(|_| files.next().is_none())?.text);
             let saves = words.after("export|write|store").is_some();
             return (saves
-                || words.after("add|import|attach|load|pick|choose").is_some()
+                || words.after("add|import|attach|load|pick|choose|put").is_some()
                     && !words.has("a|an")
                     && means.last().is_some_and(|last| matches!(last, Command::Press { .. }))
                     && words.has("it|file|archive|import|attach"))
