@@ -27,7 +27,8 @@ const PLACES: &str =
     "file|edit|view|tools|help|preferences|settings|options|properties|home|documents|desktop|downloads";
 const NO_TITLES: &str = "first|then|next|start|steps|step|note|task|job|setup|preparation|file";
 /// The opening words of a job end at the first of these.
-const DEEDS: &str = "click|press|select|choose|pick|enter|type|tick|fill|sign|log|submit|search";
+const DEEDS: &str =
+    "click|press|select|choose|pick|enter|type|tick|fill|sign|log|submit|search|put|copy|read|set";
 const MOST_WORDS: usize = 6;
 const MOST_OPENING_WORDS: usize = 40;
 
@@ -139,7 +140,9 @@ fn introduced(text: &str) -> Option<AppMention> {
         let name =
             clause.get(..capitals(clause).max(usize::from(may_be_plain))).filter(|own| !own.is_empty())?;
         let next = clause.get(name.len());
-        let is_alone = before.is_empty() && next.is_none_or(|next| next.is(">|->|→|-|–|—"));
+        let is_label = text[name[name.len() - 1].place.end..].starts_with(':')
+            && !words.get(at + name.len()).is_some_and(|verb| verb.is("open|load|browse|go"));
+        let is_alone = before.is_empty() && !is_label && next.is_none_or(|next| next.is(">|->|→|-|–|—"));
         let is_subject = is_opened
             && before.last().is_none_or(|last| last.ends)
             && next.is_some_and(|verb| verb.is("is|can|does|has|will"));
@@ -303,6 +306,12 @@ impl Tool {
         let has_no_place = self.access.apps.is_empty()
             && self.has_no_site()
             && find_apps(&self.instructions, &[]).is_empty();
+        // A row may give the address.
+        let is_address = |word: &Word| {
+            word.text.starts_with('{')
+                && ["url", "link", "website"].iter().any(|part| word.text.contains(part))
+        };
+        let has_no_place = has_no_place && !words(&self.instructions).iter().any(is_address);
         let own = has_no_place.then(|| introduced(&self.instructions)).flatten();
         own.map_or_else(|| self.access.apps.clone(), |own| vec![own.name])
     }

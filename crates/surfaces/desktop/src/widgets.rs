@@ -273,8 +273,15 @@ impl Widget<'_> {
             }
             passed.clear();
         }
+        // Each choice that is passed takes effect, and the first may be "New…", so the shortest way is taken.
+        let (first, onward) = match known.zip(options.iter().position(|own| *own == tidy(&element.value))) {
+            Some((to, from)) if to < from => (Key::Up, Key::Up),
+            Some(_) => (Key::Down, Key::Down),
+            None if options.first().is_some_and(|own| own.ends_with(['…', '.'])) => (Key::End, Key::Up),
+            None => (Key::Home, Key::Down),
+        };
         while !passed.last().is_some_and(is_chosen) {
-            self.press(&[if passed.is_empty() { Key::Home } else { Key::Down }]).await?;
+            self.press(&[if passed.is_empty() { first } else { onward }]).await?;
             desktop.catch_up().await?;
             passed.push(self.read(element.id).await?);
             if passed.len() > MOST_CHOICES
@@ -295,6 +302,11 @@ impl Widget<'_> {
         let text = self.text()?;
         if element.value == text && !element.password {
             return Ok(text);
+        }
+        if desktop.window(self.place.window).await?.kind == WindowKind::Popup {
+            self.write_by(Way::Whole, element, &text).await?;
+            desktop.settle().await?;
+            return self.confirm(self.read(element.id).await?);
         }
         let ways: &[Way] = match element.kind {
             _ if self.node.kind == PATH => &[Way::Whole, Way::Keys],
@@ -487,14 +499,15 @@ impl Widget<'_> {
                 return Err(self.refusal("would take a line break or a tab for a command"));
             }
             // A calculator's key stays down for a moment, and misses a second press in that time.
-            let characters: Vec<char> = text.chars().collect();
-            for (at, run) in characters.chunk_by(|one, next| one != next || !one.is_numeric()).enumerate() {
-                if at > 0 {
+            let mut run = String::new();
+            for letter in text.chars() {
+                if !letter.is_alphabetic() && letter != ' ' && run.contains(letter) {
+                    desktop.type_text(window, None, &std::mem::take(&mut run), false).await?;
                     desktop.settle_for(TYPING_PAUSE / 3).await?;
                 }
-                desktop.type_text(window, None, &String::from_iter(run), false).await?;
+                run.push(letter);
             }
-            return Ok(());
+            return desktop.type_text(window, None, &run, false).await;
         };
         let text = if seen.multiline { text } else { text.replace(char::is_control, " ") };
         desktop.focus_on(self.place, seen).await?;
@@ -542,7 +555,12 @@ fn unless_stale(problem: Problem) -> Result<()> {
 impl Desktop {
     /// A control that has the focus keeps its caret and selection.
     pub async fn focus_on(&self, place: &Place, element: &Element) -> Result<()> {
-        self.bring_forward(&self.window(place.window).await?).await?;
+        let window = self.window(place.window).await?;
+        self.bring_forward(&window).await?;
+        // A popup takes all keys, and its box does not say so.
+        if window.kind == WindowKind::Popup {
+            return Ok(());
+        }
         let has_focus = self.ready(element).await?.focused;
         if !has_focus || element.multiline {
             self.close_popups(place.window).await?;

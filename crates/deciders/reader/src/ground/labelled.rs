@@ -157,6 +157,8 @@ fn value_after(view: &View, label: usize) -> Option<usize> {
             Role::Text | Role::Heading | Role::HeaderCell,
             Role::Text | Role::Heading | Role::Link | Role::Message,
         ) => !value.name.ends_with(':') && value.name.len() <= 300,
+        // An app's dialog of figures.
+        (Role::Message, Role::Message) => view.page.is_app() && value.name.starts_with(char::is_numeric),
         _ => false,
     };
     (is_pair && !node.name.is_empty() && !node.name.contains(|c: char| c.is_ascii_digit())).then_some(next)

@@ -89,6 +89,11 @@ impl Parser<'_> {
             let field = noun_phrase(field).without_tail("box|field|as well|too");
             let Some(input) = names.value_called(field) else { return false };
             let value = noun_phrase(value);
+            // "The problem in Summary": a label that is only akin to another input's name.
+            let is_label = field[0].is_capital() && !names.mentioned(field).contains(&input.as_str());
+            if is_label && names.is_input(&names.canonical(&value.without_lead("the").text())) {
+                return false;
+            }
             let is_own = names.mentioned(value).contains(&input.as_str());
             let is_strange = |word: &Token| {
                 let word = std::slice::from_ref(word);

@@ -68,6 +68,14 @@ impl Names<'_> {
         {
             return Some(Command::Set { value: self.template(&hole.text), field: None, way: Way::Choose });
         }
+        // "Each person in {people}": a cell may list several choices.
+        if let Some((_, listed)) =
+            words.after("each|every|all|only|the").and_then(|own| own.splits("in").into_iter().next()).filter(
+                |(things, listed)| on && listed.first().is_some_and(Token::has_hole) && is_plain_noun(things),
+            )
+        {
+            return self.tick(listed, true);
+        }
         let label = words.without_lead(DETERMINERS).after("box for|checkbox for|box to|box that says");
         Some(Command::Tick {
             target: self.phrase(label.filter(|label| !label.iter().any(Token::has_hole)).unwrap_or(words))?,
@@ -203,4 +211,9 @@ impl Names<'_> {
         let checked = tokens[0].is("confirm").then(|| self.check(words)).flatten();
         checked.or_else(|| self.named(tokens, words))
     }
+}
+
+fn is_plain_noun(words: &[Token]) -> bool {
+    let noun = words.without_lead("the|of").without_tail("listed|named");
+    matches!(noun, [noun] if !noun.is_capital() && !noun.is_solid() && !noun.is("box|checkbox|row"))
 }

@@ -80,7 +80,12 @@ impl Names<'_> {
         if verb != Verb::Attach && verb != Verb::Choose && self.is_whole_form(words, verb == Verb::Set) {
             return Some(Command::FillForm);
         }
-        let forward = words.splits(INTO).into_iter().map(|(value, field)| (value, field, verb != Verb::Set));
+        // In `change "Status" to Closed`, the quotes are around the field.
+        let is_field_first = |value: &[Token]| {
+            verb == Verb::Set && words[value.len()].is("to") && !value.iter().any(Token::has_hole)
+        };
+        let forward = words.splits(INTO).into_iter().filter(|(value, _)| !is_field_first(value));
+        let forward = forward.map(|(value, field)| (value, field, verb != Verb::Set));
         // The value in "next to {order}" says where, and is not what is entered.
         let backward = words
             .splits(TAKES)
@@ -310,6 +315,7 @@ impl Names<'_> {
             _ => self.value_for(Verb::Set, words)?,
         };
         let is_sure = value.1 == Certainty::Marked
+            || value.1 == Certainty::Named && field.text().ends_with('?')
             || mark.is(":|=")
                 && (words.len() <= 5 || words.iter().any(Token::has_hole))
                 && super::lexicon::verb(words).is_none_or(|(_, rest)| rest.is_empty());

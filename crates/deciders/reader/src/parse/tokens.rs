@@ -89,6 +89,10 @@ pub(super) fn tokenize(source: &str, names: &Names) -> Vec<Token> {
             (Class::Mark, ">".to_owned(), arrow.len())
         } else {
             match word_length(rest) {
+                // A field's label, as in "When? is the date".
+                4 if rest.starts_with("When? ") && rest[6..].starts_with(char::is_lowercase) => {
+                    (Class::Quoted, rest[..5].to_owned(), 5)
+                }
                 0 => (Class::Mark, first.to_string(), first.len_utf8()),
                 length => {
                     let is_mark = listed("-|--|/|*|•|·|◦|▪", &rest[..length]) || &rest[..length] == "|";

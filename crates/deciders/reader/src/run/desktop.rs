@@ -257,6 +257,11 @@ impl Pass<'_> {
         }
         let Found::One { at, .. } = found else { return None };
         let node = &self.view[at];
+        // The press before has saved it all.
+        let saves = mentions(node.label(), "save|write changes") && !mentions(node.label(), "as");
+        if saves && node.disabled && self.turn.committed && !self.progress.has_entries {
+            return Some(self.wait().unwrap_or_else(|| self.done()));
+        }
         if !matches!(node.role, Role::Cell | Role::ListItem) {
             return None;
         }

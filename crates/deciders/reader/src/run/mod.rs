@@ -9,6 +9,7 @@ mod describing;
 mod desktop;
 mod dialogs;
 mod documents;
+mod echoes;
 mod entering;
 mod files;
 mod forms;

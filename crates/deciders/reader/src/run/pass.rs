@@ -49,6 +49,7 @@ impl Pass<'_> {
             return flow;
         }
         self.note_record();
+        self.note_echo();
         for _ in 0..MOST_STEPS_IN_A_TURN {
             let Some(step) = self.progress.queue.front().cloned() else { return self.finish() };
             match self.take(&step) {

@@ -259,6 +259,9 @@ impl Pass<'_> {
                 return Some(flow);
             }
         }
+        if let Some(flow) = self.missing_echo(step) {
+            return Some(flow);
+        }
         if self.progress.is_filling
             && purpose.submits()
             && let Some(flow) = self.top_up(step)

@@ -43,6 +43,8 @@ pub(super) struct Progress {
     pub has_entries: bool,
     /// The value last searched for.
     pub searched: Option<Value>,
+    /// What was typed with no box to read it back from, until the app shows it.
+    pub unseen: Option<Value>,
     pub last_press: Option<Pressed>,
     /// A native question that no step answered.
     pub cancelled_question: Option<String>,

@@ -9,6 +9,12 @@ use steadyhand_core::page::Role;
 use steadyhand_core::tool::InputType;
 use steadyhand_core::value::{Value, date_parts, pick_option};
 
+/// The choices that one cell lists.
+pub(super) fn several(text: &str) -> Vec<String> {
+    let parts = text.split([',', ';', '|']).flat_map(|part| part.split(" and "));
+    parts.map(|part| part.trim().to_owned()).filter(|part| !part.is_empty()).collect()
+}
+
 impl Pass<'_> {
     /// Finishes the step in hand by putting its value in a slot.
     pub fn set_slot(&mut self, step: &Step, slot: &Slot, template: &Template) -> Flow {
@@ -98,13 +104,6 @@ impl Pass<'_> {
         let node = &self.view[slot.first()];
         let options = slot.options(self.view);
         let text = value.to_string();
-        let several = || {
-            text.split([',', ';', '|'])
-                .flat_map(|part| part.split(" and "))
-                .map(|part| part.trim().to_owned())
-                .filter(|part| !part.is_empty())
-                .collect::<Vec<_>>()
-        };
         let pick = |value: &Value| pick_option(value, &options).map_err(|problem| problem.message);
         Ok(match (slot.shape, node.role) {
             (Shape::Single, _) if value == Value::Empty => vec![(slot.first(), whole())],
@@ -118,16 +117,16 @@ impl Pass<'_> {
             (Shape::Single, _)
                 if node.kind == "multiple"
                     && node.role != Role::File
-                    && several().len() > 1
+                    && several(&text).len() > 1
                     && pick(&value).is_err() =>
             {
-                vec![(slot.first(), derived(Value::Many(several())))]
+                vec![(slot.first(), derived(Value::Many(several(&text))))]
             }
             (Shape::Single, _) => slot.nodes.iter().map(|&at| (at, whole())).collect(),
             (Shape::Choices, Role::Checkbox) => {
                 let chosen = pick(&value)
                     .map(|only| vec![only])
-                    .or_else(|_| several().into_iter().map(|part| pick(&Value::Text(part))).collect())?;
+                    .or_else(|_| several(&text).into_iter().map(|part| pick(&Value::Text(part))).collect())?;
                 let changes =
                     slot.nodes.iter().enumerate().filter(|&(place, &at)| {
                         chosen.contains(&place) || self.view[at].checked == Some(true)

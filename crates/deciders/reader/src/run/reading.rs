@@ -9,7 +9,7 @@ use crate::plan::{Command, Kind, Phrase, Plan, Step, Template};
 use crate::words::{listed, mentions, terms};
 use serde_json::Value as Json;
 use steadyhand_core::action::{Action, Proposal};
-use steadyhand_core::page::Role;
+use steadyhand_core::page::{DOCUMENT, Role};
 use steadyhand_core::tool::{OutputType, Tool};
 use steadyhand_core::value::{Notation, Value, read_as};
 use steadyhand_core::{Code, signs};
@@ -320,6 +320,8 @@ impl Pass<'_> {
         for names in [written.clone(), [written, declared].concat()] {
             let sought = Sought { names, kind, echoes: &echoes, rows: rows.clone() };
             let mut found = sightings(view, &sought);
+            // A whole document is read only by those who ask for just that.
+            found.retain(|sighting| sighting.at.is_none_or(|at| view[at].field != DOCUMENT));
             let mut nodes: Vec<usize> = found.iter().filter_map(|sighting| sighting.at).collect();
             let hard: Vec<Area> = wanted
                 .areas

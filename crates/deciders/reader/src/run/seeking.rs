@@ -5,7 +5,7 @@ use crate::ground::find::{self, EXACT, Found, Use};
 use crate::ground::wanted::{Area, Wanted};
 use crate::ground::{banner, records};
 use crate::intent::{self, Intent};
-use crate::plan::Step;
+use crate::plan::{Command, Step};
 use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Proposal, Scroll};
 use steadyhand_core::page::Role;
@@ -75,8 +75,10 @@ impl Pass<'_> {
             return Some(Flow::Observe);
         }
         let seeks_record = readings.last().is_some_and(Wanted::seeks_record);
+        // Nothing is read from an app's menus.
+        let is_elsewhere = !self.view.page.is_app() || !matches!(step.command, Command::Read { .. });
         self.widen()
-            .or_else(|| self.open_named(step, readings))
+            .or_else(|| is_elsewhere.then(|| self.open_named(step, readings)).flatten())
             .or_else(|| self.sign_in_if_shown(step))
             .or_else(|| self.show_as_list(step))
             .or_else(|| self.wait_if_busy())

@@ -1,6 +1,7 @@
 //! Ticks boxes and picks radio buttons.
 
 use super::pass::{Flow, Pass};
+use super::putting::several;
 use crate::ground::bind::Candidate;
 use crate::ground::find::{self, EXACT, Found, Use};
 use crate::ground::slots::{self, Shape, Slot};
@@ -36,6 +37,9 @@ impl Pass<'_> {
             Found::Nothing => {
                 // "Turn on Alerts", where Alerts is a yes and a no.
                 let slots = slots::all(self.view);
+                if let Some((slot, list)) = self.choices_listed(&slots, target).filter(|_| on) {
+                    return self.set_slot(step, slot, list);
+                }
                 let answer = Template::text(if on { "yes" } else { "no" });
                 match self.slots_named(&slots, &readings, &answer).0[..] {
                     [slot] if slots[slot].offers(self.view, &Value::Boolean(on)) => {
@@ -45,6 +49,17 @@ impl Pass<'_> {
                 }
             }
         }
+    }
+
+    /// "Tick {people}", where the cell lists several of one set of boxes.
+    fn choices_listed<'s>(&self, slots: &'s [Slot], target: &'s Phrase) -> Option<(&'s Slot, &'s Template)> {
+        let list = target.readings.iter().map(|own| &own.label).find(|label| label.sole_name().is_some())?;
+        let parts = several(&self.value(list).to_string());
+        let mut sets = slots.iter().filter(|slot| {
+            self.view[slot.first()].role == Role::Checkbox
+                && parts.iter().all(|part| slot.offers(self.view, &Value::Text(part.clone())))
+        });
+        Some((sets.next().filter(|_| parts.len() > 1 && sets.next().is_none())?, list))
     }
 
     pub fn tick_node(&mut self, step: &Step, at: usize, on: bool) -> Flow {

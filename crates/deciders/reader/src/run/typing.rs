@@ -16,6 +16,7 @@ use steadyhand_core::{Code, app};
 /// Words for the main text area.
 pub(super) const DOCUMENT_WORDS: &str = "the|a|of|in|its|main|new|empty|blank|big|large|whole|entire|open|all|document|editor|editing|text|area|\
     pane|page|window|tab|file|note|node|body|box|content|contents|s";
+const WHEREABOUTS: &str = "on|at|right|hand|side|middle|white|writing|typing|space|below";
 
 impl Pass<'_> {
     pub fn document(&self) -> Option<usize> {
@@ -25,8 +26,11 @@ impl Pass<'_> {
     }
 
     pub fn means_document(&self, words: &str) -> bool {
-        let is_own =
-            |word: &String| listed(DOCUMENT_WORDS, word) || app::is_called(&self.view.page.app, word);
+        let is_own = |word: &String| {
+            listed(DOCUMENT_WORDS, word)
+                || listed(WHEREABOUTS, word)
+                || app::is_called(&self.view.page.app, word)
+        };
         let is_label = |at: usize| {
             self.view[at].field != DOCUMENT
                 && crate::words::same_text(&self.view[at].name, words.trim_start_matches("the "))
@@ -228,6 +232,7 @@ impl Pass<'_> {
         };
         self.progress.placed.extend(template.names().map(str::to_owned));
         (self.progress.has_entries, self.progress.has_acted) = (true, true);
+        self.progress.unseen = at.is_none().then(|| self.echo_of(template)).flatten();
         self.simply(step, Action::Type { target: at.map(|at| self.view[at].target), value })
     }
 

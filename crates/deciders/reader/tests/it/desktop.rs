@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use steadyhand_core::tool::{Input, Tool};
+use steadyhand_core::tool::{Input, Output, Tool};
 use steadyhand_reader::parse;
 use steadyhand_reader::plan::Command;
 
@@ -35,6 +35,24 @@ With the cursor on the top line, type =SUM(A1:A2). => press the Control+Home key
 Save the letter to the Desktop under the name {file}. => save as "~/Desktop/{file}"
 Type {text} and {file}, each on its own line. => enter {text}; press the Enter key; enter {file}
 Don't save yet. Type {text}, and save. => enter {text}; submit the form
+Key in: Key {text} lent to {file}. => enter "Key {text} lent to {file}"
+Type Meeting of {text} and press Enter. => enter "Meeting of {text}"; press the Enter key
+Type {text}*(100-{file})/100. => enter "{text}*(100-{file})/100"
+Enter [CLIENT] in Find. => enter "[CLIENT]" in "Find"
+Add a new last line that says "By {text}". => type "By {text}" on a new line at the end
+Name it {text} and OK it. => enter {text}; accept the dialog
+Save it (say Yes if it asks). => submit the form; if the page shows the dialog: click "Yes"
+Click on {file}, then on the Delete button (the minus sign). Click Delete again. => click {file}; click the "Delete" button; click "Delete"
+Change Find to DAY and Replace with to {text}. => enter "DAY" in "Find"; enter {text} in "Replace with"
+Change "From account" to Petty cash. => enter "Petty cash" in "From account"
+Switch the Table drop-down to loans. Switch the form from Expense to Income. => enter "loans" in the "Table" dropdown; click "Income"
+Change the first Access drop-down, the one under Owner, to Read only. => enter "Read only" in the first "Access" dropdown under "Owner"
+Name is {text}, Opening balance is {file}. => enter {text} in "Name"; enter {file} in "Opening balance"
+Leave "All files" selected, otherwise it skips the others. => tick "All files"
+Go to {file} the same way. => open {file}
+Its top line is the subject. Read that as found_text. => read "first line" as found_text
+There's a line starting with Hours. Send me that line as found_text. => read "line starting with Hours" as found_text
+"Number of files" goes back to me as found_text. => read "Number of files" as found_text
 "#;
 
 /// Each could be taken for a click, an entry or talk, and none is.
@@ -45,11 +63,19 @@ Type {text} and frobnicate the gadget.
 Make the heading look nicer.
 The text must be in capitals.
 Click Save unless it looks wrong.
+Type {text} (in capitals).
+Type {text} before the colon.
 Save it as {file}, choosing CSV as the file type.";
 
 fn tool(instructions: &str) -> Tool {
     let inputs = ["text", "file"].map(|name| (name.to_owned(), Input::default())).into();
-    Tool { instructions: instructions.to_owned(), inputs, ..Tool::default() }
+    let outputs = instructions.contains("found_text").then(|| ("found_text".to_owned(), Output::default()));
+    Tool {
+        instructions: instructions.to_owned(),
+        inputs,
+        outputs: outputs.into_iter().collect(),
+        ..Tool::default()
+    }
 }
 
 #[test]
@@ -68,6 +94,13 @@ fn what_an_app_cannot_be_told_is_refused() {
         let tool = tool(&format!("Open Quill.\n{steps}"));
         assert!(!parse(&tool.instructions, &tool).unparsed().is_empty(), "{steps}");
     }
+}
+
+#[test]
+fn the_lines_beneath_an_order_to_type_are_its_text() {
+    let tool = tool("Quill\nType these two lines:\nFor: {text}\nBy: {file}\nPress Ctrl+S.");
+    let plan: Vec<String> = parse(&tool.instructions, &tool).steps.iter().map(ToString::to_string).collect();
+    assert_eq!(plan, ["open the app Quill", "enter \"For: {text}\nBy: {file}\"", "press the Control+s key"]);
 }
 
 #[test]

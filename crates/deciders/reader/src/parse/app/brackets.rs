@@ -2,6 +2,7 @@
 
 use super::super::Parser;
 use super::super::lexicon::IF_NEEDED;
+use super::super::stakes;
 use super::super::tokens::{Token, Tokens};
 use super::marks::{is_chord, is_path};
 use super::means::{has_label, with_its_thing};
@@ -34,7 +35,15 @@ impl Parser<'_> {
         if aside.are(IF_NEEDED) || aside.before("twice|times").is_some() && aside.len() <= 2 {
             return self.order(&[words, aside].concat(), lean);
         }
+        let restyles = aside.has("capitals|caps|uppercase|upper case|lowercase|lower case|rounded")
+            || stakes::alters(aside);
         let own = self.order(words, lean);
+        if restyles
+            && words.iter().any(Token::has_hole)
+            && own.iter().flat_map(|(own, _)| own).any(Command::enters_data)
+        {
+            return None;
+        }
         // "Save it (say Yes if it asks)".
         if let Some((commands, verb)) = own.clone().filter(|_| aside.has("if"))
             && let Some(answer @ [Command::If { .. }]) = self.orders(aside).as_deref()

@@ -117,6 +117,14 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
             .after("for that|for this")
             .filter(|after| after.first().is_none_or(|next| next.class == Class::Mark) && last.is_some())
             .map(|after| (after, ""));
+        // "The icon for a new task" has no other name.
+        let described = rest
+            .after("for a new")
+            .filter(|_| {
+                last.is_some_and(|last| last.is("icon|button|option"))
+                    && !plain.iter().skip(1).any(Token::is_capital)
+            })
+            .map(|thing| (thing, "called new"));
         let comma = rest
             .after(", as")
             .filter(|name| matches!(name, [name] if !name.is_capital()))
@@ -129,6 +137,7 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
             .chain(phrase)
             .chain(place)
             .chain(needless)
+            .chain(described)
             .chain(comma)
             .chain(down)
             .min_by_key(|(after, _)| after.len())

@@ -331,8 +331,12 @@ impl Parser<'_> {
         let is_operating = words.after(OPERATING).is_some_and(|object| {
             !object.is_empty() && !object.are("all|:|to|to line") || !first.is_capital()
         });
-        if let Some((label, [value])) =
-            words.splits(":|=").pop().filter(|_| !is_operating || words[1].is(":|=") && first.is("type"))
+        // "Name is {name}", though "name" is a verb.
+        let is_told_value = verb.is_some() && words.last().is_some_and(Token::has_hole);
+        if let Some((label, [value])) = words
+            .splits(if is_told_value { ":|=|is" } else { ":|=" })
+            .pop()
+            .filter(|_| !is_operating || words[1].is(":|=") && first.is("type"))
             && value.is_solid()
             && !is_path(value)
             && (1..=4).contains(&label.len())

@@ -5,8 +5,8 @@ use super::super::stakes::CONDITIONS;
 use super::super::tokens::{Class, Token, Tokens};
 use super::labelled;
 use super::order::OPERATING;
-use crate::plan::{Command, Kind, Phrase, Template};
-use crate::words::mentions;
+use crate::plan::{Command, Kind, Phrase, Reading, Template};
+use crate::words::{listed, mentions};
 
 const LINES: [(&str, &str); 4] = [
     ("first line|top line|only one line|only line|one line in", "first line"),
@@ -56,6 +56,15 @@ impl Parser<'_> {
     /// Puts the line or the label that is meant in the place of "it" or "that line".
     pub(super) fn sharpen(&self, words: &[Token], command: &mut Command) {
         let Command::Read { what, name } = command else { return };
+        // "The Words figure" is what stands beside "Words".
+        let bare = what.readings.iter().filter_map(|own| {
+            let label = own.label.to_string();
+            let (name, noun) = label.rsplit_once(' ')?;
+            let is_bare =
+                listed("figure|number|count|value|amount", noun) && name.starts_with(char::is_uppercase);
+            is_bare.then(|| Reading { label: self.names.template(name), ..own.clone() })
+        });
+        what.readings.extend(bare.collect::<Vec<_>>());
         let is_line = what
             .plainest()
             .is_some_and(|own| own.kind == Some(Kind::Row) || mentions(&own.label.to_string(), "line"));

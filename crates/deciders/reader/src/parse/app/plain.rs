@@ -4,7 +4,6 @@ use super::super::Parser;
 use super::super::lexicon::{self, Verb};
 use super::super::tokens::{Token, Tokens};
 use super::marks::{is_cell, is_chord, is_path};
-use super::means::has_label;
 use super::{Lean, click, controls, sights};
 use crate::plan::{Command, Phrase, Template};
 
@@ -44,9 +43,7 @@ impl Parser<'_> {
                 .is_some()
                 && lexicon::harmless(tail)
                 && !tail.iter().any(Token::is_capital)
-                && !tail.has("row")
-                // "The icon for a new task" has no other name.
-                && (!tail[0].is("for") || has_label(&order[..at]) || !order[..at].has("icon|button|option|item"));
+                && !tail.has("row");
             let is_press = |(commands, _): &(Vec<Command>, _)| {
                 matches!(
                     commands[..],

@@ -214,7 +214,7 @@ fn is_announced(last: &Step, step: &Step, end: Option<&Command>) -> bool {
     };
     let (said, label) = (terms(&target.written), terms(&own.label()));
     last.text != step.text
-        && !mentions(&last.text, "click|press|hit|choose|select|pick|then")
+        && !mentions(&last.text, "click|press|hit|choose|select|pick|then|button|icon")
         && last.text.split(' ').count() > 2
         && last.command.names().is_empty()
         && own.names().is_empty()

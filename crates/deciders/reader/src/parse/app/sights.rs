@@ -103,10 +103,9 @@ impl Parser<'_> {
         }
         // "Tick Whole words, otherwise it changes others" says why.
         let follows_test = matches!(self.last_deed(), Some(Command::If { .. }));
-        if test
-            .after("otherwise")
-            .is_some_and(|why| !follows_test && talk::is_statement(why) && self.only_tells(why))
-        {
+        if test.after("otherwise").is_some_and(|why| {
+            !follows_test && self.only_tells(why) && (talk::is_statement(why) || why[0].is("it|they"))
+        }) {
             self.push(said(body), Command::Remark, steps);
             return body;
         }
