@@ -29,6 +29,9 @@ const NO_TITLES: &str = "first|then|next|start|steps|step|note|task|job|setup|pr
 /// The opening words of a job end at the first of these.
 const DEEDS: &str =
     "click|press|select|choose|pick|enter|type|tick|fill|sign|log|submit|search|put|copy|read|set";
+const NO_NAMES: &str =
+    "i|there|here|what|hi|hello|save|instructions|in|on|for|using|everything|we|our|if|when";
+const ARROWS: &str = ">|->|→";
 const MOST_WORDS: usize = 6;
 const MOST_OPENING_WORDS: usize = 40;
 
@@ -122,46 +125,43 @@ fn capitals(clause: &[Word]) -> usize {
     (0..clause.len()).take_while(|&at| goes_on(at)).count()
 }
 
-/// The name that a job's opening words give, where no step opens anything: "Ledger", "our list is in Ledger".
+/// The name that a job's opening words give, with no verb to open it: "Ledger", "our list is in Ledger".
 fn introduced(text: &str) -> Option<AppMention> {
     let words = words(text);
-    let is_marker = |word: &Word| !word.text.contains(char::is_alphabetic);
-    let start = words.iter().take_while(|word| is_marker(word)).count();
+    let start = words.iter().take_while(|word| !word.text.contains(char::is_alphabetic)).count();
     let is_opened = words.windows(2).any(|pair| pair[0].is("open|start|launch|in") && pair[1].is("it|that"));
-    let mut opening = (start..words.len()).take(MOST_OPENING_WORDS).take_while(|&at| !words[at].is(DEEDS));
-    opening.find_map(|at| {
-        let (before, clause) =
-            (&words[start..at], &words[at..][..clause_length(&words[at..]).min(MOST_WORDS)]);
-        let is_led = before
-            .last()
-            .is_some_and(|lead| !lead.ends && lead.is("in|into|with|using|on|use|want|need|get"));
+    let is_opening = |&at: &usize| !words[at].is(DEEDS) && !words[at].is(ARROWS);
+    (start..words.len()).take(MOST_OPENING_WORDS).take_while(is_opening).find_map(|at| {
+        let (before, rest) = (&words[start..at], &words[at..]);
+        let clause = &rest[..clause_length(rest).min(MOST_WORDS)];
+        let lead = before.last().filter(|lead| !lead.ends);
+        let is_led = lead.is_some_and(|lead| lead.is("in|into|with|using|on|use|want|need|get"));
         let follows_file = is_led && before.iter().nth_back(1).is_some_and(|file| file.text.contains('{'));
-        let may_be_plain = clause[0].is_plain() && clause.len() == 1 && (follows_file || before.is_empty());
-        let name =
-            clause.get(..capitals(clause).max(usize::from(may_be_plain))).filter(|own| !own.is_empty())?;
-        let next = clause.get(name.len());
-        let is_label = text[name[name.len() - 1].place.end..].starts_with(':')
-            && !words.get(at + name.len()).is_some_and(|verb| verb.is("open|load|browse|go"));
-        let is_alone = before.is_empty() && !is_label && next.is_none_or(|next| next.is(">|->|→|-|–|—"));
-        let is_subject = is_opened
-            && before.last().is_none_or(|last| last.ends)
-            && next.is_some_and(|verb| verb.is("is|can|does|has|will"));
-        let is_common = [
-            NO_APPS,
-            NO_TITLES,
-            PLACES,
-            OPENING,
-            LEADS,
-            "i|there|here|what|hi|hello|save|instructions|in|on|for|using",
-        ]
-        .iter()
-        .any(|list| name[0].is(list));
-        ((is_led || is_alone || is_subject) && !is_common && !key(&joined(name)).is_empty()).then(|| {
-            AppMention {
-                place: name[0].place.start..name[name.len() - 1].place.end,
-                name: joined(name),
-                is_sure: true,
-            }
+        let is_plain = clause[0].is_plain()
+            && clause.len() == 1
+            && (follows_file || before.is_empty() || matches!(before, [only] if only.is("use")));
+        let name = clause.get(..capitals(clause).max(usize::from(is_plain))).filter(|own| !own.is_empty())?;
+        let (last, next) = (&name[name.len() - 1], clause.get(name.len()));
+        // "Amount: {amount}" is a field, and "Ledger: File > New" is an app.
+        let is_label = text[last.place.end..].starts_with(':')
+            && !rest.get(name.len()).is_some_and(|verb| verb.is("open|load|browse|go|click|type|press"))
+            && !rest.iter().skip(name.len()).take(3).any(|word| word.is(ARROWS));
+        let is_alone =
+            before.is_empty() && !is_label && next.is_none_or(|next| next.is(ARROWS) || next.is("-|–|—"));
+        let is_subject = is_opened && next.is_some_and(|verb| verb.is("is|can|does|has|will"));
+        let is_brand = name[0]
+            .text
+            .as_bytes()
+            .windows(2)
+            .any(|pair| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase());
+        let is_common =
+            [NO_APPS, NO_TITLES, PLACES, OPENING, LEADS, NO_NAMES].iter().any(|list| name[0].is(list));
+        let is_it =
+            (is_led || is_alone || is_subject || is_brand) && !is_common && !key(&joined(name)).is_empty();
+        is_it.then(|| AppMention {
+            place: name[0].place.start..last.place.end,
+            name: joined(name),
+            is_sure: true,
         })
     })
 }
@@ -236,7 +236,10 @@ pub fn find_apps(text: &str, listed: &[String]) -> Vec<AppMention> {
     let (mut known, mut found) = (listed.to_vec(), Vec::<AppMention>::new());
     let mut openings = 0;
     let mut is_opening_clause = false;
+    let mut introduction =
+        introduced(text).filter(|own| addresses.is_empty() && is_called(listed, &own.name));
     for at in 0..words.len() {
+        found.extend(introduction.take_if(|own| found.is_empty() && own.place.end <= words[at].place.start));
         let before = at.checked_sub(1).map(|before| &words[before]);
         let starts = before.is_none_or(|word| word.ends || word.is(LEADS) || word.is("-|•|"));
         let verb = after(&words[at..], OPENING)
@@ -294,25 +297,27 @@ pub fn find_apps(text: &str, listed: &[String]) -> Vec<AppMention> {
             found.push(AppMention { place: named.place, name: named.name, is_sure });
         }
     }
-    if found.is_empty() && addresses.is_empty() {
-        found.extend(introduced(text).filter(|own| is_called(listed, &own.name)));
-    }
+    found.extend(introduction.filter(|_| found.is_empty()));
     found
 }
 
 impl Tool {
-    /// `access.apps`, or else the app of a job that has no website and opens nothing by name.
+    /// `access.apps`, or else the app that a job with no website introduces before it opens any.
     fn certain_apps(&self) -> Vec<String> {
-        let has_no_place = self.access.apps.is_empty()
-            && self.has_no_site()
-            && find_apps(&self.instructions, &[]).is_empty();
+        let text = &self.instructions;
         // A row may give the address.
         let is_address = |word: &Word| {
             word.text.starts_with('{')
                 && ["url", "link", "website"].iter().any(|part| word.text.contains(part))
         };
-        let has_no_place = has_no_place && !words(&self.instructions).iter().any(is_address);
-        let own = has_no_place.then(|| introduced(&self.instructions)).flatten();
+        let is_first = |own: &AppMention| {
+            find_apps(text, &[]).first().is_none_or(|found| {
+                let lead = text[..found.place.start].split_whitespace().next_back().unwrap_or_default();
+                own.place.end <= found.place.start && ["to", "use", "in"].contains(&&*lead.to_lowercase())
+            })
+        };
+        let may_be = self.access.apps.is_empty() && self.has_no_site() && !words(text).iter().any(is_address);
+        let own = may_be.then(|| introduced(text)).flatten().filter(is_first);
         own.map_or_else(|| self.access.apps.clone(), |own| vec![own.name])
     }
 
@@ -394,6 +399,8 @@ mod tests {
             ("We are short of space, so load {file} in quill.", Some("quill")),
             ("Our list is in Ledger. Open it.", Some("Ledger")),
             ("Ledger can count for us. Open {file} in it.", Some("Ledger")),
+            ("Suppliers are kept in Ledger. Go to Manage, then Payees.", Some("Ledger")),
+            ("Ledger: File > New. In Notes type {a}.", Some("Ledger")),
             ("Could you see to this? Start Ledger.", Some("Ledger")),
             ("Click Claims. Enter {amount} in Total.", None),
             ("Steps:\nSign in with Google.", None),

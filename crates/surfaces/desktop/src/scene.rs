@@ -101,6 +101,9 @@ impl Desktop {
     pub async fn windows_of(&self, process: u32) -> Result<Vec<Window>> {
         let mut windows = self.timed(self.desk.windows()).await?;
         windows.retain(|window| window.process == process);
+        // What a modal dialog asks in turn may not say that it is modal.
+        let above = windows.iter().position(|window| window.modal).unwrap_or(0);
+        windows[..above].iter_mut().for_each(|window| window.modal = window.kind == WindowKind::Dialog);
         Ok(windows)
     }
 

@@ -55,7 +55,8 @@ impl Pass<'_> {
     fn named_in(&self, step: &Step, target: &Phrase) -> Option<usize> {
         let (view, label) = (self.view, target.label());
         if !target.names().is_empty()
-            || mentions(&step.text, "not|no|t|without|other|next to|beside|below|above")
+            || mentions(&step.text, "not|no|t|without|other")
+            || !label.starts_with(char::is_uppercase) && mentions(&step.text, "next to|beside|below|above")
         {
             return None;
         }
@@ -146,7 +147,7 @@ impl Pass<'_> {
         let view = self.view;
         let is_meant = mentions(
             &target.written,
-            "empty space|empty area|empty spot|empty part|empty patch|blank space|blank area|blank spot|background",
+            "empty space|empty area|empty spot|empty part|empty patch|empty bit|blank space|blank area|blank spot|background",
         );
         let is_pane = |&at: &usize| {
             !view[at].covered

@@ -240,7 +240,7 @@ impl Names<'_> {
 
     fn closing(&self, words: &[Token]) -> Option<Command> {
         const DIALOGS: &str = "window|dialog|box|screen|message|list|panel|result|results|report|summary|\
-            notice|form|preferences|settings|properties|options|tip|day|manager";
+            notice|preview|ledger|viewer|form|preferences|settings|properties|options|tip|day|manager";
         let object = words
             .after("close|quit|exit|dismiss|cancel out of")
             .or(words.after("leave").filter(|own| own.before("dialog|program|app|application").is_some()))?;
@@ -297,7 +297,7 @@ impl Names<'_> {
         let is_named = place.iter().any(|word| word.is_capital() || word.is_solid());
         if is_going
             && is_named
-            && (place.before("sheet|worksheet").is_some()
+            && (place.before("sheet|worksheet").is_some() && (place[0].is("the") || !place[place.len() - 1].is_capital())
                 || verb == Verb::Switch && place.before("tab").is_some())
         {
             return self.tab(place);
@@ -420,7 +420,7 @@ fn standing_by(words: &[Token]) -> Option<Command> {
     }
     let is_as_found = object.has(
         "as today|as found|as set|default|defaults|\
-                suggested|other|others|else|rest|current|same|as it is|as they are|as is|existing",
+                suggested|other|others|else|rest|current|same|as it is|as they are|as is|as they come|as it comes|existing",
     );
     let is_named = object.iter().any(|word| word.is_solid() || word.is_capital()) && !verb.is("keep");
     (verb.is("keep|keeping|leave|leaving|ignore")

@@ -311,6 +311,8 @@ impl Names<'_> {
             "a" if object.are("space") => Some(keys(&["Space"])),
             "a" if object.are("new line|line break|carriage return") => Some(keys(&["Enter"])),
             "a" | "an" if object.are("blank line|empty line") => Some(keys(&["Enter", "Enter"])),
+            // "All files" is a choice.
+            "select" if object.len() > 1 && object[0].is_capital() => None,
             "select" if is_everything(object) || object.has("line") => selecting(object),
             "copy" if pastes => then(object.without_tail("to the clipboard"), "Control+c"),
             "cut" => then(object.without_tail("to the clipboard"), "Control+x"),

@@ -66,7 +66,7 @@ impl Names<'_> {
         let is_other = |word: &Token| word.is_capital() && !word.is("i") || word.is_solid() || is_chord(word);
         if self.is_unopened
             && !words.iter().skip(1).any(|word| is_other(word) && !is_app(word))
-            && !hedged(words)
+            && (!hedged(words) || after.after("should be open|should be running|must be open").is_some())
             && !after.has("click|press|choose|select|type|enter|save")
         {
             return Some(vec![open]);
@@ -77,6 +77,14 @@ impl Names<'_> {
                 || after.after("preferences|settings|options").is_some())
         {
             return Some(vec![open, press(self.phrase(after)?, Manner::Visit)]);
+        }
+        // "Open Ledger at the Arrivals list".
+        if let Some(place) = after.after("at|on").filter(|_| is_opening)
+            && place.iter().any(Token::is_capital)
+            && !place.iter().any(Token::is_solid)
+            && self.way_to(place).is_none()
+        {
+            return Some(vec![open, press(self.phrase(place)?, Manner::Visit)]);
         }
         let file = match after.after("with|at|on|in|to") {
             Some(file) if is_opening => file,

@@ -4,7 +4,7 @@ use super::super::lexicon::{self, DETERMINERS};
 use super::super::phrase::kind_at_end;
 use super::super::smoothing::spanning;
 use super::super::tokens::{Class, Token, Tokens};
-use super::marks::is_path;
+use super::marks::{is_cell, is_path};
 
 /// Verbs, each with its plain form.
 const VERBS: &[(&str, &str)] = &[
@@ -58,6 +58,9 @@ const VERBS: &[(&str, &str)] = &[
         "look down the list for|look through the list for|look in the list for|look down the list to find",
         "find",
     ),
+    ("see that|see to it that|be sure|be certain", "make sure"),
+    ("click back on|click again on", "click"),
+    ("type exactly|enter exactly", "type"),
     ("re-save|resave|do a save|hit save on", "save"),
     ("do a save as|do a save-as|save-as", "save as"),
 ];
@@ -75,6 +78,11 @@ const PHRASES: &[(&str, &str)] = &[
     ("back up to|back down to|back over to|back out to", "back to"),
     ("any cell in the row|anywhere in the row|any cell of the row|anywhere on the row", "the row"),
     ("among|amongst", "in"),
+    ("while you're there|while you are there|a quick", ""),
+    ("by way of", "via"),
+    ("with a double-click|with a double click", "by double-clicking it"),
+    ("has a tick|has a tick in it|has a check mark", "is ticked"),
+    ("wants to be|wants to say", "should be"),
     ("right at the|right up at the|right down at the", "at the"),
     ("step one|step two|step three|step four|step five|step six|step seven|step eight", "then"),
     ("the one below|the box below it|the one under it|the one underneath", "the second box"),
@@ -125,6 +133,27 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
                     && !plain.iter().skip(1).any(Token::is_capital)
             })
             .map(|thing| (thing, "called new"));
+        // "From the menu take New", "over to the Notes tab".
+        let is_named = |after: &&[Token]| after.without_lead("the").first().is_some_and(Token::is_capital);
+        let taken = rest
+            .after("take")
+            .filter(|label| label.first().is_some_and(Token::is_capital) && !label.has("as"));
+        let going = rest
+            .after("over to|across to")
+            .filter(is_named)
+            .filter(|_| last.is_none_or(|last| last.class == Class::Mark));
+        let led = taken.map(|label| (label, "choose")).or(going.map(|place| (place, "go to")));
+        let captioned = rest
+            .after("where it says")
+            .filter(|_| last.is_some_and(Token::is_solid))
+            .map(|label| (label, "in"));
+        let given = rest.after("give it").filter(|own| own.first().is_some_and(Token::has_hole)).map(|own| (own, "type"));
+        // "F2 opens the rename box" is the order to press it.
+        if starts && word.key.starts_with('f') && is_cell(word) && next.after("opens|brings up|renames|replaces").is_some() {
+            plain.extend([Token::implied("press", word), word.clone(), Token::implied("which", &next[0])]);
+            rest = next;
+            continue;
+        }
         let comma = rest
             .after(", as")
             .filter(|name| matches!(name, [name] if !name.is_capital()))
@@ -138,6 +167,9 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
             .chain(place)
             .chain(needless)
             .chain(described)
+            .chain(led)
+            .chain(given)
+            .chain(captioned)
             .chain(comma)
             .chain(down)
             .min_by_key(|(after, _)| after.len())

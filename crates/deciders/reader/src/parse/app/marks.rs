@@ -236,6 +236,8 @@ fn label_length(tokens: &[Token], arrow: &str) -> usize {
             || word.class == Class::Word
                 && is_label(word)
                 && !tokens[at - 1].text.ends_with('…')
+                // "Edit > New readies the form".
+                && !(!word.is_capital() && word.key.ends_with('s') && !word.is("as") && rest.after("the|a|an|several|you").is_some())
                 && (!word.is_lower(JOINING) || is_particle || joins && !word.is("then|under|or|using|via"))
     };
     match tokens.first() {

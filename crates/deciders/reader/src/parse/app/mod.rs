@@ -20,6 +20,7 @@ mod sequel;
 mod sights;
 mod sums;
 mod tasks;
+mod verbs;
 
 use super::Parser;
 use super::gist::LONGEST;

@@ -1,10 +1,10 @@
-//! Says what a clause is: a filler, a place, a goal, talk or an order. Gives an order its verb.
+//! Says what a clause is: a filler, a place, a goal, talk or an order.
 
 use super::super::Parser;
 use super::super::lexicon::{self, DETERMINERS, LEAD_FILLER, TAIL_FILLER, Verb};
-use super::super::phrase::kind_at_end;
+use super::super::phrase::bracketed;
 use super::super::sentence::{FRONTS, inner_verb, is_clicked_on, lowered, unpadded};
-use super::super::tokens::{Class, Token, Tokens};
+use super::super::tokens::{Token, Tokens};
 use super::super::{smoothing, talk, voice};
 use super::marks::{MENUS, is_app, is_cell, is_chord, is_path};
 use super::{Clause, Lean, cuts, means, sights};
@@ -36,7 +36,7 @@ pub(super) fn unfilled(words: &[Token]) -> &[Token] {
 }
 
 /// A calculator's key.
-fn is_sign(words: &[Token]) -> bool {
+pub(super) fn is_sign(words: &[Token]) -> bool {
     words.are("+|*|/|=|×|÷|−|%|plus|minus|times|equals")
 }
 
@@ -106,7 +106,12 @@ impl Parser<'_> {
         }
         let is_object = lean.verb.are("click|click on|tap|press") && is_clicked_on(own);
         let is_pair = self.names.pair(own).is_some() && !own.has("whose|where|row");
-        if own.after(FRONTS).is_some() && !is_object && !is_pair && is_whole {
+        if own.after(FRONTS).is_some()
+            && !is_object
+            && !is_pair
+            && is_whole
+            && self.file_to_open(own).is_none()
+        {
             let verb = inner_verb(own).or_else(|| {
                 (2..own.len()).find(|&at| {
                     own[at].is_lower("double-click|right-click|add|open|save|switch|turn|rename|delete|paste")
@@ -165,7 +170,7 @@ impl Parser<'_> {
                 .or_else(|| self.order(&indirect()?, lean))
                 .or_else(|| self.order(&self.as_entry(own)?, lean))
                 .or_else(given_back)
-                .or_else(|| self.pared(own, lean).filter(|_| is_whole && !is_told)),
+                .or_else(|| self.pared(own, lean).filter(|_| is_whole && (!is_told || own.has("(")))),
         };
         match order {
             Some((mut commands, verb)) => {
@@ -195,6 +200,7 @@ impl Parser<'_> {
     /// What it takes to get to a place, and what of it then narrows the next clause.
     fn place(&self, words: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {
         let named = words.after(FRONTS)?;
+        let named = bracketed(named).filter(|(app, _)| app.iter().any(is_app)).map_or(named, |(app, _)| app);
         // "In its preferences (Edit > Preferences)".
         if let Some(path) = named.iter().find(|word| is_path(word)) {
             return Some((self.names.menu_path(std::slice::from_ref(path))?, Vec::new()));
@@ -304,196 +310,11 @@ impl Parser<'_> {
         let is_value = match value {
             [value] if value.has_hole() => !self.is_said_elsewhere(value),
             _ => {
-                (1..=3).contains(&value.len())
+                (1..=4).contains(&value.len())
                     && (value[0].is_capital() || value[0].is_solid())
                     && !words.has("will be|it|there|that|title bar")
             }
         };
         is_value.then(|| [field, &[smoothing::mark(":", &value[0])], value].concat())
-    }
-
-    /// The words as an order with a verb. A label or a value alone borrows one.
-    pub(super) fn with_verb(&self, words: &[Token], lean: &Lean) -> Option<Vec<Token>> {
-        let first = words.first()?;
-        let led = |verb: &str| [&[Token::implied(verb, first)], words].concat();
-        // "Ctrl+S saves it".
-        let tells_effect = words.get(1).is_some_and(|deed| {
-            !deed.is_capital() && !deed.is("as|is|times") && (deed.key.ends_with('s') || deed.is("will"))
-        });
-        if (is_chord(first) || is_path(first))
-            && tells_effect
-            && sights::gives_way(words)
-            && !words.iter().skip(1).any(Token::is_solid)
-        {
-            return Some(vec![first.clone()]);
-        }
-        let verb = lexicon::verb(words);
-        let is_operating = words.after(OPERATING).is_some_and(|object| {
-            !object.is_empty() && !object.are("all|:|to|to line") || !first.is_capital()
-        });
-        // "Name is {name}", though "name" is a verb.
-        let is_told_value = verb.is_some() && words.last().is_some_and(Token::has_hole);
-        if let Some((label, [value])) = words
-            .splits(if is_told_value { ":|=|is" } else { ":|=" })
-            .pop()
-            .filter(|_| !is_operating || words[1].is(":|=") && first.is("type"))
-            && value.is_solid()
-            && !is_path(value)
-            && (1..=4).contains(&label.len())
-            && label.iter().all(|word| !word.is_solid())
-            && !label.has("as|following|this|called|named|it")
-        {
-            return Some(
-                [&led("enter")[..1], &[value.clone(), Token::implied("in", value), smoothing::quoted(label)]]
-                    .concat(),
-            );
-        }
-        if words.iter().any(is_app)
-            || is_chord(first) && words[1..].after("for").is_some()
-            || is_path(first)
-            || self.names.keys(words).is_some()
-                && (words.len() > 1
-                    || !first.is("delete|home|end|insert|tab")
-                    || !lean.joint.is_empty() && first.is("tab|end|home"))
-        {
-            return Some(words.to_vec());
-        }
-        if words.len() == 1 && crate::words::listed(MENUS, &first.text)
-            || is_sign(words)
-            || matches!(words, [name, menu] if name.is_capital() && menu.is("menu") && !name.is(OPERATING) && !name.is("open"))
-        {
-            return Some(led("click"));
-        }
-        if words.are("right-click|right click|double-click|double click") {
-            return Some([words, &[Token::implied("it", first)]].concat());
-        }
-        let carried = lexicon::verb(&lean.verb).map(|(verb, _)| verb);
-        let is_pressing = matches!(
-            carried,
-            Some(Verb::Click | Verb::Choose | Verb::Visit | Verb::RightClick | Verb::DoubleClick)
-        );
-        let is_title_case = words.len() > 1
-            && words.iter().all(|word| word.class == Class::Word && word.is_capital() && !is_cell(word));
-        let is_midway = first.is_capital()
-            && !lean.joint.is_empty()
-            && !lean.joint.has(":|;|-|–|—")
-            && (is_pressing || words.len() > 1);
-        if let Some((verb, object)) = verb {
-            let is_label = !is_operating
-                && !words.iter().any(Token::has_hole)
-                && (is_midway
-                    || is_title_case
-                        && (!matches!(
-                            verb,
-                            Verb::Visit
-                                | Verb::Dismiss
-                                | Verb::Tick
-                                | Verb::Untick
-                                | Verb::Click
-                                | Verb::Read
-                        ) || object.are("database|file|archive")));
-            let is_field = matches!(words, [.., name, value] if name.is("name") && value.has_hole() && words.len() <= 3 && first.is("file|name"));
-            // "Change Find to {old} and Replace with to {new}".
-            if is_midway && carried == Some(Verb::Set) && !is_operating && object.has("to") {
-                return Some([&lean.verb, words].concat());
-            }
-            if !is_label && !is_field {
-                return Some(words.to_vec());
-            }
-        }
-        if verb.is_none()
-            && (self.names.pair(words).is_some()
-                || self.names.app_deed(words).is_some()
-                || self.names.loose_read(words).is_some())
-        {
-            return Some(words.to_vec());
-        }
-        if let Some(order) =
-            lexicon::uninflected(words).filter(|_| !first.is_capital() && first.key.ends_with("ing"))
-        {
-            return Some(order);
-        }
-        // "Go into Documents and then into Staff".
-        if let Some(place) = words.after("into|to|on to|in to").filter(|place| {
-            carried == Some(Verb::Visit) && place.iter().any(|word| word.is_capital() || word.is_solid())
-        }) {
-            return Some([&lean.verb, place].concat());
-        }
-        let borrowed = || [&lean.verb, words].concat();
-        let has_value = words.iter().any(|word| word.is_solid()) || first.key.starts_with(char::is_numeric);
-        let has_field = words.has("in|into|as|for|on|to|with|under|from");
-        if let [label @ .., value] = words
-            && value.has_hole()
-            && (1..=3).contains(&label.len())
-            && !is_pressing
-            && !has_field
-            && label.iter().all(|word| word.class == Class::Word && !word.has_hole())
-            && (label.len() == 1 || !label[1..].has("the|a|it"))
-            && (label.before("name").is_some()
-                || !self.names.mentioned(label).is_empty()
-                || is_cell(first)
-                || carried.is_some())
-        {
-            return Some(led("enter"));
-        }
-        let is_name = (first.is_capital()
-            || first.is_solid()
-            || first.key.starts_with(char::is_numeric)
-            || first.class == Class::Mark)
-            && !talk::is_statement(words);
-        let is_control =
-            kind_at_end(words).is_some() && !talk::is_statement(words) && !talk::is_apposition(words);
-        match carried {
-            Some(Verb::Type | Verb::Set | Verb::Attach)
-                if has_value
-                    && (has_field
-                        || lean.joint.has("and|then")
-                        || self.is_under_verb
-                        || lean.follows_key) =>
-            {
-                Some(borrowed())
-            }
-            Some(Verb::Type | Verb::Set) if has_field && !lean.joint.has("then") => Some(borrowed()),
-            Some(Verb::Type | Verb::Set)
-                if !lean.joint.has("then|;|>") && !words.are(ANSWERS) && verb.is_none() =>
-            {
-                None
-            }
-            Some(Verb::Read) if !lean.joint.has("then") && (words.has("as") || first.is("the|its")) => {
-                Some(borrowed())
-            }
-            Some(Verb::Tick | Verb::Untick | Verb::Check) if is_name && !words.are(ANSWERS) => {
-                Some(borrowed())
-            }
-            Some(Verb::DoubleClick) if is_name && !words.are(ANSWERS) => Some(borrowed()),
-            Some(Verb::Choose | Verb::Visit | Verb::Click)
-                if verb.is_none()
-                    && (is_name
-                        || is_control
-                        || first.is("on")
-                        || first.is("the")
-                            && (has_value || words.iter().any(Token::is_capital))
-                            && !talk::is_statement(words)) =>
-            {
-                Some(borrowed())
-            }
-            _ if verb.is_some()
-                || first.is_capital()
-                    && (words.are("ok|yes|no|next") || is_pressing && words.are(ANSWERS)) =>
-            {
-                Some(led("click"))
-            }
-            _ if self.is_idle(words) || talk::is_courtesy(words) || talk::is_heading(words, false) => None,
-            _ if is_pressing && is_name => Some(led("click")),
-            _ if first.has_hole() => lean.joint.has(">").then(|| led("select")),
-            _ if is_name
-                && (is_control && words.len() <= 4
-                    || is_title_case
-                    || words.len() <= 2 && !words.has(DETERMINERS) && !words.has("it|them")) =>
-            {
-                Some(led("click"))
-            }
-            _ => None,
-        }
     }
 }

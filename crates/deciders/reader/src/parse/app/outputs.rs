@@ -60,8 +60,7 @@ impl Parser<'_> {
         let bare = what.readings.iter().filter_map(|own| {
             let label = own.label.to_string();
             let (name, noun) = label.rsplit_once(' ')?;
-            let is_bare =
-                listed("figure|number|count|value|amount", noun) && name.starts_with(char::is_uppercase);
+            let is_bare = listed("figure|count|value", noun) && name.starts_with(char::is_uppercase);
             is_bare.then(|| Reading { label: self.names.template(name), ..own.clone() })
         });
         what.readings.extend(bare.collect::<Vec<_>>());

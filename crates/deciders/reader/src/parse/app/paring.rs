@@ -1,6 +1,7 @@
 //! Reads an order without the talk that the grammar could not place, where that talk changes nothing.
 
 use super::super::Parser;
+use super::super::smoothing::quoted;
 use super::super::stakes::{self, CONDITIONS};
 use super::super::tokens::{Token, Tokens};
 use super::Lean;
@@ -11,6 +12,8 @@ use crate::plan::Command;
 /// They say when or how, and never where or what.
 const TAILS: &str = "when you|when you've|when you're|once you|once you've|before you|while you|the same way|\
     in the same way|as before|on screen|on the screen|using the|in one go|with the arrow";
+/// They only help the eye to what is pressed.
+const WHEREABOUTS: &str = "there|underneath|below it|in the side|with the small|with the little";
 
 fn is_mere_talk(words: &[Token]) -> bool {
     let is_sign =
@@ -31,8 +34,23 @@ impl Parser<'_> {
             return is_mere_talk(inner)
                 .then(|| self.order(&rest, lean).or_else(|| self.pared(&rest, lean)))?;
         }
-        let (own, _) = words.splits(TAILS).into_iter().next().filter(|(own, _)| !own.is_empty())?;
-        let tail = &words[own.len()..];
-        (is_mere_talk(tail) && !tail.iter().any(Token::is_capital)).then(|| self.order(own, lean))?
+        let without = |tails| {
+            let (own, _) = words.splits(tails).into_iter().next().filter(|(own, _)| !own.is_empty())?;
+            let tail = &words[own.len()..];
+            (is_mere_talk(tail) && !tail.iter().any(Token::is_capital)).then(|| self.order(own, lean))?
+        };
+        let only_presses =
+            |(own, _): &(Vec<Command>, _)| own.iter().all(|own| matches!(own, Command::Press { .. }));
+        without(TAILS)
+            .or_else(|| without(WHEREABOUTS).filter(only_presses))
+            .or_else(|| self.as_label(words, lean))
+    }
+
+    /// "Tick Confirm before deleting files": a label may have any words, and the window must then show them all.
+    fn as_label(&self, words: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {
+        let label = words.after("tick|untick|check|uncheck")?;
+        let is_label =
+            label.first()?.is_capital() && !label.iter().any(Token::is_solid) && !label.has(CONDITIONS);
+        is_label.then(|| self.order(&[words[0].clone(), quoted(label)], lean))?
     }
 }

@@ -35,7 +35,8 @@ impl Parser<'_> {
             // Where every input has a step of its own, this was some other order.
             Command::FillForm => {
                 words.has("form|fields|rest|details|boxes")
-                    || !self.names.tool.inputs.keys().all(|name| self.names.is_written_as_hole(name))
+                    || !words.iter().any(Token::has_hole)
+                        && !self.names.tool.inputs.keys().all(|name| self.names.is_written_as_hole(name))
             }
             Command::If { then, otherwise, .. } => {
                 then.iter().chain(otherwise).all(|step| self.makes_sense(words, &step.command))

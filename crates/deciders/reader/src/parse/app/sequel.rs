@@ -216,6 +216,7 @@ fn is_announced(last: &Step, step: &Step, end: Option<&Command>) -> bool {
     last.text != step.text
         && !mentions(&last.text, "click|press|hit|choose|select|pick|then|button|icon")
         && last.text.split(' ').count() > 2
+        && !last.text.contains(['>', '→'])
         && last.command.names().is_empty()
         && own.names().is_empty()
         && (end != Some(&step.command) || !mentions(&last.text, "go|open|switch|head|navigate"))
@@ -242,6 +243,15 @@ fn is_redone(last: &mut Step, step: &mut Step) -> bool {
                 && !target.written.contains(char::is_uppercase)
                 && target.plainest().is_some_and(|own| own.ordinal.is_some())
         })
+    {
+        return true;
+    }
+    // "Open the minutes, {minutes}" opens them once.
+    if let Command::File { path, saves: false } = &step.command
+        && step.text == path.to_string()
+        && (last.command == step.command
+            || target_of(&last.command)
+                .is_some_and(|own| !own.written.contains(|c: char| c.is_uppercase() || c == '{')))
     {
         return true;
     }

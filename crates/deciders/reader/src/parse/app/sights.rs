@@ -13,7 +13,7 @@ use crate::plan::{Command, Condition, Kind, Phrase, Reading, Step};
 const ASKING: &str = "asks|asked|ask|asking|prompts|prompted|prompt|warns|warned|warn|warning|complains|\
     offers|wants|tells you|question|confirmation|dialog|window|pop-up|popup|pops up|message|box appears|box comes up|\
     box opens|welcome screen|splash screen|tip of the day|already exists|still open|still there|\
-    still showing|stays open|in the way";
+    still showing|stays open|stays up|stays|remains open|in the way";
 const HAPPENING: &str = "opens|appears|closes|disappears|shows|loads|pops|comes up|saves|asks|stays|turns|\
     changes|becomes|starts|jumps|moves|goes|gets|lands|updates|fills|remembers|keeps|selects|highlights|\
     switches|lists|displays|runs|works";
@@ -301,12 +301,14 @@ impl Parser<'_> {
                 || words.splits("be|to|needs").iter().any(|(_, deed)| voice::base_form(deed).is_some()));
         let is_ban = talk::sets_rule(words)
             && words.without_lead("so").after("nothing|no|it|there|there's|you|that|this").is_none();
-        let is_rule = words.has(CONDITIONS)
-            || is_demand
-            || !is_result
-                && (is_ban
-                    || stakes::alters(words)
-                    || is_about_row && (self.names.gives_value(&prose) || stakes::are_high(&prose)));
+        // "Nothing is kept until you do".
+        let is_rule =
+            words.splits("until you|until then").first().map_or(words, |(own, _)| own).has(CONDITIONS)
+                || is_demand
+                || !is_result
+                    && (is_ban
+                        || stakes::alters(words)
+                        || is_about_row && (self.names.gives_value(&prose) || stakes::are_high(&prose)));
         !orders
             && !gives_way(words)
             && (asks || !is_rule)
