@@ -297,7 +297,8 @@ impl Names<'_> {
         let is_named = place.iter().any(|word| word.is_capital() || word.is_solid());
         if is_going
             && is_named
-            && (place.before("sheet|worksheet").is_some() && (place[0].is("the") || !place[place.len() - 1].is_capital())
+            && (place.before("sheet|worksheet").is_some()
+                && (place[0].is("the") || !place[place.len() - 1].is_capital())
                 || verb == Verb::Switch && place.before("tab").is_some())
         {
             return self.tab(place);

@@ -147,9 +147,16 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
             .after("where it says")
             .filter(|_| last.is_some_and(Token::is_solid))
             .map(|label| (label, "in"));
-        let given = rest.after("give it").filter(|own| own.first().is_some_and(Token::has_hole)).map(|own| (own, "type"));
+        let given = rest
+            .after("give it")
+            .filter(|own| own.first().is_some_and(Token::has_hole))
+            .map(|own| (own, "type"));
         // "F2 opens the rename box" is the order to press it.
-        if starts && word.key.starts_with('f') && is_cell(word) && next.after("opens|brings up|renames|replaces").is_some() {
+        if starts
+            && word.key.starts_with('f')
+            && is_cell(word)
+            && next.after("opens|brings up|renames|replaces").is_some()
+        {
             plain.extend([Token::implied("press", word), word.clone(), Token::implied("which", &next[0])]);
             rest = next;
             continue;

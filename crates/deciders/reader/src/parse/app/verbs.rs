@@ -31,7 +31,8 @@ impl Parser<'_> {
         let is_file = noun.are("file|database|folder|workbook|document|archive|template")
             || noun.is_empty()
                 && self.names.kind_of(&self.names.template(&file.text)) == Some(InputType::File);
-        (is_file && words.len() > 1 && file.has_hole() && matches!(self.last_deed(), Some(Command::Open(_)))).then_some(file)
+        (is_file && words.len() > 1 && file.has_hole() && matches!(self.last_deed(), Some(Command::Open(_))))
+            .then_some(file)
     }
 
     /// The words as an order with a verb. A label or a value alone borrows one.
@@ -155,7 +156,7 @@ impl Parser<'_> {
             && label.iter().all(|word| word.class == Class::Word && !word.has_hole() && !word.is(DETERMINERS))
             && !label[0].is("in|on|with|for|under|at|dear|back")
             && !label.has("it")
-            && !(has_field && matches!(carried, Some(Verb::Set | Verb::Type)) && !lean.joint.is_empty())
+            && !(label.has("to") && carried == Some(Verb::Set))
             && !(is_pressing && lean.joint.has("then|>"))
             && !self.is_said_elsewhere(value)
         {
