@@ -24,7 +24,7 @@ const AFTER_NAME: &str = "and|then|again|if|to|with|first|now|from|on|at|by|so|u
 const NO_APPS: &str = "portal|site|website|page|browser|chrome|edge|firefox|sheet|spreadsheet|link|address|url|it|\
     this|that|by|at|a|an|new|your|my|each|every|with|from|up|form|tab";
 const PLACES: &str =
-    "file|edit|view|tools|help|preferences|settings|options|properties|home|documents|desktop|downloads";
+    "file|edit|view|go|tools|help|preferences|settings|options|properties|home|documents|desktop|downloads";
 const NO_TITLES: &str = "first|then|next|start|steps|step|note|task|job|setup|preparation|file";
 /// The opening words of a job end at the first of these.
 const DEEDS: &str =
@@ -139,7 +139,9 @@ fn introduced(text: &str) -> Option<AppMention> {
         let follows_file = is_led && before.iter().nth_back(1).is_some_and(|file| file.text.contains('{'));
         let is_plain = clause[0].is_plain()
             && clause.len() == 1
-            && (follows_file || before.is_empty() || matches!(before, [only] if only.is("use")));
+            && (follows_file
+                || before.is_empty()
+                || matches!(before, [only] if only.is("use|in|with|using")));
         let name = clause.get(..capitals(clause).max(usize::from(is_plain))).filter(|own| !own.is_empty())?;
         let (last, next) = (&name[name.len() - 1], clause.get(name.len()));
         // "Amount: {amount}" is a field, and "Ledger: File > New" is an app.

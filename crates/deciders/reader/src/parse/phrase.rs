@@ -137,8 +137,10 @@ impl Names<'_> {
             } else if is_scenery(aside) {
                 scoped(head, Vec::new());
             } else {
-                // Another name for the same thing: "More (the three dots)".
-                scoped(aside, Vec::new());
+                // Another name for the same thing: "More (the three dots)". After a place, it is that place's.
+                if !self.is_in_app || !head.has(INSIDE) {
+                    scoped(aside, Vec::new());
+                }
                 scoped(head, Vec::new());
             }
         }

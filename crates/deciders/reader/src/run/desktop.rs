@@ -1,10 +1,10 @@
 //! What steps mean in a desktop app, where that differs from a website.
 
 use super::pass::{Flow, Pass};
-use crate::ground::find::{Found, Use, find};
+use crate::ground::find::{EXACT, Found, Use, find};
 use crate::ground::records;
 use crate::ground::slots;
-use crate::ground::wanted::Area;
+use crate::ground::wanted::{Area, Wanted};
 use crate::plan::{Command, Manner, Phrase, Reading, Step, Tab, Template, Way};
 use crate::words::{listed, mentions, plain};
 use steadyhand_core::action::{Action, Proposal, Purpose, Source};
@@ -217,6 +217,9 @@ impl Pass<'_> {
             return Some(self.instead(step, Command::Press { target, manner, longer: Vec::new() }));
         }
         let found = find(self.view, &self.wanted(target), Use::Press, &self.context());
+        if let Some(flow) = self.open_menu_button(step, target, &found) {
+            return Some(flow);
+        }
         if found == Found::Nothing
             && let Some(target) = self.either_name(target)
         {
@@ -293,6 +296,24 @@ impl Pass<'_> {
                 Command::Press { target: target.clone(), manner: Manner::Double, longer: Vec::new() },
             )
         })
+    }
+
+    /// An app with no menu bar lists its commands only while its one menu button is pressed.
+    fn open_menu_button(&mut self, step: &Step, target: &Phrase, found: &Found) -> Option<Flow> {
+        let (view, label) = (self.view, target.label());
+        let has_bar = view.with_role(Role::MenuItem).any(|at| view[at].expanded.is_some());
+        if has_bar || view.dialog().is_some() || !label.starts_with(char::is_uppercase) || label == "Menu" {
+            return None;
+        }
+        let Found::One { at, score: EXACT.. } =
+            find(view, &[Wanted::labelled("Menu")], Use::Press, &self.context())
+        else {
+            return None;
+        };
+        let is_missing = matches!(found, Found::One { at: own, .. } if *own == at)
+            || *found == Found::Nothing && mentions(&step.text, "menu|hamburger");
+        (is_missing && !self.progress.attempt.pressed.contains(&view[at].target))
+            .then(|| self.press_aside(at, format!("Open the menu, for: {}", step.text)))
     }
 
     /// The key that adds a row to those that are selected: "Ctrl+click {b}", or the {b} of "select {a} and {b}".

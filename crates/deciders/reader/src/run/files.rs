@@ -60,6 +60,7 @@ impl Pass<'_> {
                     words,
                     "name|filename|location|path|picker|chooser|dialog|file|folder|window|list",
                 ) && !mentions(words, "type|types|format|filter");
+                let is_the_file = is_the_file || matches!(self.value(value), Value::File(_));
                 let is_chosen = matches!(step.command, Command::Set { way: Way::Choose, .. })
                     && self.is_listed(&self.value(value));
                 (is_the_file && !(is_chosen && self.is_accepted_later(step, dialog)))

@@ -21,6 +21,17 @@ pub(super) fn dictated(tokens: &[Token], before: &mut Vec<Token>, source: &str) 
     let (lead_in, has_colon) = (&before[order.len()..], last.is(":"));
     let is_verb = |list| order.before(list).is_some_and(|rest| !rest.last().is_some_and(is_before_a_noun));
     let is_said = order.before(SAYING).is_some_and(|rest| rest.before("line|own|paragraph|note").is_some());
+    // "Add a line at the bottom: {day} {total}".
+    let clause = before.rsplit(|word| word.is(".|,") || word.line != last.line).next()?;
+    let adds_line =
+        has_colon && first.line == last.line && clause.has("line") && clause.has("add|append|type|write");
+    if adds_line && !is_verb(WRITING) && first.class != Class::Quoted {
+        let own = on_one_line(tokens, source);
+        let own = &own[..phrase_length(own)];
+        let text = source[first.span.start..own[own.len() - 1].span.end].to_owned();
+        before.pop();
+        return Some((merged(own, Class::Quoted, text), own.len()));
+    }
     let is_text = is_verb(WRITING) || is_said || is_verb(ENTERING) && lead_in.has(TEXTS);
     let length = if first.line > last.line {
         block_length(tokens, lead_in).filter(|_| is_text && has_colon)?

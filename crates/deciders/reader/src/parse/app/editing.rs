@@ -313,6 +313,13 @@ impl Names<'_> {
             "a" | "an" if object.are("blank line|empty line") => Some(keys(&["Enter", "Enter"])),
             // "All files" is a choice.
             "select" if object.len() > 1 && object[0].is_capital() => None,
+            "select"
+                if object
+                    .after("all of the|the whole of the|the whole|the entire")
+                    .is_some_and(|own| own.without_lead("old|file").are("name")) =>
+            {
+                Some(keys(&["Control+a"]))
+            }
             "select" if is_everything(object) || object.has("line") => selecting(object),
             "copy" if pastes => then(object.without_tail("to the clipboard"), "Control+c"),
             "cut" => then(object.without_tail("to the clipboard"), "Control+x"),

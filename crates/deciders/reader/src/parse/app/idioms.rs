@@ -5,6 +5,7 @@ use super::super::phrase::kind_at_end;
 use super::super::smoothing::spanning;
 use super::super::tokens::{Class, Token, Tokens};
 use super::marks::{is_cell, is_path};
+use super::paring::is_mere_talk;
 
 /// Verbs, each with its plain form.
 const VERBS: &[(&str, &str)] = &[
@@ -78,6 +79,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("back up to|back down to|back over to|back out to", "back to"),
     ("any cell in the row|anywhere in the row|any cell of the row|anywhere on the row", "the row"),
     ("among|amongst", "in"),
+    ("that same tab|that same row|that same entry|that same one|the same tab", "it"),
     ("while you're there|while you are there|a quick", ""),
     ("by way of", "via"),
     ("with a double-click|with a double click", "by double-clicking it"),
@@ -119,7 +121,11 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
         });
         let place = rest
             .after(PLACING)
-            .filter(|place| follows_thing && !word.is_capital() && place.after("the").is_some())
+            .filter(|place| {
+                let opens =
+                    last.is_none() && place.after("the top|the bottom|the left|the right|the side").is_some();
+                opens || follows_thing && !word.is_capital() && place.after("the").is_some()
+            })
             .map(|place| (place, "on"));
         let needless = rest
             .after("for that|for this")
@@ -242,6 +248,17 @@ fn without_detours(words: &[Token]) -> Vec<Token> {
             && rest.after("to|as|with").is_some()
         {
             return [before, place, rest].concat();
+        }
+    }
+    // "Replace the name, ending and all, with {name}".
+    for (before, after) in words.splits(",") {
+        if let Some((aside, rest)) = after.splits(",").into_iter().next()
+            && rest.after("with|to|as").and_then(<[Token]>::first).is_some_and(Token::is_solid)
+            && lexicon::verb(aside).is_none()
+            && !aside.iter().any(|word| word.is_capital() || word.is_solid())
+            && is_mere_talk(aside)
+        {
+            return [before, rest].concat();
         }
     }
     words.to_vec()

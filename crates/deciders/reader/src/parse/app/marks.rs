@@ -271,6 +271,16 @@ fn path(tokens: &[Token], before: Option<&Token>) -> Option<(Token, usize)> {
     if !listed(">|/", arrow) && arrow != "|" && !is_dash {
         return None;
     }
+    // In "right-click the folder > Rename", the arrow only says "then".
+    let is_menu = MENUS.split('|').any(|menu| first.is(&menu.to_lowercase()))
+        && !before.is_some_and(|word| word.is("the") || word.has_hole());
+    if first.class == Class::Word
+        && !first.is_capital()
+        && !is_menu
+        && tokens.get(at + 1).is_some_and(Token::is_capital)
+    {
+        return None;
+    }
     // In "type {x} in Notes > Close > click OK", the arrows only say "then".
     let is_order = |rest: &[Token]| {
         rest.after(OPERATING).is_some_and(|object| {

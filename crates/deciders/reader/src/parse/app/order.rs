@@ -1,6 +1,7 @@
 //! Says what a clause is: a filler, a place, a goal, talk or an order.
 
 use super::super::Parser;
+use super::super::clause::trimmed;
 use super::super::lexicon::{self, DETERMINERS, LEAD_FILLER, TAIL_FILLER, Verb};
 use super::super::phrase::bracketed;
 use super::super::sentence::{FRONTS, inner_verb, is_clicked_on, lowered, unpadded};
@@ -82,6 +83,12 @@ impl Parser<'_> {
         }
         let is_list = joint.are(":") && cuts(own).iter().skip(1).all(|cut| own[cut.start].is_solid());
         if (is_whole || is_list) && self.is_goal(own, joint, rest, lean) {
+            return clause(vec![Command::Remark], &[], &[]);
+        }
+        // "Our list is in Ledger, so open that".
+        if matches!(self.last_deed(), Some(Command::Open(_)))
+            && trimmed(own).after("open|open up|start|launch|run").is_some_and(|it| it.are("it|that|it up"))
+        {
             return clause(vec![Command::Remark], &[], &[]);
         }
         if own.after("ok|okay").is_some_and(|thing| thing.after("it|that|the|any").is_some())
@@ -189,6 +196,7 @@ impl Parser<'_> {
             }
             None if self.is_idle(words) && !is_object
                 || is_whole && lean.joint.is_empty() && self.only_tells(own)
+                || own.len() <= 3 && own.before("included|and all").is_some() && lexicon::harmless(own)
                 || is_whole && rest.is_empty() && lean.joint.is_empty() && self.is_spelled_out_next(own) =>
             {
                 clause(vec![Command::Remark], &[], &lean.front)

@@ -66,11 +66,6 @@ pub fn resolve(steps: &mut [Step], names: &Names) {
         if let Some((last, step)) =
             before.and_then(|last| earlier.get_mut(last)).zip(later.first_mut()).filter(|_| is_in_app)
         {
-            let words = tokenize(&step.text, names);
-            let reopens = super::order::unfilled(&words).after("open|open up|start|launch|run");
-            if matches!(last.command, Command::Open(_)) && reopens.is_some_and(|it| it.are("it|that|it up")) {
-                step.command = Command::Remark;
-            }
             point(last, step);
             fuse(last, step, names);
             choose_from_menu(last, step, names);
