@@ -289,6 +289,7 @@ pub fn find_apps(text: &str, listed: &[String]) -> Vec<AppMention> {
             && !rest[0].is("the")
             && before.is_some_and(|file| file.text.contains(['{', '.']));
         let is_sure = named.is_known
+            || in_app && heads_line && starts && !rest[0].is(PLACES)
             || opens_a_file
             || named.says_desktop
             || is_first

@@ -191,7 +191,8 @@ fn sentences(tokens: &[Token]) -> Vec<&[Token]> {
         let is_stop = token.is(".|!|?") && depth == 0 && !is_short_form && !is_in_label;
         // As in: Click "Save." Then…
         let is_quoted_stop = token.class == Class::Quoted
-            && token.text.ends_with('.')
+            && (token.text.ends_with('.')
+                || token.text.ends_with('?') && tokens[start..at].has("asks|says|warns"))
             && rest.first().is_some_and(Token::is_capital);
         if is_stop || is_quoted_stop {
             found.push(&tokens[start..at + usize::from(is_quoted_stop)]);

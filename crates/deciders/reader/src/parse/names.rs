@@ -98,7 +98,9 @@ impl Names<'_> {
         let read = self.read.iter().filter(|name| !self.is_input(name)).map(|name| (name, [&None, &None]));
         let name = best(&words.text(), inputs.chain(read), 0.7)?;
         // Who writes {part} elsewhere means by "parts" just that word.
-        if self.is_in_app && words.len() == tokens.len() && self.is_written_as_hole(&name) {
+        let is_on_screen =
+            words.len() == tokens.len() || words.before("table|tab|folder|sheet|list").is_some();
+        if self.is_in_app && is_on_screen && self.is_written_as_hole(&name) {
             return None;
         }
         match words {

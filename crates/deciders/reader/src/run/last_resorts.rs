@@ -47,7 +47,11 @@ impl Pass<'_> {
             words.strip_suffix(&value.to_string()).filter(|label| label.starts_with(char::is_uppercase))?;
         let types =
             ["type", "write", "key in"].iter().any(|verb| order.trim_end().to_lowercase().ends_with(verb));
-        (types && self.view.dialog().is_none() && self.document().is_some())
+        // "Type a space, then PAID {date}".
+        let goes_on = order.is_empty()
+            && label.trim_end_matches([':', ' ']) == field.written
+            && field.written.chars().all(|letter| !letter.is_lowercase());
+        ((types || goes_on) && self.view.dialog().is_none() && self.document().is_some())
             .then(|| Template([Template::text(label).0, value.0.clone()].concat()))
     }
 

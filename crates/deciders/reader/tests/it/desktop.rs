@@ -57,6 +57,10 @@ Right-click the {file} folder > Rename. Type {text} over that name. => right-cli
 In the Document menu, click Replace Tabs with Spaces. => click "Replace Tabs with Spaces" under "Document"
 Replace the whole Name, ending and all, with {text}. => enter {text} in "whole Name"
 Add a new line at the bottom: {text} {file} => type "{text} {file}" on a new line at the end
+Type NAME beside "Search for". Put a comma in "Replace with". => enter "NAME" in "Search for"; enter "," in "Replace with"
+It asks "Really delete it?" Click Delete. => click "Delete"
+Press F8 and confirm with Delete. => press the F8 key; click "Delete"
+Save it. Ledger: open {file}. => submit the form; open the app Ledger; open {file}
 Go to {file} the same way. => open {file}
 Its top line is the subject. Read that as found_text. => read "first line" as found_text
 There's a line starting with Hours. Send me that line as found_text. => read "line starting with Hours" as found_text
@@ -73,6 +77,7 @@ The text must be in capitals.
 Click Save unless it looks wrong.
 Type {text} (in capitals).
 Type {text} before the colon.
+Nothing sticks until you click Write Changes, so do that.
 Save it as {file}, choosing CSV as the file type.";
 
 fn tool(instructions: &str) -> Tool {

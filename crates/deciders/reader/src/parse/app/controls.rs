@@ -240,7 +240,7 @@ impl Names<'_> {
 
     fn closing(&self, words: &[Token]) -> Option<Command> {
         const DIALOGS: &str = "window|dialog|box|screen|message|list|panel|result|results|report|summary|\
-            notice|preview|ledger|viewer|form|preferences|settings|properties|options|tip|day|manager";
+            notice|statistics|preview|ledger|viewer|form|preferences|settings|properties|options|tip|day|manager";
         let object = words
             .after("close|quit|exit|dismiss|cancel out of")
             .or(words.after("leave").filter(|own| own.before("dialog|program|app|application").is_some()))?;
@@ -390,6 +390,12 @@ fn answering(words: &[Token]) -> Option<Command> {
             Command::Answer { accept: true }
         });
     }
+    if let Some(label) = words.after("confirm with|confirm it with|confirm that with")
+        && label.len() <= 3
+        && label.iter().all(|word| word.is_capital() && !word.is("enter|return") && !is_chord(word))
+    {
+        return Some(click(labelled(&[&label.text()]))).filter(|_| !label.is_empty());
+    }
     let thing = words.after("confirm|accept|ok|okay|acknowledge|overwrite|replace|agree to")?;
     let is_question = match words[0].key.as_str() {
         "overwrite" | "replace" => thing.are("it|the file|the old one|the existing file"),
@@ -421,7 +427,7 @@ fn standing_by(words: &[Token]) -> Option<Command> {
     }
     let is_as_found = object.has(
         "as today|as found|as set|default|defaults|\
-                suggested|other|others|else|rest|current|same|as it is|as they are|as is|as they come|as it comes|existing",
+                suggested|other|others|else|rest|current|same|as it is|as they are|as is|as they come|as it comes|how they are|how it is|existing",
     );
     let is_named = object.iter().any(|word| word.is_solid() || word.is_capital()) && !verb.is("keep");
     (verb.is("keep|keeping|leave|leaving|ignore")

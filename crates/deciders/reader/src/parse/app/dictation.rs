@@ -8,10 +8,12 @@ use super::order::{OPERATING, unfilled};
 /// What follows these is the very text. "Enter" is as often followed by a field's name.
 const WRITING: &str = "type|type in|type out|write|key in";
 const ENTERING: &str = "enter|put in";
-const SAYING: &str = "saying|that says|that reads";
+const SAYING: &str = "saying|reading|that says|that reads";
 /// Words between the verb and its colon.
 const LEAD_IN: &str = "exactly|this|these|the|following|sentence|text|words|line|lines|formula|query|sum|\
     message|in one go|two|three|four|,|each on its own line|one per line|word for word|as follows";
+const OVER: &str =
+    "straight over|over what|over what's|over it|over that|over the old|in place of|in its place";
 const TEXTS: &str = "exactly|sentence|text|words|line|lines|formula|query|sum|message|in one go";
 
 /// The text that `tokens` start with, and how many they are. Its lead-in is taken off `before`.
@@ -102,6 +104,7 @@ fn phrase_length(line: &[Token]) -> usize {
         word.is(".|!") && rest.first().is_none_or(|next| !next.glued)
             || word.is("(") && !word.glued
             || word.is_lower("then")
+            || !word.is_capital() && line[at..].after(OVER).is_some()
             || word.is_lower(",|;|and|-|–|—") && (rest.is_empty() && !word.is(";") || goes_on)
     };
     (1..line.len()).find(|&at| ends(at)).unwrap_or(line.len())
@@ -121,8 +124,17 @@ fn is_a_phrase(words: &[Token], lead_in: &[Token]) -> bool {
         _ => words.iter().filter(|word| word.is(":")).count() > 1 || words.len() < 2,
     };
     let is_marked = match lead_in {
+        _ if words.iter().any(|word| word.class == Class::Quoted)
+            && !lead_in.has(TEXTS)
+            && !words.has("=") =>
+        {
+            false
+        }
         [] => words[0].is_capital() && !is_pair && words.iter().any(Token::has_hole),
-        [_colon] => words.len() > 1 && !words[0].is_solid() && words.iter().any(Token::has_hole),
+        [_colon] => {
+            let is_one_text = !words[0].is_solid() || words.len() > 2 && !words.has(",|and|in|into");
+            words.len() > 1 && is_one_text && words.iter().any(Token::has_hole)
+        }
         _ => lead_in.has(TEXTS),
     };
     is_marked && words[0].class != Class::Quoted && (!names_field || lead_in.has(TEXTS))

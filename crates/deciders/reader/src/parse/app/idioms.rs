@@ -2,7 +2,7 @@
 
 use super::super::lexicon::{self, DETERMINERS};
 use super::super::phrase::kind_at_end;
-use super::super::smoothing::spanning;
+use super::super::smoothing::{quoted, spanning};
 use super::super::tokens::{Class, Token, Tokens};
 use super::marks::{is_cell, is_path};
 use super::paring::is_mere_talk;
@@ -62,7 +62,10 @@ const VERBS: &[(&str, &str)] = &[
     ("see that|see to it that|be sure|be certain", "make sure"),
     ("click back on|click again on", "click"),
     ("type exactly|enter exactly", "type"),
-    ("re-save|resave|do a save|hit save on", "save"),
+    ("make your way to|find your way to", "go to"),
+    ("confirm that as well|confirm that too", "confirm"),
+    ("unlocking with|unlocking it with", "unlock it with"),
+    ("save over the original|save this tab only|save over it|re-save|resave|do a save|hit save on", "save"),
     ("do a save as|do a save-as|save-as", "save as"),
 ];
 /// They say nothing more than the plain form does, wherever they stand.
@@ -79,6 +82,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("back up to|back down to|back over to|back out to", "back to"),
     ("any cell in the row|anywhere in the row|any cell of the row|anywhere on the row", "the row"),
     ("among|amongst", "in"),
+    ("without the quotes|without the quote marks|without the quotation marks", ""),
     ("that same tab|that same row|that same entry|that same one|the same tab", "it"),
     ("while you're there|while you are there|a quick", ""),
     ("by way of", "via"),
@@ -96,6 +100,8 @@ const PHRASES: &[(&str, &str)] = &[
     ("dialogue", "dialog"),
 ];
 
+const SIGNS: [(&str, &str); 4] =
+    [("a comma", ","), ("a semicolon", ";"), ("a hyphen|a dash", "-"), ("a full stop", ".")];
 const PLACING: &str = "along|down|across|over on|over in|up in|up at|down at|down in|down on|towards|toward";
 pub(super) fn evened(words: &[Token]) -> Vec<Token> {
     let (mut plain, mut rest) = (Vec::<Token>::new(), words);
@@ -165,6 +171,15 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
         {
             plain.extend([Token::implied("press", word), word.clone(), Token::implied("which", &next[0])]);
             rest = next;
+            continue;
+        }
+        // "Put a comma in Replace with".
+        let sign = SIGNS.iter().find_map(|(list, sign)| {
+            Some((rest.after(list).filter(|own| own.after("in|into").is_some())?, sign))
+        });
+        if let Some((after, sign)) = sign {
+            plain.push(Token { text: (*sign).to_owned(), ..quoted(&rest[..rest.len() - after.len()]) });
+            rest = after;
             continue;
         }
         let comma = rest

@@ -314,7 +314,9 @@ impl Parser<'_> {
         const LINKS: &str = "must be|needs to be|has to be|is to be|will be|should say|should read|must say|\
             must read|needs|wants|should be set to|must be set to|should be changed to|becomes|should have|\
             is going to be";
-        let (field, value) = words.splits(LINKS).pop().or(words.splits("should be").pop())?;
+        let (field, value) = words.splits(LINKS).pop().or(words.splits("should be").pop()).or_else(|| {
+            words.splits("gets|takes").pop().filter(|(cell, _)| cell.last().is_some_and(is_cell))
+        })?;
         let is_value = match value {
             [value] if value.has_hole() => !self.is_said_elsewhere(value),
             _ => {

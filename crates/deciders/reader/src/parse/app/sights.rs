@@ -301,14 +301,17 @@ impl Parser<'_> {
                 || words.splits("be|to|needs").iter().any(|(_, deed)| voice::base_form(deed).is_some()));
         let is_ban = talk::sets_rule(words)
             && words.without_lead("so").after("nothing|no|it|there|there's|you|that|this").is_none();
-        // "Nothing is kept until you do".
-        let is_rule =
-            words.splits("until you|until then").first().map_or(words, |(own, _)| own).has(CONDITIONS)
-                || is_demand
-                || !is_result
-                    && (is_ban
-                        || stakes::alters(words)
-                        || is_about_row && (self.names.gives_value(&prose) || stakes::are_high(&prose)));
+        // "Nothing is kept until you do", but not "until you click Save".
+        let until = words
+            .splits("until you|until then")
+            .pop()
+            .filter(|(_, deed)| !deed.iter().any(Token::is_capital));
+        let is_rule = until.map_or(words, |(own, _)| own).has(CONDITIONS)
+            || is_demand
+            || !is_result
+                && (is_ban
+                    || stakes::alters(words)
+                    || is_about_row && (self.names.gives_value(&prose) || stakes::are_high(&prose)));
         !orders
             && !gives_way(words)
             && (asks || !is_rule)

@@ -126,7 +126,8 @@ impl Names<'_> {
         });
         let thing = lead.after("name|call|title").or(given)?.without_tail("as|:");
         let is_naming = thing.are("it") || thing.after("the|your|this").is_some() && harmless(thing);
-        (is_naming && !self.tool.outputs.contains_key(name.text.trim_matches(['{', '}'])))
+        let bare = name.text.trim_matches(['{', '}']);
+        (is_naming && (!self.tool.outputs.contains_key(bare) || self.read.iter().any(|read| read == bare)))
             .then(|| vec![typing(self.template(&name.text))])
     }
 
@@ -135,6 +136,7 @@ impl Names<'_> {
         let given = object
             .splits("with|using")
             .pop()
+            .or(object.splits("the password is").pop())
             .and_then(|(_, means)| means.iter().find(|word| word.has_hole()));
         Some(match given {
             Some(password) => {

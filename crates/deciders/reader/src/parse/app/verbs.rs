@@ -156,7 +156,7 @@ impl Parser<'_> {
             && label.iter().all(|word| word.class == Class::Word && !word.has_hole() && !word.is(DETERMINERS))
             && !label[0].is("in|on|with|for|under|at|dear|back")
             && !label.has("it")
-            && !(label.has("to") && carried == Some(Verb::Set))
+            && !(label.has("to|with") && carried == Some(Verb::Set))
             && !(is_pressing && lean.joint.has("then|>"))
             && !self.is_said_elsewhere(value)
         {
