@@ -155,6 +155,7 @@ need_desktop_apps() {
         engrampa kwrite zim
         abiword eqonomize gnote
         gedit juffed kcalc
+        l3afpad mate-calc speedcrunch
     )
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] ||
         apt_install "a desktop and some small apps" "${packages[@]}"
