@@ -34,7 +34,7 @@ impl Pass<'_> {
             Command::Tick { on, .. } => self.tick_unmarked(step, readings, *on),
             Command::Press { target, manner, .. } => match self.named_in(step, target) {
                 Some(at) => Some(self.press_node(step, at, *manner, false, 0)),
-                None => self.press_row_header(step, readings, *manner).or_else(|| self.unfold_a_branch(step)),
+                None => self.press_row(step, readings, *manner).or_else(|| self.unfold_a_branch(step)),
             },
             _ => None,
         }
@@ -81,14 +81,20 @@ impl Pass<'_> {
         found.pop().filter(|_| found.is_empty())
     }
 
-    /// A row's number is drawn to the left of its first cell.
-    fn press_row_header(&mut self, step: &Step, readings: &[Wanted], manner: Manner) -> Option<Flow> {
+    /// "The person whose name is {name}" is that row. Its number is drawn to the left of its first cell.
+    fn press_row(&mut self, step: &Step, readings: &[Wanted], manner: Manner) -> Option<Flow> {
         let (view, wanted) = (self.view, readings.last()?);
-        let is_meant = listed("row number|number|row header|header|row heading", &wanted.label);
+        let is_whole =
+            listed("person|contact|customer|supplier|account|task|note|transaction", &wanted.label);
+        let is_meant = is_whole || listed("row number|number|row header|header|row heading", &wanted.label);
         let mut rows: Vec<usize> =
             view.with_role(Role::Row).filter(|_| is_meant && wanted.seeks_record()).collect();
         confine(view, &mut rows, wanted, &self.context());
         let [row] = rows[..] else { return None };
+        if is_whole {
+            let cell = view.children(row).find(|&cell| !view[cell].name.is_empty())?;
+            return Some(self.press_node(step, cell, manner, true, 0));
+        }
         let cell = &view[view.children(row).find(|&cell| view[cell].rect.width > 0)?];
         let aim = Aim::Within(cell.target, Point { x: -ROW_HEADER, y: cell.rect.height / 2 });
         let press = if manner == Manner::Right { Press::Right } else { Press::Single };

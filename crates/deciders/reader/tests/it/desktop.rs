@@ -61,6 +61,7 @@ Type NAME beside "Search for". Put a comma in "Replace with". => enter "NAME" in
 It asks "Really delete it?" Click Delete. => click "Delete"
 Press F8 and confirm with Delete. => press the F8 key; click "Delete"
 Save it. Ledger: open {file}. => submit the form; open the app Ledger; open {file}
+Open Documents, then the Receipts folder inside it. Choose File > Folder. => go to "Documents"; go to "Receipts"; click the "File" menu; click "Folder"
 Go to {file} the same way. => open {file}
 Its top line is the subject. Read that as found_text. => read "first line" as found_text
 There's a line starting with Hours. Send me that line as found_text. => read "line starting with Hours" as found_text

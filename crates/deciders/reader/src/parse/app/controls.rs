@@ -271,6 +271,9 @@ impl Names<'_> {
         if way.is_some_and(|way| way.are("back|back a folder|back one folder|back to the previous folder")) {
             return Some(key("Alt+ArrowLeft"));
         }
+        if way.is_some_and(|way| way.has("with the up arrow|using the up arrow|with the up button")) {
+            return Some(key("Alt+ArrowUp"));
+        }
         let up = way.and_then(|way| way.without_lead("back").after("up|to the parent"));
         if up.is_some_and(|rest| rest.without_lead("a|one|to the parent").are("level|folder|directory")) {
             return Some(key("Alt+ArrowUp"));

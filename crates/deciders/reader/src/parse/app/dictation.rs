@@ -27,11 +27,12 @@ pub(super) fn dictated(tokens: &[Token], before: &mut Vec<Token>, source: &str) 
     let clause = before.rsplit(|word| word.is(".|,") || word.line != last.line).next()?;
     let adds_line =
         has_colon && first.line == last.line && clause.has("line") && clause.has("add|append|type|write");
-    if adds_line && !is_verb(WRITING) && first.class != Class::Quoted {
+    let names_place = has_colon && first.line == last.line && clause.has("type this in|type this into");
+    if (adds_line || names_place) && !is_verb(WRITING) && first.class != Class::Quoted {
         let own = on_one_line(tokens, source);
         let own = &own[..phrase_length(own)];
         let text = source[first.span.start..own[own.len() - 1].span.end].to_owned();
-        before.pop();
+        before.pop_if(|_| !names_place);
         return Some((merged(own, Class::Quoted, text), own.len()));
     }
     let is_text = is_verb(WRITING) || is_said || is_verb(ENTERING) && lead_in.has(TEXTS);

@@ -87,7 +87,9 @@ impl Parser<'_> {
         }
         // "Our list is in Ledger, so open that".
         if matches!(self.last_deed(), Some(Command::Open(_)))
-            && trimmed(own).after("open|open up|start|launch|run").is_some_and(|it| it.are("it|that|it up"))
+            && trimmed(own)
+                .after("open|open up|start|launch|run")
+                .is_some_and(|it| it.are("it|that|it up|that up"))
         {
             return clause(vec![Command::Remark], &[], &[]);
         }
@@ -155,6 +157,16 @@ impl Parser<'_> {
                 return None;
             }
         }
+        // "Open Documents, then the Receipts folder inside it" is no talk.
+        let is_object = is_object
+            || lean.joint.has("then|and")
+                && matches!(
+                    lexicon::verb(&lean.verb),
+                    Some((Verb::Click | Verb::Visit | Verb::DoubleClick, _))
+                )
+                && own[0].is("the")
+                && means::has_label(own)
+                && !talk::is_statement(own);
         let given_back = || self.giving_back(own).filter(|_| is_whole).map(|read| (vec![read], Vec::new()));
         if lexicon::is_scenery(words)
             && given_back().is_none()
@@ -165,6 +177,7 @@ impl Parser<'_> {
             return clause(vec![Command::Remark], &[], &lean.front);
         }
         let is_told = !is_sign(own)
+            && !is_object
             && own.after("what is|what's").is_none()
             && (sights::is_foretold(words) || talk::is_statement(own))
             && self.names.pair(own).is_none()

@@ -14,7 +14,8 @@ use crate::plan::Command;
 const TAILS: &str = "when you|when you've|when you're|once you|once you've|before you|while you|the same way|\
     in the same way|as before|on screen|on the screen|using the|in one go|with the arrow";
 /// They only help the eye to what is pressed.
-const WHEREABOUTS: &str = "there|underneath|below it|in the side|with the small|with the little";
+const WHEREABOUTS: &str =
+    "there|underneath|below it|inside it|inside that|in the side|with the small|with the little";
 /// With these, the label only says where something else is.
 const RELATING: &str =
     "beside|next to|below|above|under|underneath|near|opposite|by|of|for|with|in|into|on|from|between";

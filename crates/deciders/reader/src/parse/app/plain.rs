@@ -101,7 +101,9 @@ impl Parser<'_> {
         }
         let commands = controls::ensured(order, own.or_else(|| self.placed(order, &lean.front))?);
         let verb = match lexicon::verb(order) {
-            _ if self.names.pair(order).is_some() => vec![Token::implied("enter", &order[0])],
+            _ if self.names.pair(order).is_some() && order.after("click|choose|select|pick").is_none() => {
+                vec![Token::implied("enter", &order[0])]
+            }
             Some((_, object)) => order[..order.len() - object.len()].to_vec(),
             None if is_chord(&order[0]) => vec![Token::implied("press", &order[0])],
             None => Vec::new(),

@@ -208,7 +208,9 @@ fn is_announced(last: &Step, step: &Step, end: Option<&Command>) -> bool {
         return false;
     };
     let (said, label) = (terms(&target.written), terms(&own.label()));
+    let mut names = target.written.split(' ').skip(1).filter(|word| word.starts_with(char::is_uppercase));
     last.text != step.text
+        && names.all(|name| step.text.contains(name))
         && !mentions(&last.text, "click|press|hit|choose|select|pick|then|button|icon")
         && last.text.split(' ').count() > 2
         && !last.text.contains(['>', '→'])
