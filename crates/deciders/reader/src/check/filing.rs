@@ -38,7 +38,7 @@ fn never_submitted(script: &Script) -> Option<Finding> {
         Finding::warning(
             script.line(steps[last_entry]),
             "The form is filled in, but no later step submits it.",
-            "Add a step such as \"Select Submit\", with the words on the site's button.",
+            "Add a step such as \"Select Submit\", with the words on the button.",
         )
     })
 }

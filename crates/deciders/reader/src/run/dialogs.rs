@@ -137,8 +137,10 @@ impl Pass<'_> {
             return None;
         }
         // The next steps would work on whatever was open before.
-        if is_app && self.progress.has_acted && self.view.dialog().is_some_and(|own| self.complains(own)) {
-            return None;
+        if let Some(dialog) =
+            self.view.dialog().filter(|&own| is_app && self.progress.has_acted && self.complains(own))
+        {
+            return self.stop_at_complaint(step, dialog);
         }
         let notice = notice::in_the_way(self.view)?;
         let way_out = &self.view[notice.way_out];
@@ -165,6 +167,21 @@ impl Pass<'_> {
         self.progress.attempt.pressed.push(way_out.target);
         self.propose(Proposal::new(Action::click(way_out.target), "Put away the notice that is in the way"));
         Some(Flow::Observe)
+    }
+
+    /// `None` if the step is the answer to it.
+    fn stop_at_complaint(&self, step: &Step, dialog: usize) -> Option<Flow> {
+        let is_answer = match &step.command {
+            Command::Key(keys) => !keys.contains('+'),
+            Command::Press { target, .. } => {
+                let found = find(self.view, &self.wanted(target), Use::Press, &self.context());
+                matches!(found, Found::One { at, .. } if self.view.subtree(dialog).contains(&at))
+            }
+            _ => false,
+        };
+        let words = steadyhand_core::value::quoted(&self.view.text(dialog));
+        let what = format!("the app shows {words}. Put that right, or add a step that answers it.");
+        (!is_answer).then(|| self.fail(step, Code::UnexpectedDialog, what))
     }
 
     /// A dialog that a submitting press opened in place of sending anything.

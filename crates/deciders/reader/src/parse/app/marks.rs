@@ -227,6 +227,11 @@ fn label_length(tokens: &[Token], arrow: &str) -> usize {
             && at == 1
             && lexicon::verb(rest).is_none()
             && rest.after(DETERMINERS).is_none();
+        // "Edit > New readies the form".
+        let is_effect = !word.is_capital()
+            && word.key.ends_with('s')
+            && !word.is("as")
+            && rest.after("the|a|an|several|you").is_some();
         // "Table(s)", "DOS / Windows (CR LF)".
         let is_code = |code: &Token| code.text.chars().all(|letter| letter.is_ascii_uppercase());
         word.is("(")
@@ -236,8 +241,7 @@ fn label_length(tokens: &[Token], arrow: &str) -> usize {
             || word.class == Class::Word
                 && is_label(word)
                 && !tokens[at - 1].text.ends_with('…')
-                // "Edit > New readies the form".
-                && !(!word.is_capital() && word.key.ends_with('s') && !word.is("as") && rest.after("the|a|an|several|you").is_some())
+                && !is_effect
                 && (!word.is_lower(JOINING) || is_particle || joins && !word.is("then|under|or|using|via"))
     };
     match tokens.first() {

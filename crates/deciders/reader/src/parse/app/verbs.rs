@@ -102,8 +102,9 @@ impl Parser<'_> {
             && !lean.joint.has(":|;|-|–|—")
             && (is_pressing || words.len() > 1);
         if let Some((verb, object)) = verb {
+            let passes_over = first.is("skip|leave|ignore") && words.len() > 2;
             let is_label = !is_operating
-                && !(first.is("skip|leave|ignore") && words.len() > 2)
+                && !passes_over
                 && !words.iter().any(Token::has_hole)
                 && (is_midway
                     || is_title_case
