@@ -118,7 +118,10 @@ impl Pass<'_> {
         let view = self.view;
         view.subtree(dialog).filter(|&at| view[at].role == Role::Message).any(|at| {
             view[at].tone == Some(Tone::Error)
-                || mentions(&view[at].name, "could not|couldn t|cannot|can t|unable|failed|does not exist")
+                || mentions(
+                    &view[at].name,
+                    "could not|couldn t|cannot|can t|unable|failed|does not exist|error|not a valid",
+                )
         })
     }
 }

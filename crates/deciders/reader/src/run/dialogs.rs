@@ -179,8 +179,9 @@ impl Pass<'_> {
             }
             _ => false,
         };
-        let words = steadyhand_core::value::quoted(&self.view.text(dialog));
-        let what = format!("the app shows {words}. Put that right, or add a step that answers it.");
+        let said = self.view.subtree(dialog).filter(|&at| self.view[at].role == Role::Message);
+        let words = said.map(|at| self.view[at].name.as_str()).collect::<Vec<_>>().join(" ");
+        let what = format!("the app says \"{words:.300}\" Put that right, or add a step that answers it.");
         (!is_answer).then(|| self.fail(step, Code::UnexpectedDialog, what))
     }
 

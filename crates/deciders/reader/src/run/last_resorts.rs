@@ -157,7 +157,8 @@ impl Pass<'_> {
         let view = self.view;
         let is_meant = mentions(
             &target.written,
-            "empty space|empty area|empty spot|empty part|empty patch|empty bit|blank space|blank area|blank spot|background",
+            "empty space|empty area|empty spot|empty part|empty patch|empty bit|\
+            blank space|blank area|blank spot|background",
         );
         let is_pane = |&at: &usize| {
             !view[at].covered

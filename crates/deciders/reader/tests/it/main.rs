@@ -3,6 +3,7 @@
 
 mod desktop;
 mod filing;
+mod in_apps;
 mod looseness;
 mod namesakes;
 mod properties;

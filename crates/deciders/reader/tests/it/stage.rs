@@ -28,6 +28,10 @@ pub fn page(notation: &str) -> Observation {
             page.url = format!("{SITE}{name}");
             continue;
         }
+        if role == "app" {
+            (page.url, page.app) = (format!("app:{name}"), vec![name.into()]);
+            continue;
+        }
         let indent = line.len() - line.trim_start().len();
         open.retain(|(depth, _)| *depth < indent);
         let role: Role = serde_json::from_value(role.into()).unwrap();
@@ -51,6 +55,7 @@ pub fn page(notation: &str) -> Observation {
                 "options" => node.options = value.split('/').map(String::from).collect(),
                 "ticked" => node.checked = Some(true),
                 "required" => node.required = true,
+                "focused" => node.focused = true,
                 "old" => node.fresh = false,
                 "error" => node.tone = Some(Tone::Error),
                 _ => panic!("unknown trait {key}"),

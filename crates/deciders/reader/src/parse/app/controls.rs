@@ -430,7 +430,8 @@ fn standing_by(words: &[Token]) -> Option<Command> {
     }
     let is_as_found = object.has(
         "as today|as found|as set|default|defaults|\
-                suggested|other|others|else|rest|current|same|as it is|as they are|as is|as they come|as it comes|how they are|how it is|existing",
+                suggested|other|others|else|rest|current|same|as it is|as they are|as is|\
+                as they come|as it comes|how they are|how it is|existing",
     );
     let is_named = object.iter().any(|word| word.is_solid() || word.is_capital()) && !verb.is("keep");
     (verb.is("keep|keeping|leave|leaving|ignore")

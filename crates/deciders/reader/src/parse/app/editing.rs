@@ -23,7 +23,8 @@ const NEW_LINE: &str = "on a new line|as a new line|a line of its own|on the lin
     as a separate line|on a separate line|on a fresh line|on the next|on the second|on the third|\
     as a new paragraph|in a new paragraph|a new line|a line|one more line|another line|a new paragraph|\
     underneath|below it|below that|under it|under that|beneath it";
-const LAST_LINE: &str = "as the last line|as a new last line|a new last line|a new final line|as the final line|a last line|a final line|\
+const LAST_LINE: &str = "as the last line|as a new last line|a new last line|a new final line|\
+    as the final line|a last line|a final line|\
     after the last line|below the last line|under the last line|below the existing text|\
     under the existing text|below the text";
 const FIRST_LINE: &str = "as the first line|as a new first line|as the top line|a first line|\

@@ -103,6 +103,62 @@ const PHRASES: &[(&str, &str)] = &[
 const SIGNS: [(&str, &str); 4] =
     [("a comma", ","), ("a semicolon", ";"), ("a hyphen|a dash", "-"), ("a full stop", ".")];
 const PLACING: &str = "along|down|across|over on|over in|up in|up at|down at|down in|down on|towards|toward";
+/// The turns that depend on the words before them: what follows each, and its plain form.
+fn in_context<'t>(
+    plain: &[Token],
+    rest: &'t [Token],
+) -> impl Iterator<Item = (&'t [Token], &'static str)> + use<'t> {
+    let (word, last) = (&rest[0], plain.last());
+    // "The tab along the bottom", but not "move down the list".
+    let follows_thing = last.is_some_and(|last| {
+        last.is_capital() && plain.len() > 1
+            || last.is_solid()
+            || kind_at_end(std::slice::from_ref(last)).is_some()
+    });
+    let place = rest
+        .after(PLACING)
+        .filter(|place| {
+            let opens =
+                last.is_none() && place.after("the top|the bottom|the left|the right|the side").is_some();
+            opens || follows_thing && !word.is_capital() && place.after("the").is_some()
+        })
+        .map(|place| (place, "on"));
+    let needless = rest
+        .after("for that|for this")
+        .filter(|after| after.first().is_none_or(|next| next.class == Class::Mark) && last.is_some())
+        .map(|after| (after, ""));
+    // "The icon for a new task" has no other name.
+    let described = rest
+        .after("for a new")
+        .filter(|_| {
+            last.is_some_and(|last| last.is("icon|button|option"))
+                && !plain.iter().skip(1).any(Token::is_capital)
+        })
+        .map(|thing| (thing, "called new"));
+    // "From the menu take New", "over to the Notes tab".
+    let is_named = |after: &&[Token]| after.without_lead("the").first().is_some_and(Token::is_capital);
+    let taken =
+        rest.after("take").filter(|label| label.first().is_some_and(Token::is_capital) && !label.has("as"));
+    let going = rest
+        .after("over to|across to")
+        .filter(is_named)
+        .filter(|_| last.is_none_or(|last| last.class == Class::Mark));
+    let led = taken.map(|label| (label, "choose")).or(going.map(|place| (place, "go to")));
+    let captioned =
+        rest.after("where it says").filter(|_| last.is_some_and(Token::is_solid)).map(|label| (label, "in"));
+    let given =
+        rest.after("give it").filter(|own| own.first().is_some_and(Token::has_hole)).map(|own| (own, "type"));
+    let comma = rest
+        .after(", as")
+        .filter(|name| matches!(name, [name] if !name.is_capital()))
+        .map(|name| (name, "as"));
+    let down = rest
+        .after("down as|back as")
+        .filter(|_| plain.has("write|note|jot|take|copy|give|read|report"))
+        .map(|name| (name, "as"));
+    [place, needless, described, led, given, captioned, comma, down].into_iter().flatten()
+}
+
 pub(super) fn evened(words: &[Token]) -> Vec<Token> {
     let (mut plain, mut rest) = (Vec::<Token>::new(), words);
     while let Some((word, next)) = rest.split_first() {
@@ -119,50 +175,6 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
             .iter()
             .filter(|_| !word.is_capital() || last.is_none())
             .filter_map(|(list, form)| Some((rest.after(list)?, *form)));
-        // "The tab along the bottom", but not "move down the list".
-        let follows_thing = last.is_some_and(|last| {
-            last.is_capital() && plain.len() > 1
-                || last.is_solid()
-                || kind_at_end(std::slice::from_ref(last)).is_some()
-        });
-        let place = rest
-            .after(PLACING)
-            .filter(|place| {
-                let opens =
-                    last.is_none() && place.after("the top|the bottom|the left|the right|the side").is_some();
-                opens || follows_thing && !word.is_capital() && place.after("the").is_some()
-            })
-            .map(|place| (place, "on"));
-        let needless = rest
-            .after("for that|for this")
-            .filter(|after| after.first().is_none_or(|next| next.class == Class::Mark) && last.is_some())
-            .map(|after| (after, ""));
-        // "The icon for a new task" has no other name.
-        let described = rest
-            .after("for a new")
-            .filter(|_| {
-                last.is_some_and(|last| last.is("icon|button|option"))
-                    && !plain.iter().skip(1).any(Token::is_capital)
-            })
-            .map(|thing| (thing, "called new"));
-        // "From the menu take New", "over to the Notes tab".
-        let is_named = |after: &&[Token]| after.without_lead("the").first().is_some_and(Token::is_capital);
-        let taken = rest
-            .after("take")
-            .filter(|label| label.first().is_some_and(Token::is_capital) && !label.has("as"));
-        let going = rest
-            .after("over to|across to")
-            .filter(is_named)
-            .filter(|_| last.is_none_or(|last| last.class == Class::Mark));
-        let led = taken.map(|label| (label, "choose")).or(going.map(|place| (place, "go to")));
-        let captioned = rest
-            .after("where it says")
-            .filter(|_| last.is_some_and(Token::is_solid))
-            .map(|label| (label, "in"));
-        let given = rest
-            .after("give it")
-            .filter(|own| own.first().is_some_and(Token::has_hole))
-            .map(|own| (own, "type"));
         // "F2 opens the rename box" is the order to press it.
         if starts
             && word.key.starts_with('f')
@@ -182,26 +194,7 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
             rest = after;
             continue;
         }
-        let comma = rest
-            .after(", as")
-            .filter(|name| matches!(name, [name] if !name.is_capital()))
-            .map(|name| (name, "as"));
-        let down = rest
-            .after("down as|back as")
-            .filter(|_| plain.has("write|note|jot|take|copy|give|read|report"))
-            .map(|name| (name, "as"));
-        match verb
-            .chain(phrase)
-            .chain(place)
-            .chain(needless)
-            .chain(described)
-            .chain(led)
-            .chain(given)
-            .chain(captioned)
-            .chain(comma)
-            .chain(down)
-            .min_by_key(|(after, _)| after.len())
-        {
+        match verb.chain(phrase).chain(in_context(&plain, rest)).min_by_key(|(after, _)| after.len()) {
             Some((after, form)) => {
                 let old = &rest[..rest.len() - after.len()];
                 let is_said = |own: &&str| plain.last().is_some_and(|last| last.is("key") && *own == "key");
