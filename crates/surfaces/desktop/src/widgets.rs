@@ -536,10 +536,15 @@ impl Widget<'_> {
             {
                 return Ok(());
             }
-            for _ in 0..added * usize::from(!slowly) {
-                self.press(&[Key::Backspace]).await?;
+            // A Backspace may be dropped too, and what stays would be kept by whoever types next.
+            for _ in 0..2 * added {
                 desktop.settle_for(PATIENCE / 50).await?;
+                if desktop.current(seen.id).await?.value.chars().count() <= before.chars().count() {
+                    break;
+                }
+                self.press(&[Key::Backspace]).await?;
             }
+            desktop.settle_for(PATIENCE / 50).await?;
             if desktop.current(seen.id).await?.value != before {
                 break;
             }
