@@ -5,19 +5,16 @@ use super::typing::DOCUMENT_WORDS;
 use crate::ground::labelled::Sighting;
 use crate::ground::scope::nth;
 use crate::ground::wanted::Wanted;
-use crate::words::{listed, mentions, plain, same_text};
+use crate::words::{listed, mentions, plain};
 use steadyhand_core::page::Role;
-
-fn only<'t>(mut found: impl Iterator<Item = &'t str>) -> Option<&'t str> {
-    found.next().filter(|_| found.next().is_none())
-}
 
 /// The part of a document that the words name.
 fn part<'t>(text: &'t str, wanted: &Wanted) -> Option<&'t str> {
     let lines: Vec<&str> = text.trim_end().lines().collect();
     let line = |ordinal: i32| nth(&Vec::from_iter(0..lines.len()), ordinal).map(|at| lines[at]);
     if let Some(start) = wanted.label.strip_prefix("line starting with ") {
-        return only(lines.iter().copied().filter(|line| line.trim_start().starts_with(start)));
+        let mut found = lines.iter().copied().filter(|line| line.trim_start().starts_with(start));
+        return found.next().filter(|_| found.next().is_none());
     }
     let words = plain(&wanted.label);
     let others: Vec<&str> =
@@ -43,23 +40,8 @@ impl Pass<'_> {
             let at = view.with_role(Role::Message).next()?;
             return Some(Sighting { text: view[at].name.clone(), at: Some(at), score: 1.0 });
         }
-        self.in_document(|text| part(text, wanted))
-    }
-
-    /// What follows "Room:" on the one line of the document that starts so.
-    pub fn labelled_line(&self, readings: &[Wanted]) -> Option<Sighting> {
-        let is_wanted =
-            |label: &str| readings.iter().any(|own| same_text(label, own.label.trim_end_matches(':')));
-        self.in_document(|text| {
-            let pairs = text.lines().filter_map(|line| line.split_once(':'));
-            only(pairs.filter(|(label, _)| is_wanted(label)).map(|(_, value)| value.trim()))
-        })
-    }
-
-    fn in_document(&self, pick: impl Fn(&str) -> Option<&str>) -> Option<Sighting> {
-        let view = Some(self.view).filter(|view| view.page.is_app())?;
         let viewers = view.shown().filter(|&at| view[at].kind == "multiline" && view[at].name.is_empty());
         let at = self.document().or_else(|| viewers.max_by_key(|&at| view[at].rect.height))?;
-        Some(Sighting { text: pick(&view[at].value)?.to_owned(), at: Some(at), score: 1.0 })
+        Some(Sighting { text: part(&view[at].value, wanted)?.to_owned(), at: Some(at), score: 1.0 })
     }
 }

@@ -82,12 +82,6 @@ impl Pass<'_> {
             .filter(|_| matches!(kind, OutputType::Text | OutputType::List));
         let whole = self.cell_text(step, what).or_else(|| self.display()).or(whole);
         let sighting = match whole.map_or_else(|| self.best_sighting(what, Some(name), kind), Ok) {
-            Err(rivals)
-                if rivals.is_empty()
-                    && let Some(line) = self.labelled_line(&readings) =>
-            {
-                line
-            }
             Ok(sighting) if self.view.page.is_app() && sighting.text.trim().is_empty() => {
                 return self.read_nothing(step, &readings, name, &[]);
             }
@@ -321,7 +315,9 @@ impl Pass<'_> {
             let sought = Sought { names, kind, echoes: &echoes, rows: rows.clone() };
             let mut found = sightings(view, &sought);
             // A whole document is read only by those who ask for just that.
-            found.retain(|sighting| sighting.at.is_none_or(|at| view[at].field != DOCUMENT));
+            let is_whole =
+                |at: usize, text: &str| view[at].field == DOCUMENT && view[at].value.trim() == text;
+            found.retain(|sighting| !sighting.at.is_some_and(|at| is_whole(at, &sighting.text)));
             let mut nodes: Vec<usize> = found.iter().filter_map(|sighting| sighting.at).collect();
             let hard: Vec<Area> = wanted
                 .areas

@@ -29,3 +29,14 @@ fn a_calculator_that_lost_a_key_gets_no_more() {
     assert!(play("18").ends_with("VALUE_NOT_ACCEPTED"), "{}", play("18"));
     assert!(play("18.5").ends_with("finish"), "{}", play("18.5"));
 }
+
+#[test]
+fn a_value_is_read_from_within_a_document_and_the_whole_is_no_figure() {
+    let window = "app Quill\ntextbox Document | document, kind=multiline, value=Booked. Room: Oak";
+    let read = |steps, output| Stage::new(steps, &[]).reading(output).play(&[window, window]);
+    let room = read("Read the room as room.", "room");
+    assert!(room.contains("Oak") && !room.contains("Booked"), "{room}");
+    assert!(
+        read("Read the Words figure in the Document column as words.", "words").ends_with("OUTPUT_NOT_FOUND")
+    );
+}

@@ -55,7 +55,7 @@ pub fn page(notation: &str) -> Observation {
                 "options" => node.options = value.split('/').map(String::from).collect(),
                 "ticked" => node.checked = Some(true),
                 "required" => node.required = true,
-                "focused" => node.focused = true,
+                "document" => node.field = steadyhand_core::page::DOCUMENT.into(),
                 "old" => node.fresh = false,
                 "error" => node.tone = Some(Tone::Error),
                 _ => panic!("unknown trait {key}"),
