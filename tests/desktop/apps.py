@@ -123,6 +123,15 @@ def files_under(folder: Path) -> list[str]:
     return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
 
 
+def texts_under(place: Path) -> dict[str, str]:
+    return {name: (place / name).read_text(encoding="utf-8") for name in files_under(place)}
+
+
+def trimmed_texts_under(place: Path) -> dict[str, str]:
+    """Without the line end that some editors add."""
+    return {name: text.rstrip("\n") for name, text in texts_under(place).items()}
+
+
 def ledger(path: str, records: str) -> Setup:
     """A HomeBank file in pounds, around the given accounts, payees, categories and transactions."""
     return file(

@@ -1,4 +1,4 @@
-"""Makes and reads the files of Gnumeric, and settles Geany and PCManFM-Qt."""
+"""Makes and reads the files of Gnumeric and Gnote, and settles Geany and PCManFM-Qt."""
 
 import gzip
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,7 @@ from xml.sax.saxutils import escape
 from job import Setup, file
 
 GNUMERIC = "http://www.gnumeric.org/v10.dtd"
+TOMBOY = "http://beatniksoftware.com/tomboy"
 
 # Geany's built-in terminal would start a shell.
 GEANY = file(".config/geany/geany.conf", "[VTE]\nload_vte=false\n")
@@ -52,3 +53,17 @@ def workbook_cells(path: Path) -> dict[str, dict[str, str]]:
         }
         for sheet in document.iter(f"{{{GNUMERIC}}}Sheet")
     }
+
+
+def gnote(notes: Mapping[str, str]) -> Setup:
+    def write(home: Path) -> None:
+        for number, (title, words) in enumerate(notes.items()):
+            when = f"2024-05-0{number + 1}T09:00:00.000000Z"
+            file(
+                f".local/share/gnote/00000000-0000-4000-8000-00000000000{number}.note",
+                f'<?xml version="1.0"?>\n<note version="0.3" xmlns="{TOMBOY}"><title>{title}</title>'
+                f'<text xml:space="preserve"><note-content version="0.1">{title}\n\n{words}</note-content></text>'
+                f"<last-change-date>{when}</last-change-date><create-date>{when}</create-date></note>\n",
+            )(home)
+
+    return write

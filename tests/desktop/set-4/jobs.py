@@ -10,12 +10,12 @@ from apps import (
     OSMO,
     database,
     elements,
-    files_under,
     ledger,
     notebook,
     notebook_pages,
     osmo_records,
     query,
+    texts_under,
     vault,
     vault_entries,
 )
@@ -38,10 +38,6 @@ def archive(path: str, members: Mapping[str, str]) -> Setup:
 def archive_members(path: Path) -> dict[str, str]:
     with zipfile.ZipFile(path) as bundle:
         return {name: bundle.read(name).decode() for name in bundle.namelist()}
-
-
-def texts_under(place: Path) -> dict[str, str]:
-    return {name: (place / name).read_text(encoding="utf-8") for name in files_under(place)}
 
 
 # Pluma

@@ -13,6 +13,7 @@ from apps import (
     notebook_pages,
     osmo_records,
     query,
+    texts_under,
     vault,
     vault_entries,
 )
@@ -20,10 +21,6 @@ from job import Jobs, Result, file, same
 from office_apps import GEANY, PCMANFM, workbook, workbook_cells
 
 JOBS = Jobs()
-
-
-def texts_under(place: Path) -> dict[str, str]:
-    return {name: (place / name).read_text(encoding="utf-8") for name in files_under(place)}
 
 
 # Zim

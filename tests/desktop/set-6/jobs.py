@@ -12,23 +12,19 @@ from apps import (
     OSMO,
     database,
     elements,
-    files_under,
     ledger,
     notebook,
     notebook_pages,
     osmo_records,
     query,
+    texts_under,
     vault,
     vault_entries,
 )
 from job import Jobs, Result, Setup, file, same
-from office_apps import PCMANFM, workbook, workbook_cells
+from office_apps import PCMANFM, TOMBOY, gnote, workbook, workbook_cells
 
 JOBS = Jobs()
-
-
-def texts_under(place: Path) -> dict[str, str]:
-    return {name: (place / name).read_text(encoding="utf-8") for name in files_under(place)}
 
 
 def more_settings(path: str, lines: str) -> Setup:
@@ -82,23 +78,11 @@ def interview_moved(result: Result) -> None:
 
 # Gnote
 
-TOMBOY = "http://beatniksoftware.com/tomboy"
 NOTES = {
     "Start Here": "Office notes.",
     "Stationery order": "Envelopes\nStaples",
     "Summer party": "Book the garden.",
 }
-
-
-def gnote(home: Path) -> None:
-    for number, (title, words) in enumerate(NOTES.items()):
-        when = f"2024-05-0{number + 1}T09:00:00.000000Z"
-        file(
-            f".local/share/gnote/00000000-0000-4000-8000-00000000000{number}.note",
-            f'<?xml version="1.0"?>\n<note version="0.3" xmlns="{TOMBOY}"><title>{title}</title>'
-            f'<text xml:space="preserve"><note-content version="0.1">{title}\n\n{words}</note-content></text>'
-            f"<last-change-date>{when}</last-change-date><create-date>{when}</create-date></note>\n",
-        )(home)
 
 
 def gnote_notes(home: Path) -> dict[str, str]:
@@ -111,12 +95,12 @@ def gnote_notes(home: Path) -> dict[str, str]:
     return notes
 
 
-@JOBS.add(gnote, item="Black toner")
+@JOBS.add(gnote(NOTES), item="Black toner")
 def stationery_order(result: Result) -> None:
     same(gnote_notes(result.home), {**NOTES, "Stationery order": "Envelopes\nStaples\nBlack toner"})
 
 
-@JOBS.add(gnote, title="Summer party")
+@JOBS.add(gnote(NOTES), title="Summer party")
 def finished_note(result: Result) -> None:
     same(gnote_notes(result.home), {title: NOTES[title] for title in ("Start Here", "Stationery order")})
 

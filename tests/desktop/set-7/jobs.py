@@ -14,6 +14,7 @@ from apps import (
     notebook,
     notebook_pages,
     query,
+    trimmed_texts_under,
     vault,
     vault_entries,
     vault_groups,
@@ -24,17 +25,14 @@ from office_apps import GEANY, GNUMERIC, PCMANFM, workbook, workbook_cells
 JOBS = Jobs()
 
 
-def texts_under(place: Path) -> dict[str, str]:
-    return {name: (place / name).read_text(encoding="utf-8").rstrip("\n") for name in files_under(place)}
-
-
 # gedit
 
 
 @JOBS.add(colleague="Imran", message="The franking machine needs ink.", file_name="handover.txt")
 def shift_handover(result: Result) -> None:
     same(
-        texts_under(result.home / "Documents"), {"handover.txt": "For Imran\nThe franking machine needs ink."}
+        trimmed_texts_under(result.home / "Documents"),
+        {"handover.txt": "For Imran\nThe franking machine needs ink."},
     )
 
 
@@ -93,7 +91,7 @@ POST = "Parcel for Accounts\nRecorded letter for Legal"
 )
 def close_post_book(result: Result) -> None:
     same(
-        texts_under(result.home / "Documents"),
+        trimmed_texts_under(result.home / "Documents"),
         {"post.txt": POST, "post-week-18.txt": POST + "\nClosed by T. Novak"},
     )
 
@@ -260,13 +258,13 @@ def bookmark_folder(result: Result) -> None:
     # The app may bookmark Documents by itself.
     documents = (result.home / "Documents").as_uri()
     same([bookmark for bookmark in bookmarks if bookmark != documents], [f"{documents}/Invoices"])
-    same(texts_under(result.home / "Documents"), FILING)
+    same(trimmed_texts_under(result.home / "Documents"), FILING)
 
 
 @JOBS.add(PCMANFM, *FILING_FILES, folder="Tenders", new_name="Tenders won")
 def relabel_folder(result: Result) -> None:
     expected = {name.replace("Tenders", "Tenders won"): text for name, text in FILING.items()}
-    same(texts_under(result.home / "Documents"), expected)
+    same(trimmed_texts_under(result.home / "Documents"), expected)
     same((result.home / "Documents/Tenders").exists(), False)
 
 

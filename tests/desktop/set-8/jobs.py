@@ -7,22 +7,18 @@ from apps import (
     OSMO,
     database,
     elements,
-    files_under,
     ledger,
     osmo_records,
     query,
+    trimmed_texts_under,
     unlock,
     vault,
     vault_entries,
 )
 from job import Jobs, Result, file, folder, same
-from office_apps import GEANY, PCMANFM, workbook, workbook_cells
+from office_apps import GEANY, PCMANFM, TOMBOY, gnote, workbook, workbook_cells
 
 JOBS = Jobs()
-
-
-def texts_under(place: Path) -> dict[str, str]:
-    return {name: (place / name).read_text(encoding="utf-8").rstrip("\n") for name in files_under(place)}
 
 
 # L3afpad
@@ -31,7 +27,8 @@ def texts_under(place: Path) -> dict[str, str]:
 @JOBS.add(visitor="Ms Halloran", host="Derek Amis", file_name="badge.txt")
 def visitor_badge(result: Result) -> None:
     same(
-        texts_under(result.home / "Documents"), {"badge.txt": "Visitor: Ms Halloran\nHere to see: Derek Amis"}
+        trimmed_texts_under(result.home / "Documents"),
+        {"badge.txt": "Visitor: Ms Halloran\nHere to see: Derek Amis"},
     )
 
 
@@ -54,7 +51,7 @@ def payment_terms(result: Result) -> None:
     notice="Nothing booked this week",
 )
 def wipe_the_board(result: Result) -> None:
-    same(texts_under(result.home / "Documents"), {"board.txt": "Nothing booked this week"})
+    same(trimmed_texts_under(result.home / "Documents"), {"board.txt": "Nothing booked this week"})
 
 
 # MATE Calculator
@@ -180,22 +177,10 @@ def mistyped_cost(result: Result) -> None:
 
 # Gnote
 
-TOMBOY = "http://beatniksoftware.com/tomboy"
 NOTES = {"Start Here": "Office notes.", "Bin days": "Paper goes out on Monday."}
 
 
-def gnote(home: Path) -> None:
-    for number, (title, words) in enumerate(NOTES.items()):
-        when = f"2024-05-0{number + 1}T09:00:00.000000Z"
-        file(
-            f".local/share/gnote/00000000-0000-4000-8000-00000000000{number}.note",
-            f'<?xml version="1.0"?>\n<note version="0.3" xmlns="{TOMBOY}"><title>{title}</title>'
-            f'<text xml:space="preserve"><note-content version="0.1">{title}\n\n{words}</note-content></text>'
-            f"<last-change-date>{when}</last-change-date><create-date>{when}</create-date></note>\n",
-        )(home)
-
-
-@JOBS.add(gnote, title="Taxi account", wording="Quote reference 5518 when booking.")
+@JOBS.add(gnote(NOTES), title="Taxi account", wording="Quote reference 5518 when booking.")
 def jot_a_note(result: Result) -> None:
     notes = []
     for path in (result.home / ".local/share/gnote").glob("*.note"):
@@ -302,7 +287,10 @@ TRAY = {"inv-71.txt": "Paper", "inv-72.txt": "Toner", "inv-73.txt": "Milk"}
 
 @JOBS.add(*(file(f"Documents/Inbox/{name}", text) for name, text in TRAY.items()), folder("Documents/Posted"))
 def clear_the_in_tray(result: Result) -> None:
-    same(texts_under(result.home / "Documents"), {f"Posted/{name}": text for name, text in TRAY.items()})
+    same(
+        trimmed_texts_under(result.home / "Documents"),
+        {f"Posted/{name}": text for name, text in TRAY.items()},
+    )
 
 
 @JOBS.add(PCMANFM, file("Documents/Receipts/index.txt", "By month"), first="July", second="August")
@@ -312,7 +300,7 @@ def month_folders(result: Result) -> None:
         sorted(str(path.relative_to(documents)) for path in documents.rglob("*") if path.is_dir()),
         ["Receipts", "Receipts/August", "Receipts/July"],
     )
-    same(texts_under(documents), {"Receipts/index.txt": "By month"})
+    same(trimmed_texts_under(documents), {"Receipts/index.txt": "By month"})
 
 
 # KWrite

@@ -239,7 +239,7 @@ pub fn find_apps(text: &str, listed: &[String]) -> Vec<AppMention> {
     let mut openings = 0;
     let mut is_opening_clause = false;
     let mut introduction =
-        introduced(text).filter(|own| addresses.is_empty() && is_called(listed, &own.name));
+        addresses.is_empty().then(|| introduced(text)).flatten().filter(|own| is_called(listed, &own.name));
     for at in 0..words.len() {
         found.extend(introduction.take_if(|own| found.is_empty() && own.place.end <= words[at].place.start));
         let before = at.checked_sub(1).map(|before| &words[before]);
