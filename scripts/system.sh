@@ -37,7 +37,7 @@ apt_install() {
         as_root apt-get update -qq || say "some package lists could not be refreshed"
         apt_is_fresh=yes
     fi
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${@:2}"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 install -y -qq --no-install-recommends "${@:2}"
 }
 
 # download URL FILE
