@@ -213,8 +213,10 @@ impl Driver {
     /// For a message that quotes the page.
     pub(crate) fn without_secrets(&self, message: String) -> String {
         self.read(|state| {
-            let secrets = state.concealed.iter().filter(|secret| !secret.is_empty());
-            secrets.fold(message, |message, secret| message.replace(secret, "•••"))
+            let mut secrets: Vec<_> = state.concealed.iter().filter(|secret| !secret.is_empty()).collect();
+            // One secret may be part of another, which must go whole.
+            secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+            secrets.into_iter().fold(message, |message, secret| message.replace(secret, "•••"))
         })
     }
 }
