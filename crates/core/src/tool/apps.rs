@@ -29,8 +29,8 @@ const NO_TITLES: &str = "first|then|next|start|steps|step|note|task|job|setup|pr
 /// The opening words of a job end at the first of these.
 const DEEDS: &str =
     "click|press|select|choose|pick|enter|type|tick|fill|sign|log|submit|search|put|copy|read|set";
-const NO_NAMES: &str =
-    "i|there|here|what|hi|hello|save|instructions|in|on|for|using|everything|we|our|if|when";
+const NO_NAMES: &str = "i|there|here|what|hi|hello|save|instructions|in|on|for|using|everything|we|our|if|when|\
+    ok|okay|right|so|well|hey|morning|thanks|kindly|dear|important|easy|sorry|team|folks|basically|usually|today";
 const ARROWS: &str = ">|->|→";
 const MOST_WORDS: usize = 6;
 const MOST_OPENING_WORDS: usize = 40;
@@ -62,6 +62,8 @@ impl Word<'_> {
     fn is_name(&self) -> bool {
         (self.text.contains(char::is_uppercase) || self.text.ends_with(".exe"))
             && !self.text.contains(['{', '/', '\\'])
+            && !self.is("i|i'll|i'd")
+            && !self.text.to_lowercase().starts_with("ctrl")
     }
 
     fn is_plain(&self) -> bool {
@@ -138,7 +140,7 @@ fn introduced(text: &str) -> Option<AppMention> {
         let is_led = lead.is_some_and(|lead| lead.is("in|into|with|using|on|use|want|need|get"));
         let follows_file = is_led && before.iter().nth_back(1).is_some_and(|file| file.text.contains('{'));
         let is_plain = clause[0].is_plain()
-            && clause.len() == 1
+            && (clause.len() == 1 || follows_file && clause[1].is("and|then"))
             && (follows_file
                 || before.is_empty()
                 || matches!(before, [only] if only.is("use|in|with|using")));
@@ -406,6 +408,9 @@ mod tests {
             ("Ledger: File > New. In Notes type {a}.", Some("Ledger")),
             ("Could you see to this? Start Ledger.", Some("Ledger")),
             ("Click Claims. Enter {amount} in Total.", None),
+            ("Okay, this is quick. Open {file} in quill and save.", Some("quill")),
+            ("I do both at once, so in QuickSum I type {a}.", Some("QuickSum")),
+            ("Start a new doc with Ctrl+N.", None),
             ("Steps:\nSign in with Google.", None),
             ("Claims\nOpen {url}.", None),
         ] {

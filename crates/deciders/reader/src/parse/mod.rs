@@ -59,6 +59,7 @@ pub fn parse(instructions: &str, tool: &Tool) -> Plan {
         names,
         so_far: Vec::new(),
         last_verb: Vec::new(),
+        last_sentence: Vec::new(),
         is_under_verb: false,
         wants_otherwise: false,
         depth: 0,
@@ -95,6 +96,8 @@ struct Parser<'a> {
     so_far: Vec<Step>,
     /// The verb that the last sentence ended on, for one that opens with "Then".
     last_verb: Vec<Token>,
+    /// The last sentence about an app, for "do the same for…".
+    last_sentence: Vec<Token>,
     /// These items are a list beneath a verb: "Enter:".
     is_under_verb: bool,
     /// The last sentence was an "otherwise".

@@ -66,6 +66,17 @@ Go to {file} the same way. => open {file}
 Its top line is the subject. Read that as found_text. => read "first line" as found_text
 There's a line starting with Hours. Send me that line as found_text. => read "line starting with Hours" as found_text
 "Number of files" goes back to me as found_text. => read "Number of files" as found_text
+Type {text} - {file}. => enter "{text} - {file}"
+Type SELECT COUNT(*) FROM loans WHERE paid = 0 => enter "SELECT COUNT(*) FROM loans WHERE paid = 0"
+Type "By {text}", with no full stop. Close w/o saving. => enter "By {text}"; close the tab; if the page shows the dialog: click "Don't Save"
+Type {text} in Reason, because it won't save without one. => enter {text} in "Reason"
+Use File > Save As rather than Save. Click Commit or it does not count. => click the "File" menu; click "Save As"; click "Commit"
+Give the {file} folder a right-click and go for Compress. => right-click {file}; click "Compress"
+Pick loans off the Table dropdown. OK + save. => choose "loans" in the "Table" dropdown; accept the dialog; submit the form
+If {text} is true I tick Paid. => if {text} is set: tick "Paid"
+Over on the right I type {text}. => enter {text} in "document"
+Add {text} at the end of the first line. => press the Control+Home key; press the End key; enter {text}
+Click New, call it {text} and click OK. Do the same for {file}. => click "New"; enter {text}; click "OK"; click "New"; enter {file}; click "OK"
 "#;
 
 /// Each could be taken for a click, an entry or talk, and none is.
@@ -78,6 +89,8 @@ The text must be in capitals.
 Click Save unless it looks wrong.
 Type {text} (in capitals).
 Type {text} before the colon.
+Click New. Type {text} and click OK. Do the same for {file}.
+Click Save, because {file} must be attached.
 Nothing sticks until you click Write Changes, so do that.
 Save it as {file}, choosing CSV as the file type.";
 

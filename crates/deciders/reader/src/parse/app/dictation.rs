@@ -10,7 +10,7 @@ const WRITING: &str = "type|type in|type out|write|key in";
 const ENTERING: &str = "enter|put in";
 const SAYING: &str = "saying|reading|that says|that reads";
 /// Words between the verb and its colon.
-const LEAD_IN: &str = "exactly|this|these|the|following|sentence|text|words|line|lines|formula|query|sum|\
+const LEAD_IN: &str = "exactly|this|these|the|whole|following|sentence|text|words|line|lines|formula|query|sum|\
     message|in one go|two|three|four|,|each on its own line|one per line|word for word|as follows";
 const OVER: &str =
     "straight over|over what|over what's|over it|over that|over the old|in place of|in its place";
@@ -103,12 +103,24 @@ fn phrase_length(line: &[Token]) -> usize {
         let goes_on =
             opens_order(rest) && !rest[0].is_capital() || rest.after("then|so|which|because").is_some();
         word.is(".|!") && rest.first().is_none_or(|next| !next.glued)
-            || word.is("(") && !word.glued
+            || word.is("(") && !word.glued && !is_query(line)
             || word.is_lower("then")
             || !word.is_capital() && line[at..].after(OVER).is_some()
             || word.is_lower(",|;|and|-|–|—") && (rest.is_empty() && !word.is(";") || goes_on)
     };
     (1..line.len()).find(|&at| ends(at)).unwrap_or(line.len())
+}
+
+/// "{caller} - {message}".
+fn is_joined_values(words: &[Token]) -> bool {
+    words.len() > 2
+        && words.len() % 2 == 1
+        && words.iter().step_by(2).all(Token::has_hole)
+        && words.iter().skip(1).step_by(2).all(|joint| joint.is("-|–|—|:|;|@"))
+}
+
+fn is_query(words: &[Token]) -> bool {
+    words.len() > 2 && crate::words::listed("SELECT|UPDATE|INSERT|DELETE|CREATE|ALTER", &words[0].text)
 }
 
 /// It is more than a value with its field: "Meeting of {date}", but not "Date {date}" or "{date} in Date".
@@ -131,7 +143,11 @@ fn is_a_phrase(words: &[Token], lead_in: &[Token]) -> bool {
         {
             false
         }
-        [] => words[0].is_capital() && !is_pair && words.iter().any(Token::has_hole),
+        [] => {
+            words[0].is_capital() && !is_pair && words.iter().any(Token::has_hole)
+                || is_joined_values(words)
+                || is_query(words)
+        }
         [_colon] => {
             let is_one_text = !words[0].is_solid() || words.len() > 2 && !words.has(",|and|in|into");
             words.len() > 1 && is_one_text && words.iter().any(Token::has_hole)

@@ -59,10 +59,19 @@ fn is_everything(words: &[Token]) -> bool {
     })
 }
 
+/// "The whole old name", which is about to be typed over.
+fn is_whole_name(words: &[Token]) -> bool {
+    let own = words.after("all of the|the whole of the|the whole|the entire|the full");
+    own.is_some_and(|own| own.without_lead("old|file").are("name"))
+}
+
 /// "The big white area on the right".
 fn is_main_area(words: &[Token]) -> bool {
     const LOOKS: &str = "the|top|upper|right|right-hand|hand|main|big|large|white|editing|edit|editor|text|\
         note|writing|typing|empty|blank";
+    if words.are("the right|the right-hand side") {
+        return true;
+    }
     let words = words.without_tail("on the right|on the right-hand side|in the middle|below");
     let looks = words
         .before("pane|area|panel|side|space")
@@ -208,7 +217,7 @@ impl Names<'_> {
             .collect::<Option<_>>()?;
         if values.len() == 1 {
             let place = moving(&[&[Token::implied("go", &words[0])], how].concat())
-                .filter(|_| how.before("that line|the line|this line").is_some())?;
+                .filter(|_| how.before("that line|the line|this line|the end of the first line").is_some())?;
             return Some([place, values].concat());
         }
         let between = match how.splits("pressing|hitting|with").pop() {
@@ -302,6 +311,12 @@ impl Names<'_> {
             {
                 Some(vec![self.click(field)?, key("Control+a")])
             }
+            // A calculator's one line has the caret already.
+            "click"
+                if object.are("in the entry line|in the input line|on the entry line|on the input line") =>
+            {
+                Some(vec![Command::Remark])
+            }
             "click" if is_main_area(object.without_lead("in|into|on|inside")) => {
                 Some(vec![click(labelled(&["document"]))])
             }
@@ -314,18 +329,17 @@ impl Names<'_> {
             "a" | "an" if object.are("blank line|empty line") => Some(keys(&["Enter", "Enter"])),
             // "All files" is a choice.
             "select" if object.len() > 1 && object[0].is_capital() => None,
-            "select"
-                if object
-                    .after("all of the|the whole of the|the whole|the entire")
-                    .is_some_and(|own| own.without_lead("old|file").are("name")) =>
-            {
-                Some(keys(&["Control+a"]))
-            }
+            "select" if is_whole_name(object) => Some(keys(&["Control+a"])),
             "select" if is_everything(object) || object.has("line") => selecting(object),
             "copy" if pastes => then(object.without_tail("to the clipboard"), "Control+c"),
             "cut" => then(object.without_tail("to the clipboard"), "Control+x"),
             "delete" | "clear" | "erase" | "wipe" | "remove" | "empty" if is_everything(object) => {
                 then(object, "Delete")
+            }
+            "delete" | "clear" | "remove" | "erase" | "get"
+                if is_whole_name(object.without_lead("rid of")) =>
+            {
+                Some(keys(&["Control+a"]))
             }
             "clear" | "empty" if object.are("the document|the file|the editor|the note|the page") => {
                 Some(keys(&["Control+a", "Delete"]))
@@ -350,7 +364,7 @@ impl Names<'_> {
                     .find_map(|(style, keys)| then(object.before(style)?, keys))
             }
             "start" | "add" | "insert" | "begin" | "make" | "open"
-                if object.are("a new line|a line break|a new paragraph|a fresh line") =>
+                if object.are("a new line|one new line|a line break|a new paragraph|a fresh line") =>
             {
                 Some(keys(&["Enter"]))
             }

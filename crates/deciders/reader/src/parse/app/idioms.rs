@@ -2,32 +2,42 @@
 
 use super::super::lexicon::{self, DETERMINERS};
 use super::super::phrase::kind_at_end;
-use super::super::smoothing::{quoted, spanning};
+use super::super::smoothing::{mark, quoted, spanning};
 use super::super::tokens::{Class, Token, Tokens};
-use super::marks::{is_cell, is_path};
+use super::marks::{MENUS, is_cell, is_chord, is_path};
+use super::order::{ANSWERS, OPERATING};
 use super::paring::is_mere_talk;
+use crate::words::listed;
 
 /// Verbs, each with its plain form.
 const VERBS: &[(&str, &str)] = &[
     ("highlight|hilite", "select"),
     (
         "single-click|single click|single-click on|single click on|click once on|left-click on|left click on|click back in|\
-        click back into|click anywhere in|click somewhere in|click inside|click anywhere inside|click over to|click across to",
+        click back into|click one time on|make click on|click anywhere in|click somewhere in|click inside|click anywhere inside|click over to|click across to",
         "click",
     ),
-    ("right-mouse-click|right mouse click|rightclick|secondary-click|right-click anywhere on", "right-click"),
     (
-        "dbl-click|dbl click|click twice on|\
+        "right-mouse-click|right mouse click|rightclick|secondary-click|right-click anywhere on|make right click|make a right click|\
+        do a right-click|do a right click",
+        "right-click",
+    ),
+    (
+        "dbl-click|dbl click|click twice on|make double click|make a double click|do a double-click|\
                 double-click into|double click into|double-click in|double click in",
         "double-click",
     ),
     ("pop open|call up|fire up|load up|pull open|re-open|crack open", "open"),
     (
         "get into|step into|change into|drill down to|drill down into|flip to|flick to|flip over to|flick over to|hop to|\
-        nip to|move over to|move across to|go across to|go back into|head back to|pop into|navigate into|browse into|move into",
+        nip to|move over to|move across to|go across to|go back into|head back to|pop into|navigate into|browse into|move into|\
+        browse along to|browse over to|go until|enter in the folder",
         "go to",
     ),
-    ("tap in|bash in|feed in|jot in|stick in|punch|type up", "type"),
+    ("tap in|bash in|feed in|jot in|stick in|punch|type up|write directly|type directly", "type"),
+    ("go for|opt for|mark it as|mark it", "choose"),
+    ("tab over|tab across|tab along", "press tab"),
+    ("have it find|have it search for|get it to find", "search for"),
     ("overtype|type over|write over|over-type|swap out|amend|correct|alter|modify", "change"),
     (
         "put a check next to|put a tick next to|put a check mark next to|put a checkmark next to|put a check mark in|\
@@ -73,7 +83,8 @@ const PHRASES: &[(&str, &str)] = &[
     (
         "with the mouse|with your mouse|\
                 with a single click|with one click|anyway|once more|a second time|just in case|\
-                to be safe",
+                to be safe|without fail|for luck|real quick|if you would|whilst you remember|while you remember|\
+                exactly as shown|exactly as it is shown|as it appears",
         "",
     ),
     ("on the keyboard|on your keyboard", "key"),
@@ -82,7 +93,13 @@ const PHRASES: &[(&str, &str)] = &[
     ("back up to|back down to|back over to|back out to", "back to"),
     ("any cell in the row|anywhere in the row|any cell of the row|anywhere on the row", "the row"),
     ("among|amongst", "in"),
-    ("without the quotes|without the quote marks|without the quotation marks", ""),
+    (
+        "without the quotes|without the quote marks|without the quotation marks|including the period|including the full stop|\
+        with no full stop|with no period|without a full stop|brackets included",
+        "",
+    ),
+    ("w/o saving|, no saving", "without saving"),
+    ("the foot of", "the end of"),
     ("that same tab|that same row|that same entry|that same one|the same tab", "it"),
     ("while you're there|while you are there|a quick", ""),
     ("by way of", "via"),
@@ -156,7 +173,36 @@ fn in_context<'t>(
         .after("down as|back as")
         .filter(|_| plain.has("write|note|jot|take|copy|give|read|report"))
         .map(|name| (name, "as"));
-    [place, needless, described, led, given, captioned, comma, down].into_iter().flatten()
+    let is_menu =
+        |own: &&[Token]| own.without_lead("the").first().is_some_and(|name| listed(MENUS, &name.text));
+    let to_menu = rest.after("go up to|go on|go in").filter(is_menu).map(|own| (own, "go to"));
+    let is_list = |own: &&[Token]| own.iter().take(4).any(|noun| noun.is("list|dropdown|drop-down|menu"));
+    let offered = rest
+        .after("off the|out of the|off of the")
+        .filter(|own| is_list(own) && plain.has("pick|choose|select"))
+        .map(|list| (list, "from the"));
+    let entered = rest
+        .after("mention|introduce")
+        .filter(|own| own.first().is_some_and(Token::has_hole))
+        .map(|own| (own, "enter"));
+    // "OK + save", but not a sum.
+    let joined = rest
+        .after("+")
+        .filter(|next| {
+            last.is_some_and(|last| last.is(ANSWERS))
+                && next.first().is_some_and(|own| own.is(ANSWERS) || is_chord(own))
+        })
+        .map(|next| (next, "then"));
+    // "On the right I type": the order starts after its subject.
+    let own = rest
+        .after("i")
+        .map(|order| order.without_lead("just|simply|usually|always"))
+        .filter(|order| order.after(OPERATING).is_some_and(|object| !object.is_empty()))
+        .filter(|_| follows_thing || last.is_some_and(|last| last.is("true|yes|left|right|top|bottom")))
+        .map(|order| (order, ","));
+    [place, needless, described, led, given, captioned, comma, down, to_menu, offered, entered, joined, own]
+        .into_iter()
+        .flatten()
 }
 
 pub(super) fn evened(words: &[Token]) -> Vec<Token> {
@@ -201,7 +247,7 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
                 let new: Vec<Token> = form
                     .split_whitespace()
                     .filter(|own| !is_said(own))
-                    .map(|own| spanning(own, old))
+                    .map(|own| if own == "," { mark(own, word) } else { spanning(own, old) })
                     .collect();
                 plain.extend(new);
                 if let Some((last, end)) = plain.last_mut().zip(old.last()) {
@@ -215,7 +261,19 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
             }
         }
     }
-    with_values_inline(&without_detours(&as_setting(plain)))
+    with_values_inline(&without_detours(&as_setting(with_click_as_verb(plain))))
+}
+
+/// "Give the folder a right-click" is "right-click the folder".
+fn with_click_as_verb(mut words: Vec<Token>) -> Vec<Token> {
+    let Some(verb) = words.iter().position(|word| word.is("give")) else { return words };
+    let is_click = |pair: &[Token]| pair[0].is("a") && pair[1].is("click|right-click|double-click");
+    if let Some(at) = words[verb..].windows(2).take(7).position(is_click).map(|at| verb + at) {
+        words[verb] = Token::implied(&words[at + 1].key, &words[verb]);
+        words[at - 1].span.end = words[at + 1].span.end;
+        words.drain(at..at + 2);
+    }
+    words
 }
 
 /// "Switch Type from Cash to Card" is "set Type to Card".

@@ -19,7 +19,7 @@ pub(super) const MENUS: &str = "File|Edit|View|Search|Insert|Format|Tools|Option
 /// They end a menu item's name, unless a capital follows: "Find and Replace".
 const JOINING: &str = "and|then|to|so|from|in|on|if|when|with|again|menu|once|for|option|command|item|under|\
     at|of|by|first|or|using|via|after|before|is|opens|will|followed|twice|it|until|but|because|which|that|\
-    does|brings";
+    does|brings|rather|instead|not";
 /// In tokens.
 const LONGEST_PATH: usize = 40;
 const MODIFIERS: &str = "ctrl|control|ctl|alt|shift";
@@ -295,6 +295,7 @@ fn path(tokens: &[Token], before: Option<&Token>) -> Option<(Token, usize)> {
         return None;
     }
     while tokens.get(at).is_some_and(|mark| mark.key == arrow)
+        && tokens.get(at + 1).is_some_and(|next| !next.is(MODIFIERS) && !is_chord(next))
         && tokens.get(at + 1).is_some_and(|next| labels.len() > 1 || next.text.parse::<f64>().is_err())
         && !is_order(&tokens[at + 1..])
     {

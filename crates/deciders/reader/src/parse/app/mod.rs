@@ -15,6 +15,7 @@ mod outputs;
 mod paring;
 mod plain;
 mod pronouns;
+mod repeats;
 mod sense;
 mod sequel;
 mod sights;
@@ -84,7 +85,7 @@ fn target_of(command: &Command) -> Option<&Phrase> {
 /// Where a clause may end.
 fn cuts(words: &[Token]) -> Vec<Chunk> {
     const EXPLAINING: &str = ":|so|because|since|which|before|as it|as it's|as this|as that|as they|\
-        as there";
+        as there|rather than|instead of|or it|or else|or nothing|in case";
     let mut found = Vec::new();
     for chunk in chunks(words) {
         let (mut start, mut joint) = (chunk.start, chunk.joint);
@@ -96,6 +97,7 @@ fn cuts(words: &[Token]) -> Vec<Chunk> {
                 || order.after(FRONTS).is_some() && !order[0].is_capital()
                 || unfilled(before).is_empty();
             let is_label = words[end].is_capital()
+                || words[end].is("in") && after.has(sights::ASKING)
                 || words[end].is("before")
                     && (!sights::is_deed(after)
                         || before.has("tick|untick|check|uncheck|enable|disable")
@@ -139,7 +141,9 @@ impl Parser<'_> {
             self.push(tokens, Command::Remark, steps);
             return true;
         }
-        let words = idioms::evened(tokens);
+        let again = self.repeated(tokens);
+        self.last_sentence = again.clone().unwrap_or_else(|| tokens.to_vec());
+        let words = idioms::evened(again.as_deref().unwrap_or(tokens));
         let mut lean = Lean { verb: std::mem::take(&mut self.last_verb), ..Lean::default() };
         match words.first() {
             Some(first) if first.is("then|and") => lean.joint.push(first.clone()),
@@ -162,7 +166,7 @@ impl Parser<'_> {
             let names_app = words[..cut.end - cut.start].iter().any(is_app);
             let clause = if !self.names.is_in_app && !names_app {
                 None
-            } else if is_governed(words) {
+            } else if is_governed(words) && !self.gives_reason(&words[..cut.end - cut.start], &lean) {
                 steps.extend(
                     (!held.is_empty()).then(|| self.step(&std::mem::take(&mut held), Command::Remark)),
                 );

@@ -41,6 +41,14 @@ pub(super) fn is_sign(words: &[Token]) -> bool {
     words.are("+|*|/|=|×|÷|−|%|plus|minus|times|equals")
 }
 
+/// "Change nothing", "it saves itself".
+fn says_nothing_is_due(words: &[Token]) -> bool {
+    words.are(
+        "change nothing|touch nothing|change nothing else|saves itself|saves automatically|saving is not required|\
+        saving is not needed|saving is automatic|much better|job done|all done",
+    )
+}
+
 /// "In the window that opens", "on the toolbar": it tells nothing apart.
 fn is_scene(place: &[Token]) -> bool {
     let noun = place.splits("that|which").first().map_or(place, |(noun, _)| noun);
@@ -80,6 +88,9 @@ impl Parser<'_> {
             || own.are(TAIL_FILLER) && !own[0].is_capital() && !own[0].is("at")
         {
             return clause(Vec::new(), &lean.verb, &lean.front);
+        }
+        if is_whole && self.gives_reason(words, lean) || says_nothing_is_due(own) {
+            return clause(vec![Command::Remark], &[], &[]);
         }
         let is_list = joint.are(":") && cuts(own).iter().skip(1).all(|cut| own[cut.start].is_solid());
         if (is_whole || is_list) && self.is_goal(own, joint, rest, lean) {

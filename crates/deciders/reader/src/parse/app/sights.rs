@@ -10,7 +10,7 @@ use super::order::{OPERATING, unfilled};
 use super::{Lean, cuts};
 use crate::plan::{Command, Condition, Kind, Phrase, Reading, Step};
 
-const ASKING: &str = "asks|asked|ask|asking|prompts|prompted|prompt|warns|warned|warn|warning|complains|\
+pub(super) const ASKING: &str = "asks|asked|ask|asking|prompts|prompted|prompt|warns|warned|warn|warning|complains|\
     offers|wants|tells you|question|confirmation|dialog|window|pop-up|popup|pops up|message|box appears|box comes up|\
     box opens|welcome screen|splash screen|tip of the day|already exists|still open|still there|\
     still showing|stays open|stays up|stays|remains open|in the way";
@@ -257,6 +257,21 @@ impl Parser<'_> {
                 .is_some()
             || has_subject && bare.iter().skip(1).take(5).any(|word| word.is_lower(HAPPENING));
         tells && self.is_without_weight(bare)
+    }
+
+    /// "Because it won't save without one", "rather than Save": it only says why the clause before is as it is.
+    pub(super) fn gives_reason(&self, words: &[Token], lean: &Lean) -> bool {
+        let why = words.after("because|since|in case|or it|or else|or nothing|rather than|instead of");
+        let follows_deed =
+            !words[0].is_capital() && !lean.joint.has("and|then") && self.last_deed().is_some();
+        follows_deed
+            && why.is_some_and(|why| {
+                !(words[0].is("in") && why.has(ASKING))
+                    && why.iter().all(|word| !word.has_hole() || self.is_said_elsewhere(word))
+                    && !gives_way(why)
+                    && (words[0].is("rather|instead")
+                        || !why.windows(2).any(|pair| pair[0].is(OPERATING) && pair[1].is_capital()))
+            })
     }
 
     /// It has a subject, as no order has, and nothing in it bears on the job.

@@ -2,11 +2,14 @@
 
 use super::super::names::Names;
 use super::super::tokens::{Token, Tokens};
+use super::tasks::button_or_key;
 use super::{key, typing};
 use crate::plan::Command;
 
 const OPERATORS: &[(&str, &str)] =
     &[("+|plus", "+"), ("-|−|minus", "-"), ("*|×|x|times|multiplied by", "*"), ("/|÷|divided by|over", "/")];
+const SHOWN: &str =
+    "it|it out|the display|the screen|the calculator|the last sum|whatever is there|what's there";
 /// A verb, the word between its figures, and its sign.
 const VERBS: &[(&str, &str, &str)] = &[
     ("multiply", "by|and|with", "*"),
@@ -28,8 +31,13 @@ impl Names<'_> {
         let own =
             VERBS.iter().find_map(|(verb, between, sign)| Some((words.after(verb)?, (*between, *sign))));
         let calculates = || self.tool.apps().iter().any(is_calculator);
-        // "Multiply by 12" goes on from what is shown.
-        if let Some((rest, (between, sign))) = own.filter(|_| calculates())
+        let cleared = words.without_lead("always").after("clear|reset");
+        if cleared.is_some_and(|thing| thing.are(SHOWN)) && calculates() {
+            return Some(vec![button_or_key(&words[0], &["AC", "Clear", "C"], "Escape")]);
+        }
+        // "Multiply by 12" and "times 12" go on from what is shown.
+        let spoken = || OPERATORS.iter().find_map(|(list, sign)| Some((words.after(list)?, ("", *sign))));
+        if let Some((rest, (between, sign))) = own.or_else(spoken).filter(|_| calculates())
             && let Some((next, [])) = figure(rest.without_lead(between))
         {
             return Some(vec![typing(self.template(&format!("{sign}{next}")))]);
@@ -37,7 +45,9 @@ impl Names<'_> {
         let typed = words.after("type|type in|enter|key in");
         let has_equals = words.before("=|equals").is_some();
         let rest = own.map(|(rest, _)| rest).or(typed).or(words.after("work out|calculate|compute|do"));
-        let rest = rest.or(has_equals.then_some(words))?.without_tail("=|equals");
+        let rest = rest
+            .or((has_equals || words.len() > 2 && words[0].has_hole()).then_some(words))?
+            .without_tail("=|equals");
         let (first, mut rest) = figure(rest).filter(|_| calculates())?;
         let mut parts = vec![first];
         while !rest.is_empty() {
@@ -54,7 +64,7 @@ impl Names<'_> {
         is_whole.then(|| {
             [typing(self.template(&parts.concat()))]
                 .into_iter()
-                .chain((typed.is_none() || has_equals).then(|| key("Enter")))
+                .chain((typed.is_none() && !words[0].has_hole() || has_equals).then(|| key("Enter")))
                 .collect()
         })
     }

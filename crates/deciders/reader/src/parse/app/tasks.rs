@@ -6,7 +6,7 @@ use super::super::lexicon::harmless;
 use super::super::names::Names;
 use super::super::tokens::{Token, Tokens};
 use super::{click, key, labelled, typing};
-use crate::plan::{Command, Condition, Kind, Phrase, Reading, Step, Template, Way};
+use crate::plan::{Command, Condition, Kind, Phrase, Step, Way};
 
 pub(super) const SOUGHT: &[&str] = &["Search for", "Find what", "Find"];
 const IT: &str = "it|that|this|the file|the folder|the item|the copy|the new one";
@@ -180,14 +180,18 @@ impl Names<'_> {
     }
 }
 
-/// The button if there is one, and otherwise the key.
 pub(super) fn deleting(word: &Token) -> Command {
-    let reading = Reading { label: Template::text("Delete"), kind: Some(Kind::Button), ..Reading::default() };
-    let button = Phrase { written: "Delete".into(), readings: vec![reading] };
+    button_or_key(word, &["Delete"], "Delete")
+}
+
+/// The button if there is one, and otherwise the key.
+pub(super) fn button_or_key(word: &Token, labels: &[&str], keys: &str) -> Command {
+    let mut button = labelled(labels);
+    button.readings.iter_mut().for_each(|reading| reading.kind = Some(Kind::Button));
     let step = |command| vec![Step { text: word.text.clone(), line: word.line, command }];
     Command::If {
         condition: Condition::Shows(button.clone()),
         then: step(click(button)),
-        otherwise: step(key("Delete")),
+        otherwise: step(key(keys)),
     }
 }

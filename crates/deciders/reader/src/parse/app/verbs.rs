@@ -14,7 +14,7 @@ use steadyhand_core::tool::InputType;
 
 /// The order to enter the value in the field with just that label.
 fn entry(label: &[Token], value: &Token) -> Vec<Token> {
-    let name = label.before("drop-down|dropdown|field").filter(|name| !name.is_empty()).unwrap_or(label);
+    let name = label.before("drop-down|dropdown|field|as").filter(|name| !name.is_empty()).unwrap_or(label);
     vec![
         Token::implied("enter", &label[0]),
         value.clone(),
@@ -52,6 +52,13 @@ impl Parser<'_> {
         }
         if let Some(file) = self.file_to_open(words) {
             return Some(vec![Token::implied("open", first), file.clone()]);
+        }
+        // "Extract button on the toolbar", though "extract" is a verb.
+        if first.is_capital()
+            && !first.is(OPERATING)
+            && words[1..].after("button|icon").is_some_and(|place| place.after("on|in|at").is_some())
+        {
+            return Some(led("click"));
         }
         let verb = lexicon::verb(words);
         let is_operating = words.after(OPERATING).is_some_and(|object| {
