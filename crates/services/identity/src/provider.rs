@@ -2,7 +2,6 @@
 //!
 //! Nothing is cached here: sign-ins are rare, and a rotated key then works at once.
 
-use std::error::Error;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 use std::{env, fs};
@@ -14,6 +13,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use steadyhand_core::host::{is_loopback, is_secure};
+use steadyhand_core::problem::root_cause;
 use url::{Url, form_urlencoded};
 
 const ANSWERING: Duration = Duration::from_secs(15);
@@ -127,9 +127,9 @@ fn client(issuer: &Url) -> Result<Client, String> {
         builder = builder
             .tls_certs_merge(found.ok_or("STEADYHAND_CA_FILE has no certificate. Set it to a PEM file.")?);
     }
-    builder
-        .build()
-        .map_err(|error| format!("HTTPS could not be set up ({}). Check STEADYHAND_CA_FILE.", cause(&error)))
+    builder.build().map_err(|error| {
+        format!("HTTPS could not be set up ({}). Check STEADYHAND_CA_FILE.", root_cause(&error))
+    })
 }
 
 async fn answer<T: DeserializeOwned>(
@@ -138,7 +138,7 @@ async fn answer<T: DeserializeOwned>(
     advice: &str,
 ) -> Result<T, String> {
     let broken = |error: reqwest::Error| {
-        let cause = cause(&error.without_url());
+        let cause = root_cause(&error.without_url()).to_string();
         format!("the provider gave no answer ({cause}). Check `issuer`, the network and STEADYHAND_CA_FILE.")
     };
     let unusable = |what: &str| format!("asked for {wanted}, the provider answered {what}. {advice}");
@@ -163,10 +163,6 @@ fn error_code(body: &[u8]) -> Option<String> {
     let is_name =
         |code: &&str| code.len() <= 40 && code.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'_'));
     body["error"].as_str().filter(is_name).map(String::from)
-}
-
-fn cause(error: &(dyn Error + 'static)) -> String {
-    error.source().map_or_else(|| error.to_string(), cause)
 }
 
 #[cfg(test)]

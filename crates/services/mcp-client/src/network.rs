@@ -3,6 +3,7 @@
 use rmcp::transport::{OAuthHttpClient, OAuthHttpClientFuture, OAuthHttpRequest};
 use std::sync::Arc;
 use std::time::Duration;
+use steadyhand_core::problem::root_cause;
 use url::Url;
 
 const OAUTH_PATIENCE: Duration = Duration::from_secs(15);
@@ -51,14 +52,8 @@ impl OAuthHttpClient for Network {
     }
 }
 
-pub(crate) fn root<'a>(
-    error: &'a (dyn std::error::Error + 'static),
-) -> &'a (dyn std::error::Error + 'static) {
-    error.source().map_or(error, root)
-}
-
 /// The error's own words would hold the address, and so perhaps a key.
 pub(crate) fn cause(error: &reqwest::Error) -> String {
-    let cause = std::error::Error::source(error).map(|source| root(source).to_string());
+    let cause = std::error::Error::source(error).map(|source| root_cause(source).to_string());
     cause.as_deref().unwrap_or("the request failed").trim_end_matches('.').to_owned()
 }

@@ -2,7 +2,6 @@
 //!
 //! Invariant: nothing is kept here between the two, so another process may finish what this one began.
 
-use crate::network::root;
 use crate::tokens::{Client, refusal};
 use crate::{Connection, Credential, Fault, Network, Tokens};
 use base64::Engine;
@@ -15,6 +14,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use std::sync::Arc;
 use steadyhand_core::host::{is_loopback, is_secure};
+use steadyhand_core::problem::root_cause;
 use steadyhand_core::{Code, Problem, Result};
 use url::Url;
 
@@ -68,7 +68,7 @@ fn failed(why: impl std::fmt::Display) -> Problem {
 
 fn undiscovered(error: AuthError) -> Problem {
     let why = match &error {
-        AuthError::DiscoveryRequestFailed { .. } => root(&error).to_string(),
+        AuthError::DiscoveryRequestFailed { .. } => root_cause(&error).to_string(),
         AuthError::AuthorizationServerMismatch { .. } => "its metadata names another issuer".into(),
         AuthError::ProtectedResourceMetadataInvalid { .. } => {
             "its metadata is wrong, or for another server".into()

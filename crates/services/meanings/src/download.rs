@@ -4,12 +4,12 @@ use crate::files::presence;
 use crate::{Pinned, Settings};
 use reqwest::{Certificate, Client};
 use sha2::{Digest, Sha256};
-use std::error::Error;
 use std::fs::TryLockError;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{io, iter};
 use steadyhand_core::host::{is_loopback, site_of};
+use steadyhand_core::problem::root_cause;
 use steadyhand_core::{Code, Problem, Result};
 use tokio::fs::{self, File};
 use tokio::io::AsyncWriteExt;
@@ -130,8 +130,7 @@ fn authorities(path: &Path) -> Result<Vec<Certificate>> {
 
 /// The innermost error says most. The address is left out, since a mirror's may hold a password.
 fn cause(error: reqwest::Error) -> String {
-    let error: &dyn Error = &error.without_url();
-    iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
+    root_cause(&error.without_url()).to_string()
 }
 
 fn failed(url: &Url, file: &Pinned, why: &str) -> Problem {

@@ -14,6 +14,7 @@ use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Certificate, Client, redirect, retry};
 use steadyhand_core::courier::{Courier, Parcel, Receipt};
 use steadyhand_core::host::{is_loopback, is_secure};
+use steadyhand_core::problem::root_cause;
 use steadyhand_core::reach::Reach;
 use steadyhand_core::{Code, Problem, Result};
 use url::Url;
@@ -99,7 +100,7 @@ pub(crate) fn trusting(builder: reqwest::ClientBuilder) -> Result<Client> {
         .tls_certs_merge(authorities(parse).map_err(invalid)?.unwrap_or_default())
         .build()
         .map_err(|error| {
-            invalid(format!("HTTPS could not be set up ({}). Check STEADYHAND_CA_FILE.", cause(&error)))
+            invalid(format!("HTTPS could not be set up ({}). Check STEADYHAND_CA_FILE.", root_cause(&error)))
         })
 }
 
@@ -116,7 +117,7 @@ fn header_map(headers: &[(String, String)]) -> Result<HeaderMap, String> {
 }
 
 fn explain(site: &str, timeout: Duration, error: &reqwest::Error) -> String {
-    let cause = cause(error);
+    let cause = root_cause(error);
     if cause.is::<Refusal>() {
         cause.to_string()
     } else if error.is_timeout() {
@@ -124,10 +125,6 @@ fn explain(site: &str, timeout: Duration, error: &reqwest::Error) -> String {
     } else {
         format!("{site} gave no answer ({cause}). {}", advice(&cause.to_string()))
     }
-}
-
-pub(crate) fn cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
-    error.source().map_or(error, cause)
 }
 
 /// The resolver's own words, on their way through the client's errors.
@@ -221,7 +218,7 @@ mod tests {
         let site = steadyhand_testkit::Site::builder().start();
         let client = Http::new(Reach::default()).unwrap().client;
         let error = client.post(site.url_on("localhost", "/")).send().await.unwrap_err();
-        assert!(cause(&error).is::<Refusal>(), "{error:?}");
+        assert!(root_cause(&error).is::<Refusal>(), "{error:?}");
         assert_eq!(site.connections(), 0);
     }
 }

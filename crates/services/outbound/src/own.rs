@@ -5,11 +5,12 @@ use std::time::Duration;
 use reqwest::{Client, RequestBuilder, StatusCode, Upgraded, redirect, retry};
 use serde::Deserialize;
 use steadyhand_core::host::{is_loopback, is_secure};
+use steadyhand_core::problem::root_cause;
 use steadyhand_core::{Code, Problem, Result};
 use url::Url;
 
 use crate::authorities::{advice, is_wrong_scheme};
-use crate::http::{IDLE, cause, trusting};
+use crate::http::{IDLE, trusting};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 const CONNECTING: Duration = Duration::from_secs(2);
@@ -70,7 +71,7 @@ impl OwnServer {
     }
 
     fn unreachable(&self, error: reqwest::Error) -> Problem {
-        let cause = cause(&error).to_string();
+        let cause = root_cause(&error).to_string();
         // Further off, something in between may answer for a while, so it is worth trying again.
         let is_mistaken = is_wrong_scheme(&cause) && is_loopback(&self.url);
         Problem::new(
@@ -94,6 +95,6 @@ impl Replicas {
         let posting = async {
             self.0.post(url).body(body).timeout(patience).send().await?.error_for_status()?.text().await
         };
-        posting.await.map_err(|error| cause(&error).to_string())
+        posting.await.map_err(|error| root_cause(&error).to_string())
     }
 }

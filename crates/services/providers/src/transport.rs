@@ -5,10 +5,10 @@ use crate::endpoint::Endpoint;
 use crate::fault::Fault;
 use reqwest::{Certificate, Client, NoProxy, Proxy, redirect};
 use serde_json::Value;
-use std::error::Error;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 use steadyhand_core::host::is_loopback;
+use steadyhand_core::problem::root_cause;
 use url::Url;
 
 const CLOUD_SECONDS: u16 = 180;
@@ -47,7 +47,7 @@ impl Transport {
             builder = builder.proxy(proxy);
         }
         let client = builder.build().map_err(|error| {
-            format!("HTTPS could not be set up ({}). Check STEADYHAND_CA_FILE.", cause(&error))
+            format!("HTTPS could not be set up ({}). Check STEADYHAND_CA_FILE.", root_cause(&error))
         })?;
         Ok(Self { endpoint, client, seconds })
     }
@@ -89,7 +89,7 @@ impl Transport {
     fn broken(&self, error: reqwest::Error) -> Fault {
         let variable = self.endpoint.provider.address_variable();
         let error = error.without_url();
-        let cause = cause(&error);
+        let cause = root_cause(&error).to_string();
         if error.is_timeout() && !error.is_connect() {
             let advice = "Raise STEADYHAND_MODEL_TIMEOUT, or choose a faster model";
             Fault::lasting(format!("did not answer in {} s. {advice}.", self.seconds))
@@ -102,10 +102,6 @@ impl Transport {
             Fault::passing(format!("gave no reply ({cause}). Check the network, any proxy, and {variable}."))
         }
     }
-}
-
-fn cause(error: &(dyn Error + 'static)) -> String {
-    error.source().map_or_else(|| error.to_string(), cause)
 }
 
 fn proxy(url: &Url, environment: &Environment) -> Result<Option<Proxy>, String> {

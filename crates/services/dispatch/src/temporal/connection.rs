@@ -1,9 +1,9 @@
 //! Reaches Temporal, with the TLS settings and the API key that the environment gives.
 
-use std::error::Error;
 use std::time::Duration;
 
 use steadyhand_core::host::is_loopback;
+use steadyhand_core::problem::root_cause;
 use steadyhand_core::{Code, Problem, Result};
 use temporalio_client::errors::ClientConnectError;
 use temporalio_client::{Client, ClientOptions, ClientTlsOptions, ConnectionOptions, TlsOptions};
@@ -26,7 +26,7 @@ pub async fn connect(
     Client::connect(options, ClientOptions::new(namespace).build()).await.map_err(|error| {
         let reason = match &error {
             ClientConnectError::SystemInfoCallError(status) => status.message().to_owned(),
-            other => root_cause(other),
+            other => root_cause(other).to_string(),
         };
         failed(&format!("connect to {}", &url[Position::BeforeHost..Position::AfterPort]), &reason)
     })
@@ -72,10 +72,6 @@ fn tls(variable: impl Fn(&str) -> Option<String>) -> Result<TlsOptions> {
         _ => return Err(invalid(format!("Set both {CERT_FILE} and {KEY_FILE}, or neither."))),
     };
     Ok(TlsOptions::builder().maybe_server_root_ca_cert(file(CA_FILE)?).maybe_client_tls_options(own).build())
-}
-
-fn root_cause(error: &dyn Error) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }
 
 fn invalid(message: String) -> Problem {

@@ -17,6 +17,7 @@ use reqwest::{Certificate, Client, RequestBuilder, Response, StatusCode};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use steadyhand_core::host::{is_loopback, is_secure};
+use steadyhand_core::problem::root_cause;
 use steadyhand_core::{Code, Problem, Result};
 use url::Url;
 
@@ -146,8 +147,7 @@ async fn json(response: Response) -> Result<serde_json::Value, String> {
 }
 
 fn unreachable(error: reqwest::Error) -> String {
-    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-    let cause = causes.last().unwrap_or(&error).to_string();
+    let cause = root_cause(&error).to_string();
     if cause.contains("certificate") {
         format!("{cause}. If a private authority signed it, set STEADYHAND_CA_FILE")
     } else {
