@@ -98,13 +98,13 @@ impl Pass<'_> {
         let cell = &view[view.children(row).find(|&cell| view[cell].rect.width > 0)?];
         let aim = Aim::Within(cell.target, Point { x: -ROW_HEADER, y: cell.rect.height / 2 });
         let press = if manner == Manner::Right { Press::Right } else { Press::Single };
+        Some(self.press_spot(step, aim, press))
+    }
+
+    /// Ends the step with a press on a spot that has no node of its own.
+    fn press_spot(&mut self, step: &Step, aim: Aim, press: Press) -> Flow {
         self.done();
-        Some(
-            self.propose_press(Proposal::new(
-                Action::Click { aim, press, modifiers: String::new() },
-                &step.text,
-            )),
-        )
+        self.propose_press(Proposal::new(Action::Click { aim, press, modifiers: String::new() }, &step.text))
     }
 
     /// The one list that offers the value, or the one box whose label is drawn and cannot be read.
@@ -168,13 +168,7 @@ impl Pass<'_> {
         let pane = view.shown().filter(is_pane).max_by_key(|&at| view[at].rect.width * view[at].rect.height);
         let pane = &view[pane.filter(|_| is_meant && manner == Manner::Right)?];
         let corner = Point { x: pane.rect.width - CLEAR_OF_BARS, y: pane.rect.height - CLEAR_OF_BARS };
-        let action = Action::Click {
-            aim: Aim::Within(pane.target, corner),
-            press: Press::Right,
-            modifiers: String::new(),
-        };
-        self.done();
-        Some(self.propose_press(Proposal::new(action, &step.text)))
+        Some(self.press_spot(step, Aim::Within(pane.target, corner), Press::Right))
     }
 
     /// A tree lists only what is under its open branches.
