@@ -1,12 +1,14 @@
 //! Opens a database. All that is particular to SQLite is here, and to PostgreSQL in `shared`.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use sqlx::any::AnyPoolOptions;
-use sqlx::migrate::{Migration, MigrationType, Migrator};
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{Any, AnyPool, AssertSqlSafe, Connection, Executor, SqlSafeStr, Transaction};
+use steadyhand_core::{Code, Problem};
 
 use crate::place::Place;
 use crate::{Fallible, files};
@@ -99,8 +101,26 @@ pub async fn prepare(home: &Path, schema: Schema, connections: u32) -> Fallible<
     files::create_if_absent(&file)?;
     let pool = pool(&file, Survives::Kill, connections)?;
     pool.execute("PRAGMA journal_mode = WAL").await?;
-    schema.migrator(str::to_owned).run(&pool).await?;
+    let migrated = schema.migrator(str::to_owned).run(&pool).await;
+    explain_version(migrated, file.display())?;
     Ok(pool)
+}
+
+/// Tables of another version are no fault of the disk or the network, and trying again does not help.
+pub fn explain_version(migrated: Result<(), MigrateError>, database: impl Display) -> Fallible<()> {
+    let message = match migrated {
+        Err(MigrateError::VersionMissing(version)) => format!(
+            "The database {database} was upgraded by a newer Steadyhand: this one does not know its migration \
+             {version}. Install the newer version, since a home cannot go back to an older one"
+        ),
+        Err(MigrateError::VersionMismatch(version)) => format!(
+            "The database {database} was made by a different build of Steadyhand, or was edited: its migration \
+             {version} differs from this one's. Use the build that made it, or restore a backup into an empty \
+             home. Do not delete the home: its journal stops rows from being filed twice"
+        ),
+        other => return Ok(other?),
+    };
+    Err(Problem::new(Code::StoreFailed, message).into())
 }
 
 /// Copies a database as it is at one moment, and holds up none of its writers.

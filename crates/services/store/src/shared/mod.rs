@@ -61,7 +61,7 @@ impl Shared {
             )
         })?;
         let joining = async {
-            postgres::prepare(&database).await?;
+            postgres::prepare(&database, &name).await?;
             let (lease, alive) = Lease::take(&database).await?;
             let (pool, writer) = (postgres::pool(&database, 12)?, postgres::pool(&database, 2)?);
             let (turns, name) = (Arc::default(), name.as_str().into());

@@ -36,7 +36,8 @@ pub fn name_of(url: &str) -> Result<String> {
     Ok(format!("postgres://{}{}", &url[url::Position::BeforeHost..url::Position::AfterPort], url.path()))
 }
 
-pub async fn prepare(url: &str) -> Fallible<()> {
+/// `name` is the address without its password.
+pub async fn prepare(url: &str, name: &str) -> Fallible<()> {
     sqlx::any::install_default_drivers();
     let mut db = within(TIME_TO_CONNECT, async { Ok(AnyConnection::connect(url).await?) }).await?;
     within(12 * PATIENCE, async move {
@@ -49,7 +50,8 @@ pub async fn prepare(url: &str) -> Fallible<()> {
             // Texts sort by their bytes, whatever the database's language.
             let mut migrator = schema.migrator(|sql| sql.replace(" TEXT", " TEXT COLLATE \"C\""));
             migrator.dangerous_set_table_name(format!("migrations_of_{}", schema.name));
-            migrator.run_direct(None, &mut db, false).await?;
+            let migrated = migrator.run_direct(None, &mut db, false).await;
+            database::explain_version(migrated, name)?;
         }
         Ok(db.close().await?)
     })

@@ -14,3 +14,4 @@ mod servers;
 mod settings;
 mod support;
 mod team;
+mod versions;
