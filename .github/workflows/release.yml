@@ -29,6 +29,8 @@ jobs:
       TARGET: ${{ matrix.target }}
       PROGRAM: target/${{ matrix.target }}/release/steadyhand${{ matrix.suffix }}
       PYTHON: python
+      DEBFULLNAME: ${{ vars.DEBFULLNAME }}
+      DEBEMAIL: ${{ vars.DEBEMAIL }}
       # Installing Microsoft's C runtime would need an administrator.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
