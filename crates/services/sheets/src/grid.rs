@@ -32,6 +32,14 @@ impl Trouble {
         Self(format!("it has more than {limit}, which is the limit. Split it into smaller files."))
     }
 
+    pub fn empty() -> Self {
+        Self("it is empty. Put the column names in one row, and the data below.".into())
+    }
+
+    pub fn too_many_rows() -> Self {
+        Self::too_big("1,000,000 rows")
+    }
+
     pub fn too_much() -> Self {
         Self::too_big("20,000,000 cells or 500 MB of text")
     }
@@ -139,7 +147,7 @@ impl Grid {
             return Err(Trouble::damaged("its rows are out of order"));
         }
         if self.lines.len() >= LAST_LINE {
-            return Err(Trouble::too_big("1,000,000 rows"));
+            return Err(Trouble::too_many_rows());
         }
         self.spend(line.cells.len(), line.text)?;
         line.cells.shrink_to_fit();

@@ -35,16 +35,12 @@ impl Sheet {
         let at = match (&source, names.find_header(&lines)) {
             (Source::JsonLines, _) => 0,
             (_, Some((at, _))) => at,
-            (_, None) => {
-                return Err(Trouble(
-                    "it is empty. Put the column names in one row, and the data below.".into(),
-                ));
-            }
+            (_, None) => return Err(Trouble::empty()),
         };
         let body = lines.split_off(at + 1);
         let header = lines.swap_remove(at);
         if body.len() > MOST_ROWS {
-            return Err(Trouble::too_big("1,000,000 rows"));
+            return Err(Trouble::too_many_rows());
         }
         if at > 0 {
             notes.push(format!(

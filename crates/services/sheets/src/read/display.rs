@@ -41,16 +41,14 @@ impl Formats {
                 Cell::new(format.format(number, &self.options), Stored::Date(moment))
             }
             (Format::Other(format), _) if number.abs() < 1e15 => {
-                {
-                    let shown = format.format(rounding_as_decimal(number), &self.options);
-                    // Past 15 digits, decimals would be the float's noise.
-                    let digits =
-                        shown.bytes().filter(u8::is_ascii_digit).skip_while(|digit| *digit == b'0').count();
-                    if digits > 15 && number.fract() != 0.0 {
-                        general()
-                    } else {
-                        Cell::new(shown.trim(), Stored::Number(number))
-                    }
+                let shown = format.format(rounding_as_decimal(number), &self.options);
+                // Past 15 digits, decimals would be the float's noise.
+                let digits =
+                    shown.bytes().filter(u8::is_ascii_digit).skip_while(|digit| *digit == b'0').count();
+                if digits > 15 && number.fract() != 0.0 {
+                    general()
+                } else {
+                    Cell::new(shown.trim(), Stored::Number(number))
                 }
             }
             _ => general(),

@@ -160,7 +160,7 @@ fn best_fit(book: &mut impl Book, tabs: &[Tab], names: &Names) -> Attempt<usize>
     let fitting: Vec<usize> =
         ranks.iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, index)| *index).collect();
     match fitting.as_slice() {
-        [] => Err(Trouble("it is empty. Put the column names in one row, and the data below.".into())),
+        [] => Err(Trouble::empty()),
         [only] => Ok(*only),
         several => Err(Trouble(format!(
             "the rows could be in any of the worksheets {}. Choose one with --worksheet NAME.",

@@ -108,7 +108,7 @@ impl Sheet {
             cells.extend(overflow.into_iter().filter(|cell| !cell.is_blank()));
             cells
         };
-        let rows = self.body.iter().filter(|(_, role)| role.is_row()).map(|(line, _)| whole(line, true));
+        let rows = self.rows().map(|line| whole(line, true));
         let table = Table { header: whole(&self.header, false), rows: Box::new(rows) };
         match (format, &self.source) {
             (Format::Xlsx, _) => xlsx::new(self.worksheet().unwrap_or("Results"), table, tabs()),
