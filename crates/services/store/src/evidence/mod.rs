@@ -14,3 +14,7 @@ pub mod screenshots;
 
 pub use chain::Chain;
 pub use entry::Entry;
+
+fn in_utc(at: jiff::Timestamp) -> String {
+    at.strftime("%Y-%m-%d %H:%M:%S UTC").to_string()
+}

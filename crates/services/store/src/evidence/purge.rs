@@ -10,7 +10,7 @@ use steadyhand_core::{Code, Problem, Result};
 
 use super::entry::{Entry, Indexed};
 use super::query::Story;
-use super::screenshots;
+use super::{in_utc, screenshots};
 use crate::place::UPKEEP_LOCK;
 use crate::uploads::DOWNLOADS;
 use crate::{Fallible, Store, database, files};
@@ -27,7 +27,7 @@ pub struct Purge {
 
 impl fmt::Display for Purge {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} ({})", self.at.strftime("%Y-%m-%d %H:%M:%S UTC"), self.reason)
+        write!(formatter, "{} ({})", in_utc(self.at), self.reason)
     }
 }
 

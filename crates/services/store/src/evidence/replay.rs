@@ -7,6 +7,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use steadyhand_core::Result;
 use steadyhand_core::evidence::{Ruling, Step};
 
+use super::in_utc;
 use super::query::{RecordedStep, RunDetail};
 use crate::Store;
 
@@ -73,9 +74,8 @@ impl Store {
 }
 
 fn summary(run: &RunDetail) -> Markup {
-    let time = |at: Timestamp| at.strftime("%Y-%m-%d %H:%M:%S UTC").to_string();
-    let mut facts = vec![("Run", run.run.clone()), ("Started", time(run.started_at))];
-    facts.extend(run.ended_at.map(|at| ("Ended", time(at))));
+    let mut facts = vec![("Run", run.run.clone()), ("Started", in_utc(run.started_at))];
+    facts.extend(run.ended_at.map(|at| ("Ended", in_utc(at))));
     facts.extend(run.resolved_by.clone().map(|by| ("Resolved by", by)));
     facts.extend(run.purged.as_ref().map(|purge| ("Purged", purge.to_string())));
     facts.push(("Cost", run.cost.to_string()));

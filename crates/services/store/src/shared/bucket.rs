@@ -186,6 +186,7 @@ impl Bucket {
     }
 }
 
+/// Stricter than `core`'s: this client leaves `*.localhost` to a name server, which could lead it away.
 fn is_loopback(endpoint: &Url) -> bool {
     endpoint.host().is_some_and(|host| match host {
         Host::Domain(name) => name == "localhost",
