@@ -55,10 +55,13 @@ pub struct Request {
     pub redirected_from: Option<u64>,
 }
 
+pub fn is_write_method(method: &str) -> bool {
+    !matches!(method, "GET" | "HEAD" | "OPTIONS")
+}
+
 impl Request {
-    /// Any method other than GET, HEAD or OPTIONS.
     pub fn has_write_method(&self) -> bool {
-        !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+        is_write_method(&self.method)
     }
 
     /// The query's fields, then the body's.

@@ -9,10 +9,12 @@ use crate::state::{ComingWindow, Loading, Session, State, Tab};
 use serde_json::{Value, json};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use steadyhand_core::request::is_write_method;
 use steadyhand_core::surface::Event;
 
 /// How long a script, a frame's document or a coming window holds up settling.
 const AWAITED_FOR: Duration = Duration::from_secs(2);
+const IMAGE_AWAITED_FOR: Duration = Duration::from_millis(300);
 
 pub fn auto_attach(from_browser: bool) -> Value {
     // A page would attach its service worker a second time.
@@ -314,8 +316,6 @@ fn frame_detached(state: &mut State, _: &str, detached: &Value) -> Option<()> {
     (detached["reason"] == "remove").then(|| state.frames.remove(text(&detached["frameId"]))).map(drop)
 }
 
-const IMAGE_AWAITED_FOR: std::time::Duration = std::time::Duration::from_millis(300);
-
 /// The page's own script sees neither scripts, images nor beacons, and a write must reach the gate before
 /// its action is called done.
 fn request_begun(state: &mut State, session: &str, begun: &Value) -> Option<()> {
@@ -327,10 +327,7 @@ fn request_begun(state: &mut State, session: &str, begun: &Value) -> Option<()> 
         "Document" => false,
         // An icon has no size, and so is not seen, until it has come.
         "Image" => true,
-        _ => {
-            !matches!(text(&request["method"]), "GET" | "HEAD" | "OPTIONS")
-                && !state.traffic.has_met(text(&begun["requestId"]))
-        }
+        _ => is_write_method(text(&request["method"])) && !state.traffic.has_met(text(&begun["requestId"])),
     };
     if awaited && state.sessions.get(session)?.tab == state.front && text(&request["url"]).starts_with("http")
     {

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
-use steadyhand_core::request::{Request, Resource};
+use steadyhand_core::request::{Request, Resource, is_write_method};
 use steadyhand_core::surface::{Event, Release};
 use tokio::sync::mpsc;
 use url::Url;
@@ -154,7 +154,7 @@ impl Driver {
                 "Ping" | "CSPViolationReport" => Resource::Beacon,
                 _ => Resource::Asset,
             };
-            let writes = !matches!(text(&pause["request"]["method"]), "GET" | "HEAD" | "OPTIONS");
+            let writes = is_write_method(text(&pause["request"]["method"]));
             if writes {
                 state.awaited.remove(text(&pause["networkId"]));
                 state.traffic.writes_met.truncate(64);

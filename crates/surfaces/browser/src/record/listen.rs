@@ -11,6 +11,7 @@ use serde_json::Value;
 use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 use steadyhand_core::page::{Observation, Tab};
+use steadyhand_core::request::is_write_method;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -134,12 +135,12 @@ impl Listener {
             }
             "Fetch.requestPaused" if params["responseStatusCode"].is_null() => {
                 let (request, kind) = (&params["request"], text(&params["resourceType"]));
-                let reads = matches!(text(&request["method"]), "GET" | "HEAD" | "OPTIONS");
+                let writes = is_write_method(text(&request["method"]));
                 if kind == "Document" && state.tab(frame).is_some() {
                     let news = News::Passed(text(&request["url"]).into());
                     self.sender.send(Heard { at: Instant::now(), news }).ok()?;
                 }
-                return (!reads && matches!(kind, "Document" | "XHR" | "Fetch")).then_some(News::Wrote);
+                return (writes && matches!(kind, "Document" | "XHR" | "Fetch")).then_some(News::Wrote);
             }
             "Page.javascriptDialogOpening" => {
                 let (kind, message) = (text(&params["type"]), text(&params["message"]));
