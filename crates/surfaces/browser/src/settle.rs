@@ -21,6 +21,8 @@ const FRAME_GRACE: Duration = Duration::from_secs(2);
 /// A hold this long has used up time that the page was giving its requests.
 const NOTABLE_HOLD: Duration = Duration::from_millis(200);
 const MOST_SLOW_REQUESTS: usize = 100;
+/// How often a field that is waited for is read again, since not every change is announced.
+pub const READ_AGAIN: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Settle {

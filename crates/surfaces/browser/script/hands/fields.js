@@ -19,12 +19,6 @@ function hasFocus(element) {
   return element.matches(":focus-within");
 }
 
-function focusedElement() {
-  let element = document.activeElement;
-  while (element && shadowOf(element)?.activeElement) element = shadowOf(element)?.activeElement ?? null;
-  return element;
-}
-
 /** @param {Element} element */
 function familyOf(element) {
   if (element instanceof HTMLSelectElement) return "list";

@@ -4,7 +4,7 @@ use super::pointer::{Approach, Intent, Patience, Spot};
 use crate::driver::{Driver, stale, unless_stale};
 use crate::frame::Frame;
 use crate::process::platform::ARROWS_CHOOSE;
-use crate::settle::Settle;
+use crate::settle::{READ_AGAIN, Settle};
 use crate::state::ElementId;
 use serde::Deserialize;
 use serde_json::json;
@@ -16,9 +16,6 @@ use steadyhand_core::surface::{Outcome, ReadBack};
 use steadyhand_core::tool::InputType;
 use steadyhand_core::value::{FieldHints, Notation, Value, parse_value, pick_option, quoted, shows, spell};
 use steadyhand_core::{Code, Problem, Result};
-
-/// How often a list that lacks the choice is read again while the page is busy.
-const LIST_WAIT: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -206,7 +203,7 @@ impl Filling<'_> {
                     return Err(Problem::new(problem.code, message));
                 }
                 Err(_) if patience.lasts(Duration::ZERO).await? => {
-                    self.frame.wait_for_change(LIST_WAIT).await?;
+                    self.frame.wait_for_change(READ_AGAIN).await?;
                 }
                 Err(_) => last_look = true,
             }

@@ -195,8 +195,7 @@ impl Driver {
 
     /// Sends them together to the front tab, and waits until it has handled them all.
     pub(crate) async fn inputs(&self, events: Vec<(&str, Value)>) -> Result<()> {
-        let session =
-            self.read(|state| state.front_tab().map(|tab| tab.session.clone())).ok_or_else(stale)?;
+        let session = self.front_session()?;
         let answers: Vec<_> =
             events.into_iter().map(|(method, event)| self.ask(&session, method, event)).collect();
         for answer in answers {

@@ -43,12 +43,14 @@ impl Driver {
         self.answer_prompt(false).await?;
         let session = self.front_session()?;
         self.read(|state| {
-            Some(state.frames.get_mut(&state.front)?.loading.insert(Loading::requested()).started)
+            if let Some(frame) = state.frames.get_mut(&state.front) {
+                frame.loading = Some(Loading::requested());
+            }
         });
         unless_stale(self.ask(&session, method, params).await).map(drop)
     }
 
-    fn front_session(&self) -> Result<String> {
+    pub(super) fn front_session(&self) -> Result<String> {
         self.read(|state| state.front_tab().map(|tab| tab.session.clone())).ok_or_else(stale)
     }
 

@@ -5,17 +5,14 @@
 
 use super::set::{Kind, State, Widget};
 use crate::driver::{stale, unless_stale};
-use crate::settle::Settle;
+use crate::settle::{READ_AGAIN, Settle};
 use crate::state::ElementId;
 use serde::Deserialize;
 use serde_json::json;
 use std::collections::HashSet;
-use std::time::Duration;
 use steadyhand_core::value::{Value, fold, pick_option, quoted, spell};
 use steadyhand_core::{Code, Problem, Result};
 
-/// How often a list that lacks the choice is read again while the page is busy.
-const LIST_WAIT: Duration = Duration::from_millis(250);
 const MOST_SCROLLS: usize = 1000;
 
 #[derive(Clone, Deserialize)]
@@ -230,7 +227,7 @@ impl Widget<'_> {
             if !busy || is_exact(&find(value, &offer.options), value) || driver.clock.now() >= deadline {
                 return Ok(offer);
             }
-            self.frame.wait_for_change(LIST_WAIT).await?;
+            self.frame.wait_for_change(READ_AGAIN).await?;
         }
     }
 
