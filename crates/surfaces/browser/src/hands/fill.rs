@@ -1,6 +1,6 @@
 //! `Set` on native controls. Whatever is not one, or does not read back, goes to `widgets`.
 
-use super::pointer::{Approach, Intent, Patience, Spot};
+use super::pointer::{Approach, IDLE_PATIENCE, Intent, Patience, Spot};
 use crate::driver::{Driver, stale, unless_stale};
 use crate::frame::Frame;
 use crate::process::platform::ARROWS_CHOOSE;
@@ -278,10 +278,17 @@ impl Filling<'_> {
             return Err(self.refusal("can be cleared only by choosing another"));
         }
         self.point = Some(self.frame.click(self.element).await?);
-        match self.leave(Settle::Fully).await? {
-            Some(content) if content != wanted => Err(self.refusal("did not change when it was clicked")),
-            _ => Ok(wanted.into()),
+        let mut content = self.leave(Settle::Fully).await?;
+        // A component may show its new state late, and a second click would undo the first.
+        let mut patience = Patience::new(self.frame.driver);
+        while content.as_deref().is_some_and(|content| content != wanted) {
+            if !patience.lasts(IDLE_PATIENCE).await? {
+                return Err(self.refusal("did not change when it was clicked"));
+            }
+            unless_stale(self.frame.wait_for_change(READ_AGAIN).await)?;
+            content = self.content().await?;
         }
+        Ok(wanted.into())
     }
 
     /// A page may empty its input once it has taken the file, so nothing is read back.
@@ -300,10 +307,7 @@ impl Filling<'_> {
             driver.read(|state| state.file_chooser = None);
             self.frame.click(self.element).await?;
             self.frame.settle().await?;
-            driver
-                .clock
-                .within(super::pointer::IDLE_PATIENCE, driver.until(|state| state.file_chooser.is_some()))
-                .await;
+            driver.clock.within(IDLE_PATIENCE, driver.until(|state| state.file_chooser.is_some())).await;
             let chooser = driver.read(|state| state.file_chooser.take());
             let (session, input) = chooser.ok_or_else(|| self.refusal("does not ask for a file"))?;
             driver.ask(&session, method, json!({ "files": files["files"], "backendNodeId": input })).await?;

@@ -129,6 +129,21 @@ async fn ticking_sets_a_state_however_often_it_runs() {
 }
 
 #[tokio::test]
+async fn a_tick_that_shows_late_is_waited_for_and_one_that_never_shows_is_refused() {
+    let site = form(
+        "<input type=hidden name=clicks id=clicks value=0><div role=checkbox aria-checked=false>Stuck</div>
+         <div role=checkbox aria-checked=false
+           onclick=\"clicks.value++; setTimeout(() => this.ariaChecked = 'true', 900)\">Late</div>",
+    );
+    let rig = Rig::at(site.url("/")).await;
+    rig.set("Late", entry(Value::Boolean(true))).await.unwrap();
+    let refused = rig.set("Stuck", entry(Value::Boolean(true))).await.unwrap_err();
+    assert_eq!(refused.code, Code::ValueNotAccepted);
+    rig.click("Save").await.unwrap();
+    assert_eq!(site.posts("/save")[0].field("clicks"), Some("1"));
+}
+
+#[tokio::test]
 async fn a_file_reaches_the_named_hidden_input() {
     let site = form(
         "<label for=a>Invoice</label><input id=a name=invoice type=file hidden>
