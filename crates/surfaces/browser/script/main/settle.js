@@ -20,6 +20,7 @@ const LONGEST_LOAD = 1500;
 const MUTATIONS = { subtree: true, childList: true, attributes: true, characterData: true };
 const Promised = Promise;
 const mutations = new MutationObserver(noteChange);
+const shadowRoots = /** @type {Set<WeakRef<ShadowRoot>>} */ (new Set());
 let changed = false;
 let announcingRoots = false;
 let parsedAt = Infinity;
@@ -54,6 +55,7 @@ listen();
 intercept(Element.prototype, "attachShadow", (attach, host, args) => {
   const root = apply(attach, host, args);
   mutations.observe(root, MUTATIONS);
+  shadowRoots.add(new WeakRef(root));
   // No observer hears of a new root, and the script that conceals secrets must watch it.
   if (!announcingRoots) {
     announcingRoots = true;
@@ -117,8 +119,19 @@ function isBusy({ slow }) {
   );
 }
 
+/** The document's own list leaves out those inside components. */
+function everyAnimation() {
+  const animations = document.getAnimations();
+  for (const reference of shadowRoots) {
+    const root = reference.deref();
+    if (!root) shadowRoots.delete(reference);
+    else if (root.isConnected) animations.push(...root.getAnimations());
+  }
+  return animations;
+}
+
 function skipTransitions() {
-  const short = document.getAnimations().filter((animation) => {
+  const short = everyAnimation().filter((animation) => {
     const isRunning = animation.playState === "running" && animation.playbackRate !== 0;
     return isRunning && lengthOf(animation) <= LONGEST_TRANSITION;
   });

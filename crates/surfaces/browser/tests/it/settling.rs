@@ -112,3 +112,16 @@ async fn a_batch_ends_at_the_action_that_replaces_the_page() {
     assert!(rig.shows("Stay").await);
     assert!(rig.one(Action::Back).await.unwrap().no_effect);
 }
+
+#[tokio::test]
+async fn a_transition_inside_a_component_is_over_when_the_action_returns() {
+    let site = site(
+        "<div id=host></div><script>const root = host.attachShadow({ mode: 'closed' });
+         root.innerHTML = '<p>List</p>';
+         const fade = () => root.firstChild.animate({ opacity: [1, 0] }, 900).finished.then(() => show('Closed'))</script>
+         <button onclick='fade()'>Pick</button>",
+    );
+    let rig = Rig::at(site.url("/")).await;
+    rig.click("Pick").await.unwrap();
+    assert!(rig.shows("Closed").await);
+}
