@@ -119,6 +119,12 @@ fn is_joined_values(words: &[Token]) -> bool {
         && words.iter().skip(1).step_by(2).all(|joint| joint.is("-|–|—|:|;|@"))
 }
 
+/// "DRAFT", "NOT PAID", but no key's or cell's name.
+fn is_shouted(words: &[Token]) -> bool {
+    let is_capitals = |word: &Token| word.text.len() > 1 && word.text.chars().all(char::is_uppercase);
+    words.iter().all(is_capitals) && !words.has("enter|return|tab|esc|escape|ctrl|alt|shift|it|the|this|once")
+}
+
 fn is_query(words: &[Token]) -> bool {
     words.len() > 2 && crate::words::listed("SELECT|UPDATE|INSERT|DELETE|CREATE|ALTER", &words[0].text)
 }
@@ -146,6 +152,7 @@ fn is_a_phrase(words: &[Token], lead_in: &[Token]) -> bool {
         [] => {
             words[0].is_capital() && !is_pair && words.iter().any(Token::has_hole)
                 || is_joined_values(words)
+                || is_shouted(words)
                 || is_query(words)
         }
         [_colon] => {
