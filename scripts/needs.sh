@@ -156,6 +156,7 @@ need_desktop_apps() {
         abiword eqonomize gnote
         gedit juffed kcalc
         l3afpad mate-calc speedcrunch
+        cherrytree pdfarranger qpdfview qpdfview-pdf-poppler-plugin
     )
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] ||
         apt_install "a desktop and some small apps" "${packages[@]}"
