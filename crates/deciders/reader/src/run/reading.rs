@@ -303,8 +303,10 @@ impl Pass<'_> {
         } else {
             let own = records::best_for(view, &context.own_values);
             // A lone row is the answer to a look-up, but after filing it may be anyone's.
+            let is_new_table =
+                view.page.is_app() && view.with_role(Role::HeaderCell).any(|at| view[at].fresh);
             let is_lone = records::all(view).len() == 1
-                && !self.turn.committed
+                && (!self.turn.committed || is_new_table)
                 && !self.job.verifying
                 && (self.pressed_here().is_none()
                     || records::all(view).iter().any(|&row| view.subtree(row).any(|at| view[at].fresh)));

@@ -29,6 +29,7 @@ const PICTURES: &[(&str, &[&str])] = &[
     ("times|multiply|multiplication|multiplication sign|times sign|asterisk|×|*", &["×", "*"]),
     ("divide|division|division sign|slash|÷", &["÷", "/"]),
 ];
+const UPWARDS: &[&str] = &["Open Parent", "Parent Folder", "Go Up", "Up"];
 const SIGNS: &[(&str, &str)] = &[
     ("plus", "+"),
     ("minus", "-"),
@@ -272,11 +273,11 @@ impl Names<'_> {
             return Some(key("Alt+ArrowLeft"));
         }
         if way.is_some_and(|way| way.has("with the up arrow|using the up arrow|with the up button")) {
-            return Some(key("Alt+ArrowUp"));
+            return Some(tasks::button_or_key(&words[0], UPWARDS, "Alt+ArrowUp"));
         }
         let up = way.and_then(|way| way.without_lead("back").after("up|to the parent"));
         if up.is_some_and(|rest| rest.without_lead("a|one|to the parent").are("level|folder|directory")) {
-            return Some(key("Alt+ArrowUp"));
+            return Some(tasks::button_or_key(&words[0], UPWARDS, "Alt+ArrowUp"));
         }
         if let Some(field) = words.after(
             "tab to|tab over to|tab across to|\

@@ -65,6 +65,7 @@ fn with_marks(tokens: &[Token], source: &str) -> Vec<Token> {
             .or_else(|| formula(rest, source))
             .or_else(|| path(on_one_line(rest, source), joined.last()))
             .or_else(|| paired_label(rest))
+            .or_else(|| function(rest))
             .or_else(|| placeholder(first, joined.last(), source));
         let (token, length) = whole.unwrap_or_else(|| (first.clone(), 1));
         let (last, next) = (&rest[length - 1], rest.get(length));
@@ -178,6 +179,14 @@ fn formula(tokens: &[Token], source: &str) -> Option<(Token, usize)> {
     }
     let text = source[own.first()?.span.start..own.last()?.span.end].to_owned();
     (own.len() > 1).then(|| (merged(own, Class::Quoted, text), own.len()))
+}
+
+/// "count(*)", which heads a column of results.
+fn function(tokens: &[Token]) -> Option<(Token, usize)> {
+    let [name, open, inner, close] = tokens.get(..4)? else { return None };
+    let is_call = open.is("(") && close.is(")") && [open, inner, close].iter().all(|part| part.glued);
+    (is_call && name.is("count|sum|avg|min|max|total"))
+        .then(|| (merged(&tokens[..4], Class::Quoted, tokens[..4].text()), 4))
 }
 
 /// A template's "[NAME]" is typed with its brackets, though a button's "[Save]" is not pressed by them.

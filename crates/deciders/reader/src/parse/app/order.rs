@@ -89,7 +89,10 @@ impl Parser<'_> {
         {
             return clause(Vec::new(), &lean.verb, &lean.front);
         }
-        if is_whole && self.gives_reason(words, lean) || says_nothing_is_due(own) {
+        if is_whole && self.gives_reason(words, lean)
+            || says_nothing_is_due(own)
+            || is_whole && self.says_where_to_type(words)
+        {
             return clause(vec![Command::Remark], &[], &[]);
         }
         let is_list = joint.are(":") && cuts(own).iter().skip(1).all(|cut| own[cut.start].is_solid());
@@ -318,6 +321,18 @@ impl Parser<'_> {
             || joint.are(":")
             || words.get(1).is_some_and(|next| next.is(DETERMINERS) || next.is("it"));
         has_verb && (!is_step || is_way && !words.iter().any(Token::is_solid))
+    }
+
+    /// "You just type in the line at the bottom", where a later step says what.
+    fn says_where_to_type(&self, words: &[Token]) -> bool {
+        let place = words
+            .after("you just type|you type|you simply type")
+            .and_then(|own| own.after("in the|into the"));
+        place.is_some_and(|place| {
+            place.after("line|box|bar|field").is_some()
+                && !means::has_label(words)
+                && self.is_said_later(&Token::implied("type", &place[0]))
+        })
     }
 
     /// "Export it as CSV. Choose Data > Export": the next steps take its verb up, and say how.
