@@ -157,6 +157,7 @@ need_desktop_apps() {
         gedit juffed kcalc
         l3afpad mate-calc speedcrunch
         cherrytree pdfarranger qpdfview qpdfview-pdf-poppler-plugin
+        kolourpaint planner xournalpp
     )
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] ||
         apt_install "a desktop and some small apps" "${packages[@]}"
