@@ -25,6 +25,8 @@ const NO_APPS: &str = "portal|site|website|page|browser|chrome|edge|firefox|shee
     this|that|by|at|a|an|new|your|my|each|every|with|from|up|form|tab";
 const PLACES: &str =
     "file|edit|view|go|tools|help|preferences|settings|options|properties|home|documents|desktop|downloads";
+const NO_LONE_APPS: &str = "turn|full|there|here|place|order|them|both|all|one|again|over|typing|editing|afresh|fresh|\
+    read-only|search|find|replace|menu|folder|account|database|archive|entry|history|trash";
 const NO_TITLES: &str = "first|then|next|start|steps|step|note|task|job|setup|preparation|file";
 /// The opening words of a job end at the first of these.
 const DEEDS: &str =
@@ -281,12 +283,18 @@ pub fn find_apps(text: &str, listed: &[String]) -> Vec<AppMention> {
         let has_inner_capital =
             !named.name.contains(' ') && named.name.chars().skip(1).any(char::is_uppercase);
         let is_switch = lead.starts_with("switch");
-        let is_next = !found.is_empty() && named.is_capital && verb.is_some() && !rest[0].is(PLACES);
+        // Many apps spell their names with no capital.
+        let is_lone_word =
+            in_app && rest[0].is_plain() && rest[0].text == named.name && !rest[0].is(NO_LONE_APPS);
+        let is_next = !found.is_empty()
+            && (named.is_capital || is_lone_word && !is_going)
+            && verb.is_some()
+            && !rest[0].is(PLACES);
         // "Open {file} in Quill".
         let opens_a_file = in_app
             && lead == "in"
             && is_opening_clause
-            && named.is_capital
+            && (named.is_capital || is_lone_word)
             && !rest[0].is(PLACES)
             && !rest[0].is("the")
             && before.is_some_and(|file| file.text.contains(['{', '.']));
@@ -390,6 +398,10 @@ mod tests {
             ("Open Ledger. Read the total. Open https://a.test. Open Claims.", "Ledger"),
             ("Open https://a.test. Open the Ledger desktop app.", "Ledger"),
             ("Open Ledger. Open {file} in Quill, and {file} in Documents.", "Ledger, Quill"),
+            (
+                "Open Ledger. Open quill and type {a}. Open {file} in drawer. Open both.",
+                "Ledger, quill?, drawer",
+            ),
             ("Open Ledger. Do not open Mail. Open the File menu.", "Ledger"),
         ] {
             assert_eq!(names(text), expected, "{text}");

@@ -6,6 +6,10 @@ use crate::intent::{self, Intent};
 use steadyhand_core::action::Scroll;
 use steadyhand_core::tool::Tool;
 
+/// Stands for the values of a row that has none yet. Only a spreadsheet can find it.
+pub(crate) const EMPTY_ROW: &str = "the first empty row";
+pub(crate) const VACANT: &str = "empty|blank|free|unused|spare|vacant";
+
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Plan {
     pub steps: Vec<Step>,

@@ -191,7 +191,7 @@ impl Names<'_> {
             let (value, certainty) = self.value(words)?;
             return (certainty > Certainty::Bare).then_some((value, None));
         }
-        let label = label.without_tail("of");
+        let label = label.without_tail("of|,");
         let is_bare = label.is_empty() || label.are("the|the value|the file|the text|a");
         Some((self.template(&value.text), if is_bare { None } else { Some(self.phrase(label)?) }))
     }

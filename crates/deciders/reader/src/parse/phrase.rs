@@ -3,7 +3,7 @@
 use super::lexicon::{DETERMINERS, hedged, is_aside, is_purpose, is_scenery};
 use super::names::Names;
 use super::tokens::{Class, Token, Tokens};
-use crate::plan::{Kind, Phrase, Reading, Scope, Template};
+use crate::plan::{EMPTY_ROW, Kind, Phrase, Reading, Scope, Template, VACANT};
 
 const KINDS: &[(Kind, &str)] = &[
     (Kind::Button, "button|btn|buttons"),
@@ -341,6 +341,10 @@ impl Names<'_> {
         let Reading { label, kind, ordinal, .. } = self.heads(words).pop()?;
         let described = words.iter().all(|word| !word.is_capital() && !word.is_solid());
         Some(vec![match (kind, ordinal) {
+            // The first empty row is not the first row.
+            (Some(Kind::Row | Kind::Item), _) if described && words.has(VACANT) => {
+                Scope::Row(vec![Template::text(EMPTY_ROW)])
+            }
             (Some(Kind::Row | Kind::Item), Some(nth)) => Scope::NthRow(nth),
             (Some(Kind::Row), None) if !label.is_empty() => Scope::Row(vec![label]),
             (Some(kind @ (Kind::Page | Kind::Dialog | Kind::Message)), _) => Scope::Within(kind),

@@ -62,7 +62,10 @@ pub(super) fn is_courtesy(words: &[Token]) -> bool {
     });
     // With a capital, such a word may be a label: "More", "Complete".
     let is_label = words.first().is_some_and(|word| (word.is_capital() || word.is("more")) && word.is("more|complete|process|team|next|first|last|job|procedure|special|time|problem|row|stage|quick|all|end|do") && (words.len() == 1 || word.is("complete|process|do")));
+    // "Type Yes" is an order, though both its words are small.
+    let is_entry = matches!(lexicon::verb(words), Some((Verb::Type, [value])) if value.is_capital());
     let is_small = !is_label
+        && !is_entry
         && words.iter().all(|word| word.is(SMALL_TALK))
         && !matches!(lexicon::verb(words.without_lead("then|and|just|now|please")), Some((Verb::Click, rest)) if !rest.has("once"));
     !words.iter().any(Token::is_solid)

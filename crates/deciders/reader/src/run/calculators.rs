@@ -1,6 +1,6 @@
 //! A calculator has no fields. It takes keys, shows one number and files nothing.
 
-use super::pass::Pass;
+use super::pass::{Flow, Pass};
 use crate::ground::labelled::Sighting;
 use steadyhand_core::page::Role;
 
@@ -18,9 +18,15 @@ impl Pass<'_> {
         key("7").filter(|_| has_all && has_equals() && view.dialog().is_none())
     }
 
+    /// A toolkit may show a key pressed for a moment before it acts, and the last figure would pass for the answer.
+    pub fn wait_for_answer(&mut self) -> Option<Flow> {
+        let before = self.progress.last_press.as_ref()?.display.as_ref()?;
+        self.display().filter(|shown| shown.text == *before).and_then(|_| self.wait())
+    }
+
     /// The largest figure above the keys, or else the last answer in a log of sums.
     pub fn display(&self) -> Option<Sighting> {
-        let view = self.view;
+        let view = Some(self.view).filter(|view| view.page.is_app())?;
         let last_line = |at: usize| {
             let text = if view[at].role.is_field() { &view[at].value } else { &view[at].name };
             text.trim().lines().last().unwrap_or_default().trim()
@@ -32,7 +38,7 @@ impl Pass<'_> {
                 .filter(|&at| matches!(view[at].role, Role::Textbox | Role::Text | Role::Group))
                 .filter(|&at| view[at].rect.y < view[key].rect.y && last_line(at).contains(char::is_numeric))
                 .max_by_key(|&at| view[at].rect.height)?,
-            None => view.shown().find(is_log).filter(|_| view.page.is_app())?,
+            None => view.shown().find(is_log)?,
         };
         let text = last_line(at).trim_start_matches(['=', ' ']).replace('−', "-");
         // A sum that has not been worked out is no answer.

@@ -2,11 +2,11 @@
 
 use super::pass::{Flow, Pass};
 use crate::ground::find::{EXACT, Found, Use, confine, find};
-use crate::ground::scope::prefer;
+use crate::ground::scope::{nth, prefer};
 use crate::ground::slots::{self, Slot};
 use crate::ground::wanted::Wanted;
 use crate::plan::{Command, Manner, Phrase, Step, Template, Way};
-use crate::words::{listed, mentions, terms};
+use crate::words::{listed, mentions, plain, terms};
 use steadyhand_core::action::{Action, Aim, Press, Proposal, Source};
 use steadyhand_core::page::{DOCUMENT, Point, Role};
 use steadyhand_core::value::Value;
@@ -15,6 +15,7 @@ const MOST_BRANCHES: usize = 8;
 /// In pixels, from the edge of the first cell.
 const ROW_HEADER: i32 = 7;
 const CLEAR_OF_BARS: i32 = 30;
+const TALLEST_LINE: i32 = 60;
 
 impl Pass<'_> {
     pub fn last_resort(&mut self, step: &Step, readings: &[Wanted]) -> Option<Flow> {
@@ -32,10 +33,12 @@ impl Pass<'_> {
                 Some(self.set_slot(step, &slot, value))
             }
             Command::Tick { on, .. } => self.tick_unmarked(step, readings, *on),
-            Command::Press { target, manner, .. } => match self.named_in(step, target) {
-                Some(at) => Some(self.press_node(step, at, *manner, false, 0)),
-                None => self.press_row(step, readings, *manner).or_else(|| self.unfold_a_branch(step)),
-            },
+            Command::Press { target, manner, .. } => {
+                match self.named_in(step, target).or_else(|| self.nth_thumbnail(readings)) {
+                    Some(at) => Some(self.press_node(step, at, *manner, false, 0)),
+                    None => self.press_row(step, readings, *manner).or_else(|| self.unfold_a_branch(step)),
+                }
+            }
             _ => None,
         }
     }
@@ -81,6 +84,22 @@ impl Pass<'_> {
         found.pop().filter(|_| found.is_empty())
     }
 
+    /// "Page 2" or "the first picture", among a window's thumbnails.
+    fn nth_thumbnail(&self, readings: &[Wanted]) -> Option<usize> {
+        const SORTS: &str = "page|picture|photo|image|slide|thumbnail";
+        let ordinal = readings.iter().find_map(|wanted| match &plain(&wanted.label)[..] {
+            [sort, number] if listed(SORTS, sort) => number.parse().ok().filter(|number| *number > 0),
+            [sort] if listed(SORTS, sort) => wanted.ordinal,
+            _ => None,
+        })?;
+        let view = self.view;
+        let is_thumbnail = |&at: &usize| !view[at].covered && view[at].rect.height > TALLEST_LINE;
+        let items: Vec<usize> = view.with_role(Role::ListItem).collect();
+        // One that is out of sight has no size, and still counts.
+        let is_one_sort = items.iter().all(|at| is_thumbnail(at) || view[*at].rect.height == 0);
+        nth(&items, ordinal).filter(|at| is_one_sort && is_thumbnail(at))
+    }
+
     /// "The person whose name is {name}" is that row. Its number is drawn to the left of its first cell.
     fn press_row(&mut self, step: &Step, readings: &[Wanted], manner: Manner) -> Option<Flow> {
         let (view, wanted) = (self.view, readings.last()?);
@@ -97,12 +116,12 @@ impl Pass<'_> {
         }
         let cell = &view[view.children(row).find(|&cell| view[cell].rect.width > 0)?];
         let aim = Aim::Within(cell.target, Point { x: -ROW_HEADER, y: cell.rect.height / 2 });
-        let press = if manner == Manner::Right { Press::Right } else { Press::Single };
-        Some(self.press_spot(step, aim, press))
+        Some(self.press_spot(step, aim, manner))
     }
 
     /// Ends the step with a press on a spot that has no node of its own.
-    fn press_spot(&mut self, step: &Step, aim: Aim, press: Press) -> Flow {
+    fn press_spot(&mut self, step: &Step, aim: Aim, manner: Manner) -> Flow {
+        let press = if manner == Manner::Right { Press::Right } else { Press::Single };
         self.done();
         self.propose_press(Proposal::new(Action::Click { aim, press, modifiers: String::new() }, &step.text))
     }
@@ -158,7 +177,7 @@ impl Pass<'_> {
         let is_meant = mentions(
             &target.written,
             "empty space|empty area|empty spot|empty part|empty patch|empty bit|\
-            blank space|blank area|blank spot|background",
+            white space|blank space|blank area|blank spot|background",
         );
         let is_pane = |&at: &usize| {
             !view[at].covered
@@ -166,9 +185,9 @@ impl Pass<'_> {
                     || view[at].field == DOCUMENT)
         };
         let pane = view.shown().filter(is_pane).max_by_key(|&at| view[at].rect.width * view[at].rect.height);
-        let pane = &view[pane.filter(|_| is_meant && manner == Manner::Right)?];
+        let pane = &view[pane.filter(|_| is_meant && manner != Manner::Double)?];
         let corner = Point { x: pane.rect.width - CLEAR_OF_BARS, y: pane.rect.height - CLEAR_OF_BARS };
-        Some(self.press_spot(step, Aim::Within(pane.target, corner), Press::Right))
+        Some(self.press_spot(step, Aim::Within(pane.target, corner), manner))
     }
 
     /// A tree lists only what is under its open branches.

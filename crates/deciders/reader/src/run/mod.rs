@@ -3,6 +3,7 @@
 mod address;
 mod agreeing;
 mod calculators;
+mod cell_finding;
 mod closing;
 mod conditions;
 mod describing;

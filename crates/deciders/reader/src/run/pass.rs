@@ -191,6 +191,7 @@ impl Pass<'_> {
             moves_caret: matches!(proposal.action, Action::Key { .. })
                 && listed("Home|End|ArrowLeft|ArrowRight", name.trim_start_matches("Control+")),
             prompts: name.ends_with("...") || name.ends_with('…'),
+            display: self.display().map(|shown| shown.text),
             document: self.view.page.document,
             seen: Arc::new(self.view.shown().map(|at| self.view[at].target).collect()),
             purpose: proposal.purpose,

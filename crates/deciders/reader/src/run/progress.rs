@@ -1,6 +1,7 @@
 //! How far one run has come. It is copied at each proposal, so that a run can go back to any of them.
 
 use super::Job;
+use super::cell_finding::{Address, Hunt};
 use super::loops::Round;
 use super::sign_in::Entrance;
 use super::tables::Harvest;
@@ -45,6 +46,8 @@ pub(super) struct Progress {
     pub searched: Option<Value>,
     /// What was typed with no box to read it back from, until the app shows it.
     pub unseen: Option<Value>,
+    /// In a spreadsheet, the cell that was last found by what it holds.
+    pub found_cell: Option<Address>,
     pub last_press: Option<Pressed>,
     /// A native question that no step answered.
     pub cancelled_question: Option<String>,
@@ -76,6 +79,7 @@ pub(super) struct Attempt {
     pub unplaced: Option<String>,
     pub is_scrolling: bool,
     pub harvest: Harvest,
+    pub hunt: Hunt,
 }
 
 #[derive(Clone)]
@@ -91,6 +95,8 @@ pub(super) struct Pressed {
     pub moves_caret: bool,
     /// Its label ends in dots, which promise a question.
     pub prompts: bool,
+    /// What a calculator showed just before.
+    pub display: Option<String>,
 }
 
 impl Progress {

@@ -67,6 +67,9 @@ impl Pass<'_> {
         }) {
             return flow;
         }
+        if let Some(flow) = self.wait_for_answer() {
+            return flow;
+        }
         let output = self.job.tool.outputs.get(name);
         let kind = output.map_or(OutputType::Text, |output| output.kind);
         let gathers = kind == OutputType::List && !self.progress.rounds.is_empty();
@@ -77,7 +80,11 @@ impl Pass<'_> {
         let whole = readings.iter().find_map(|wanted| {
             self.app_text(wanted).filter(|_| wanted.areas.is_empty() && wanted.kind.is_none())
         });
+        let is_document = !what.label().contains(char::is_uppercase)
+            && mentions(&what.written, "text|contents")
+            && self.means_document(&what.written);
         let whole = whole
+            .or_else(|| self.app_text(&Wanted::labelled("document")).filter(|_| is_document))
             .or_else(|| self.whole_text(&readings, name))
             .filter(|_| matches!(kind, OutputType::Text | OutputType::List));
         let whole = self.cell_text(step, what).or_else(|| self.display()).or(whole);

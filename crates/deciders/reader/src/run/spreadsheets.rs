@@ -3,8 +3,9 @@
 use super::pass::{Flow, Pass};
 use crate::ground::find::{EXACT, Found, Use, find};
 use crate::ground::labelled::Sighting;
-use crate::plan::{Command, Manner, Phrase, Step, Template, Way};
-use crate::words::listed;
+use crate::ground::wanted::Wanted;
+use crate::plan::{Command, Manner, Phrase, Step, Template, VACANT, Way};
+use crate::words::{listed, mentions};
 use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Proposal, Source};
 use steadyhand_core::value::Value;
@@ -12,7 +13,7 @@ use steadyhand_core::value::Value;
 const AROUND: &str = "the|a|cell|cells|range|block|from|to|through|and|in|of|at|on|value|contents|content|figure|\
     number|result|total|header|heading|letter|whole|entire|empty|field|box|row|column";
 
-fn is_column(word: &str) -> bool {
+pub(super) fn is_column(word: &str) -> bool {
     (1..=2).contains(&word.len()) && word.chars().all(|letter| letter.is_ascii_uppercase())
 }
 
@@ -44,6 +45,13 @@ fn address_in(text: &str) -> Option<String> {
     })
 }
 
+/// "The first empty cell in column A", unless its address is given too.
+pub(super) fn is_first_empty(phrase: &Phrase) -> bool {
+    mentions(&phrase.written, VACANT)
+        && mentions(&phrase.written, "first|next")
+        && only_cell_in(&phrase.written).is_none()
+}
+
 fn only_cell_in(text: &str) -> Option<String> {
     let words = text.split([' ', ',', '.', '(', ')', '"']);
     let mut cells = words.filter(|word| word.split(':').all(is_cell) && !word.contains(char::is_lowercase));
@@ -51,16 +59,19 @@ fn only_cell_in(text: &str) -> Option<String> {
 }
 
 impl Pass<'_> {
-    fn sheet_box(&self, name: &str) -> Option<usize> {
+    pub(super) fn sheet_box(&self, name: &str) -> Option<usize> {
         self.view.shown().find(|&at| self.view[at].role.is_field() && self.view[at].name == name)
+    }
+
+    pub(super) fn is_a_control(&self, readings: &[Wanted]) -> bool {
+        let is_control = |at: usize| self.view[at].role.is_pressable() && !self.view[at].concealed;
+        matches!(find(self.view, readings, Use::Press, &self.context()), Found::One { at, score: EXACT.. } if is_control(at))
     }
 
     /// Among other words, an address counts if it is the only one: "the Total in B4".
     fn address(&self, step: &Step, phrase: &Phrase) -> Option<String> {
         let readings = self.wanted(phrase);
-        let is_control = |at: usize| self.view[at].role.is_pressable() && !self.view[at].concealed;
-        if matches!(find(self.view, &readings, Use::Press, &self.context()), Found::One { at, score: EXACT.. } if is_control(at))
-        {
+        if self.is_a_control(&readings) || is_first_empty(phrase) {
             return None;
         }
         // "B4 has the total. Note it down."
@@ -76,6 +87,9 @@ impl Pass<'_> {
     }
 
     pub fn in_sheet(&mut self, step: &Step) -> Option<Flow> {
+        if let Some(flow) = self.go_on_hunting(step) {
+            return Some(flow);
+        }
         let name_box = self.sheet_box("Name Box").filter(|_| self.view.dialog().is_none())?;
         let address = match &step.command {
             Command::Press { target, manner: Manner::Click | Manner::Visit | Manner::Double, .. }
@@ -84,17 +98,18 @@ impl Pass<'_> {
             Command::Set { value, field: None, way: Way::Choose }
             | Command::File { path: value, saves: false } => address_in(&self.value(value).to_string()),
             _ => None,
-        }?;
+        };
+        let address = match address.map(Ok).or_else(|| self.address_by_contents(step))? {
+            Ok(address) => address,
+            Err(flow) => return Some(flow),
+        };
         if self.is_outdated {
             return Some(Flow::Observe);
         }
         let target = self.view[name_box].target;
         if !self.progress.attempt.pressed.contains(&target) {
-            let value = Source::Literal(Value::Text(address));
-            self.propose(Proposal::new(Action::Set { target, value }, &step.text));
             self.progress.attempt.pressed.push(target);
-            let enter = Action::Key { target: Some(target), keys: "Enter".into() };
-            return Some(self.propose_press(Proposal::new(enter, &step.text)));
+            return Some(self.enter_in(step, name_box, Source::Literal(Value::Text(address))));
         }
         let shown = &self.view[name_box];
         if shown.focused || !address.contains(':') && shown.value != address {
@@ -106,6 +121,16 @@ impl Pass<'_> {
             Command::Set { value, field: Some(_), .. } => Some(self.fill_cell(step, value)),
             _ => Some(self.done()),
         }
+    }
+
+    /// Neither the text nor its Enter changes the sheet.
+    pub(super) fn enter_in(&mut self, step: &Step, at: usize, value: Source) -> Flow {
+        let target = self.view[at].target;
+        self.propose(Proposal::new(Action::Set { target, value }, &step.text));
+        self.propose_press(Proposal::new(
+            Action::Key { target: Some(target), keys: "Enter".into() },
+            &step.text,
+        ))
     }
 
     fn fill_cell(&mut self, step: &Step, value: &Template) -> Flow {
@@ -123,7 +148,8 @@ impl Pass<'_> {
     /// What the cell that `in_sheet` went to holds. A formula's result shows only as the sum of what is selected.
     pub fn cell_text(&self, step: &Step, what: &Phrase) -> Option<Sighting> {
         let (name_box, bar) = self.sheet_box("Name Box").zip(self.sheet_box("Formula Bar"))?;
-        self.address(step, what).filter(|address| *address == self.view[name_box].value)?;
+        let address = self.address(step, what).or_else(|| self.progress.attempt.hunt.goal.clone());
+        address.filter(|address| *address == self.view[name_box].value)?;
         let sum_in = |text: &str| {
             let rest = text.split_once("Sum")?.1.trim_start().strip_prefix(['=', ':'])?;
             Some(rest.split(';').next()?.trim().to_owned())

@@ -172,13 +172,18 @@ impl Bus {
         Some((id, facts))
     }
 
-    async fn value(&self, object: &Object, kind: Kind) -> String {
+    async fn text(&self, object: &Object) -> Option<String> {
         const TEXT: &str = "org.a11y.atspi.Text";
+        let length = self.get::<i32>(object, TEXT, "CharacterCount").await?;
+        let range = ((length - LONGEST_TEXT).max(0), length);
+        Some(self.call(object, TEXT, "GetText", &range).await.unwrap_or_default())
+    }
+
+    async fn value(&self, object: &Object, kind: Kind) -> String {
         if matches!(kind, Kind::Edit | Kind::Spinner)
-            && let Some(length) = self.get::<i32>(object, TEXT, "CharacterCount").await
+            && let Some(text) = self.text(object).await
         {
-            let range = ((length - LONGEST_TEXT).max(0), length);
-            return self.call(object, TEXT, "GetText", &range).await.unwrap_or_default();
+            return text;
         }
         if !matches!(kind, Kind::Spinner | Kind::Slider) {
             return String::new();
@@ -209,6 +214,10 @@ impl Bus {
         let options =
             async { if kind == Kind::Combo { self.choices(object, most_choices).await } else { Vec::new() } };
         let (mut name, place, mut value, options) = join!(name, place, self.value(object, kind), options);
+        // GTK gives an icon's caption as its text.
+        if *role == Role::Icon && kind == Kind::ListItem && name.is_empty() {
+            name = self.text(object).await.unwrap_or_default();
+        }
         let shared = self.shared_place(object, *setting).await;
         // GTK gives all switches one name and one description.
         let is_switch = *role == Role::ToggleButton && name == "Switch";

@@ -174,6 +174,9 @@ impl Names<'_> {
         if let Some(commands) = self.by_address(words) {
             return Some(commands);
         }
+        if let Some(entries) = self.cell_by_cell(words) {
+            return Some(entries);
+        }
         if let Some(read) = self.reading_a_cell(words) {
             return Some(vec![read]);
         }
@@ -207,6 +210,26 @@ impl Names<'_> {
             }
             _ => None,
         }
+    }
+
+    /// "Type Date, {place} and Miles in cells A1, B1 and C1".
+    fn cell_by_cell(&self, words: &[Token]) -> Option<Vec<Command>> {
+        let object = words.after("type|enter|put")?.without_tail("respectively|in that order|,");
+        let (values, cells) = object.splits("in cells|into cells|in|into").pop()?;
+        let items = |list: &[Token]| -> Vec<Token> {
+            list.iter().filter(|word| !word.is(",|and")).cloned().collect()
+        };
+        let (values, cells) = (items(values), items(cells));
+        let entry = |(value, cell): (&Token, &Token)| {
+            let field = Some(of_kind(Template::text(&cell.text), Kind::Field));
+            (is_cell(cell) && (value.is_solid() || value.is_capital())).then(|| Command::Set {
+                value: self.template(&value.text),
+                field,
+                way: Way::Type,
+            })
+        };
+        (cells.len() > 1 && cells.len() == values.len())
+            .then(|| values.iter().zip(&cells).map(entry).collect())?
     }
 
     /// "Read the new figure in C5 as total": the cell says it all.
@@ -306,6 +329,17 @@ impl Names<'_> {
                 || verb == Verb::Switch && place.before("tab").is_some())
         {
             return self.tab(place);
+        }
+        // A spreadsheet's column, or a thumbnail.
+        let numbered =
+            place.after("the heading of|the header of|the letter of|the heading for").unwrap_or(place);
+        if let [sort, number] = numbered
+            && sort.is_lower("column|page")
+            && number.has_hole()
+            && matches!(verb, Verb::Click | Verb::Choose | Verb::RightClick)
+        {
+            let manner = if verb == Verb::RightClick { Manner::Right } else { Manner::Click };
+            return Some(press(Phrase::labelled(self.template(&numbered.text())), manner));
         }
         // A row is selected by a click on its words.
         if let Some([value]) = place
@@ -435,9 +469,16 @@ fn standing_by(words: &[Token]) -> Option<Command> {
                 as they come|as it comes|how they are|how it is|existing",
     );
     let is_named = object.iter().any(|word| word.is_solid() || word.is_capital()) && !verb.is("keep");
+    // "Leave the type on Expense".
+    let stays = verb.is("leave|leaving")
+        && object.splits("on|at|set to|showing").pop().is_some_and(|(thing, state)| {
+            thing.after("the|it").is_some()
+                && state.len() <= 3
+                && state.first().is_some_and(Token::is_capital)
+                && !state.iter().any(|word| is_path(word) || word.is(">"))
+        });
     (verb.is("keep|keeping|leave|leaving|ignore")
-        && (is_as_found || verb.is("ignore"))
-        && !is_named
+        && ((is_as_found || verb.is("ignore")) && !is_named || stays)
         && !object.iter().any(Token::has_hole)
         && !object.has("if|unless"))
     .then_some(Command::Remark)

@@ -4,6 +4,8 @@ use super::super::lexicon::DETERMINERS;
 use super::super::tokens::{Class, Token, Tokens};
 use super::marks::{merged, on_one_line};
 use super::order::{OPERATING, unfilled};
+use crate::words::{coverage, terms};
+use steadyhand_core::tool::Tool;
 
 /// What follows these is the very text. "Enter" is as often followed by a field's name.
 const WRITING: &str = "type|type in|type out|write|key in";
@@ -17,7 +19,12 @@ const OVER: &str =
 const TEXTS: &str = "exactly|sentence|text|words|line|lines|formula|query|sum|message|in one go";
 
 /// The text that `tokens` start with, and how many they are. Its lead-in is taken off `before`.
-pub(super) fn dictated(tokens: &[Token], before: &mut Vec<Token>, source: &str) -> Option<(Token, usize)> {
+pub(super) fn dictated(
+    tokens: &[Token],
+    before: &mut Vec<Token>,
+    source: &str,
+    tool: &Tool,
+) -> Option<(Token, usize)> {
     let (first, last) = (tokens.first()?, before.last()?);
     let order = before.before(":").map_or(&before[..], |lead| lead.without_tail(LEAD_IN));
     let (lead_in, has_colon) = (&before[order.len()..], last.is(":"));
@@ -41,8 +48,9 @@ pub(super) fn dictated(tokens: &[Token], before: &mut Vec<Token>, source: &str) 
     } else {
         let line = on_one_line(tokens, source);
         let sum = sum_length(line).filter(|_| is_text || has_colon || is_verb(ENTERING));
-        let phrase =
-            || Some(phrase_length(line)).filter(|&length| is_text && is_a_phrase(&line[..length], lead_in));
+        let phrase = || {
+            Some(phrase_length(line)).filter(|&length| is_text && is_a_phrase(&line[..length], lead_in, tool))
+        };
         phrase().or(sum)?
     };
     let own = &tokens[..length];
@@ -58,7 +66,7 @@ pub(super) fn dictated(tokens: &[Token], before: &mut Vec<Token>, source: &str) 
 
 /// "The type", "file type" and "press Enter" order no typing.
 fn is_before_a_noun(word: &Token) -> bool {
-    word.is(DETERMINERS) || word.is("file|press|hit|account|field")
+    word.is(DETERMINERS) || word.is("file|press|hit|account|field|click|choose|select|on")
 }
 
 fn opens_order(words: &[Token]) -> bool {
@@ -100,8 +108,8 @@ fn sum_length(line: &[Token]) -> Option<usize> {
 fn phrase_length(line: &[Token]) -> usize {
     let ends = |at: usize| {
         let (word, rest) = (&line[at], &line[at + 1..]);
-        let goes_on =
-            opens_order(rest) && !rest[0].is_capital() || rest.after("then|so|which|because").is_some();
+        let goes_on = opens_order(rest) && !rest[0].is_capital()
+            || rest.after("then|so|which|because|otherwise").is_some();
         word.is(".|!") && rest.first().is_none_or(|next| !next.glued)
             || word.is("(") && !word.glued && !is_query(line)
             || word.is_lower("then")
@@ -119,10 +127,20 @@ fn is_joined_values(words: &[Token]) -> bool {
         && words.iter().skip(1).step_by(2).all(|joint| joint.is("-|–|—|:|;|@"))
 }
 
-/// "DRAFT", "NOT PAID", but no key's or cell's name.
-fn is_shouted(words: &[Token]) -> bool {
-    let is_capitals = |word: &Token| word.text.len() > 1 && word.text.chars().all(char::is_uppercase);
-    words.iter().all(is_capitals) && !words.has("enter|return|tab|esc|escape|ctrl|alt|shift|it|the|this|once")
+/// "DRAFT", "Total due": a few plain words that start with a capital, and name no key and no input.
+fn is_bare_text(words: &[Token], tool: &Tool) -> bool {
+    const NO_TEXT: &str = "enter|return|tab|esc|escape|space|ctrl|alt|shift|it|the|this|a|once|twice|again|there|here|\
+        in|into|on|at|to|for|as|and|or|with|over|if|when|instead|underneath|below";
+    let is_plain = |word: &Token| word.class == Class::Word && word.text.chars().all(char::is_alphabetic);
+    let said = terms(&words.text());
+    let is_input = |name: &String| {
+        coverage(&said, &terms(name)) > 0.9 && !tool.instructions.contains(&format!("{{{name}}}"))
+    };
+    words.len() <= 3
+        && words[0].is_capital()
+        && words.iter().all(is_plain)
+        && !words.has(NO_TEXT)
+        && !tool.inputs.keys().any(is_input)
 }
 
 fn is_query(words: &[Token]) -> bool {
@@ -130,7 +148,7 @@ fn is_query(words: &[Token]) -> bool {
 }
 
 /// It is more than a value with its field: "Meeting of {date}", but not "Date {date}" or "{date} in Date".
-fn is_a_phrase(words: &[Token], lead_in: &[Token]) -> bool {
+fn is_a_phrase(words: &[Token], lead_in: &[Token], tool: &Tool) -> bool {
     let names_field = words.windows(2).any(|pair| {
         pair[0].is_lower("in|into|as|under|at|on|over")
             && (pair[1].is_capital() || pair[1].class == Class::Quoted || pair[1].is("the|a|it"))
@@ -152,7 +170,7 @@ fn is_a_phrase(words: &[Token], lead_in: &[Token]) -> bool {
         [] => {
             words[0].is_capital() && !is_pair && words.iter().any(Token::has_hole)
                 || is_joined_values(words)
-                || is_shouted(words)
+                || is_bare_text(words, tool)
                 || is_query(words)
         }
         [_colon] => {

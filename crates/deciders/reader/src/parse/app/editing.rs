@@ -19,7 +19,7 @@ const START: &str = "the start|the very start|the beginning|the very beginning|t
     the first line|the top line|the start of the first line|the beginning of the first line";
 const NEW_LINE: &str = "on a new line|as a new line|a line of its own|on the line under it|on the line below it|\
     on the line underneath|on the line beneath|on a line of its own|on its own line|on the next line|\
-    on the second line|on the third line|on the fourth line|on the line below|in a new line|as a line|\
+    on the second line|on a second line|on the third line|on the fourth line|on the line below|in a new line|as a line|\
     as a separate line|on a separate line|on a fresh line|on the next|on the second|on the third|\
     as a new paragraph|in a new paragraph|a new line|a line|one more line|another line|a new paragraph|\
     underneath|below it|below that|under it|under that|beneath it";
@@ -252,7 +252,7 @@ impl Names<'_> {
     fn overtyping(&self, words: &[Token]) -> Option<Command> {
         const WHATEVER: &str = "it|that|what's there|what is there|whatever is there|whatever's there|\
             what's in it|its contents|the contents|everything|the value|the existing value|the old value|\
-            the current value|what's already there|what's|what is|whatever is|whatever's";
+            the current value|the suggested text|the default text|the existing text|the wording|what's already there|what's|what is|whatever is|whatever's";
         let (old, new) = words
             .after("replace|change|overwrite|set")?
             .splits("with|to")

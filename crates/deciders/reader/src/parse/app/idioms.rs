@@ -100,6 +100,19 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     ("w/o saving|, no saving", "without saving"),
     ("the foot of", "the end of"),
+    (
+        "if it has not saved automatically|if it hasn't saved automatically|, including the extension ,|\
+        , including its extension ,|, extension and all ,",
+        "",
+    ),
+    (
+        "the cell next to it|the cell beside it|the cell to its right|the cell to the right of it|the cell alongside it|\
+        the next cell to the right|the cell to the right",
+        "the cell alongside",
+    ),
+    ("the thumbnail of page|the thumbnail for page|the picture of page", "page"),
+    ("in the same folder under|in the same folder with|in the same place under", "under"),
+    ("in the same folder as|in the same place as", "as"),
     ("that same tab|that same row|that same entry|that same one|the same tab", "it"),
     ("while you're there|while you are there|a quick", ""),
     ("by way of", "via"),
@@ -200,9 +213,18 @@ fn in_context<'t>(
         .filter(|order| order.after(OPERATING).is_some_and(|object| !object.is_empty()))
         .filter(|_| follows_thing || last.is_some_and(|last| last.is("true|yes|left|right|top|bottom")))
         .map(|order| (order, ","));
-    [place, needless, described, led, given, captioned, comma, down, to_menu, offered, entered, joined, own]
-        .into_iter()
-        .flatten()
+    // A tick never toggles.
+    let idle_test = rest
+        .after("if it is ticked|if it's ticked|if it is checked|if it is on|if it is not ticked|if it isn't ticked|if it is off")
+        .filter(|after| after.first().is_none_or(|next| next.is(",|and|.")) && last.is_some_and(|last| last.class != Class::Mark))
+        .filter(|_| plain.has("tick|untick|check|uncheck"))
+        .map(|after| (after, ""));
+    [
+        idle_test, place, needless, described, led, given, captioned, comma, down, to_menu, offered, entered,
+        joined, own,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 pub(super) fn evened(words: &[Token]) -> Vec<Token> {
@@ -261,7 +283,18 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
             }
         }
     }
-    with_values_inline(&without_detours(&as_setting(with_click_as_verb(plain))))
+    with_values_inline(&without_detours(&as_setting(with_tick_as_verb(with_click_as_verb(plain)))))
+}
+
+/// "Make sure that Wrap is ticked in the View menu" is "tick Wrap in the View menu".
+fn with_tick_as_verb(words: Vec<Token>) -> Vec<Token> {
+    let ticked = || {
+        let (before, test) = words.splits("make sure|make sure that|ensure|ensure that").pop()?;
+        let (label, place) = test.splits("is ticked|is checked|is turned on|is switched on").pop()?;
+        let verb = spanning("tick", &words[before.len()..words.len() - test.len()]);
+        place.after("in|on|under").map(|_| [before, &[verb], label, place].concat())
+    };
+    ticked().unwrap_or(words)
 }
 
 /// "Give the folder a right-click" is "right-click the folder".

@@ -35,7 +35,7 @@ pub fn marked(tokens: Vec<Token>, source: &str, tool: &Tool) -> Vec<Token> {
     let mut joined = Vec::new();
     for part in with_apps(tokens, source, tool).chunk_by(|_, next| next.class != Class::Address) {
         is_in_app = if part[0].class == Class::Address { is_app(&part[0]) } else { is_in_app };
-        joined.extend(if is_in_app { with_marks(part, source) } else { part.to_vec() });
+        joined.extend(if is_in_app { with_marks(part, source, tool) } else { part.to_vec() });
     }
     joined
 }
@@ -56,11 +56,11 @@ fn with_apps(mut tokens: Vec<Token>, source: &str, tool: &Tool) -> Vec<Token> {
     tokens
 }
 
-fn with_marks(tokens: &[Token], source: &str) -> Vec<Token> {
+fn with_marks(tokens: &[Token], source: &str, tool: &Tool) -> Vec<Token> {
     let tokens: Vec<Token> = tokens.iter().flat_map(unslashed).map(with_file_quoted).collect();
     let (mut joined, mut rest) = (Vec::<Token>::new(), &tokens[..]);
     while let Some(first) = rest.first() {
-        let whole = dictated(rest, &mut joined, source)
+        let whole = dictated(rest, &mut joined, source, tool)
             .or_else(|| shortcut(rest))
             .or_else(|| formula(rest, source))
             .or_else(|| path(on_one_line(rest, source), joined.last()))

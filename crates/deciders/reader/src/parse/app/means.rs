@@ -179,7 +179,7 @@ impl Parser<'_> {
                         self.used(how)?
                     }
                     None => self.means(how).or_else(|| {
-                        how.are(ANSWERS)
+                        (how.are(ANSWERS) || how.len() == 1 && goal[0].is("clear"))
                             .then(|| self.names.click(how))
                             .flatten()
                             .filter(|_| how[0].is_capital())

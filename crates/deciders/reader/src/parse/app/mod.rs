@@ -15,6 +15,7 @@ mod outputs;
 mod paring;
 mod plain;
 mod pronouns;
+mod recalling;
 mod repeats;
 mod sense;
 mod sequel;
@@ -37,7 +38,7 @@ use marks::{is_app, is_chord, is_path};
 use order::unfilled;
 pub(super) use sequel::resolve;
 
-const SERIES: &str = "between|after each|own line|per line|separate lines|a line each";
+const SERIES: &str = "between|after each|own line|per line|separate lines|a line each|in cells|into cells";
 /// What a clause may borrow from those before it.
 #[derive(Clone, Default)]
 struct Lean {
@@ -143,7 +144,7 @@ impl Parser<'_> {
         }
         let again = self.repeated(tokens);
         self.last_sentence = again.clone().unwrap_or_else(|| tokens.to_vec());
-        let words = idioms::evened(again.as_deref().unwrap_or(tokens));
+        let words = idioms::evened(&self.with_values_named(again.as_deref().unwrap_or(tokens)));
         let mut lean = Lean { verb: std::mem::take(&mut self.last_verb), ..Lean::default() };
         match words.first() {
             Some(first) if first.is("then|and") => lean.joint.push(first.clone()),

@@ -45,7 +45,7 @@ pub(super) fn is_sign(words: &[Token]) -> bool {
 fn says_nothing_is_due(words: &[Token]) -> bool {
     words.are(
         "change nothing|touch nothing|change nothing else|saves itself|saves automatically|saving is not required|\
-        saving is not needed|saving is automatic|much better|job done|all done",
+        saving is not needed|saving is automatic|pressing enter after each|pressing enter after each one|much better|job done|all done",
     )
 }
 

@@ -51,6 +51,15 @@ impl Parser<'_> {
             Some(order[..at].iter().cloned().chain(moved).chain(rest.iter().cloned()).collect())
         };
         let talk = self.talk();
+        if let Some(rest) = object.after("the new").and_then(|own| own.after("folder|node|entry|note"))
+            && matches!(
+                verb,
+                Some(Verb::Click | Verb::Choose | Verb::Visit | Verb::DoubleClick | Verb::RightClick)
+            )
+            && rest.after("button|icon").is_none()
+        {
+            return replaced(object, rest, vec![self.name_just_given(&order[0])?]);
+        }
         match verb {
             Some(Verb::Read) => {
                 let rest = object.after(
@@ -129,15 +138,20 @@ impl Parser<'_> {
     }
 
     fn folder_just_made(&self, word: &Token) -> Option<Token> {
-        let recent = || self.so_far.iter().rev().filter(|step| step.command != Command::Remark).take(3);
-        let name = recent().take(2).find_map(|step| match &step.command {
+        let mut recent = self.so_far.iter().rev().filter(|step| step.command != Command::Remark).take(3);
+        self.name_just_given(word).filter(|_| recent.any(|step| crate::words::mentions(&step.text, "folder")))
+    }
+
+    fn name_just_given(&self, word: &Token) -> Option<Token> {
+        let mut recent = self.so_far.iter().rev().filter(|step| step.command != Command::Remark).take(2);
+        recent.find_map(|step| match &step.command {
             Command::Set { value, .. } => {
                 Some(super::super::smoothing::quoted(&[Token::implied(&value.to_string(), word)]))
             }
             _ => None,
-        });
-        name.filter(|_| recent().any(|step| crate::words::mentions(&step.text, "folder")))
+        })
     }
+
     /// The value that was named just before the word, and that no step uses.
     fn loose_value(&self, word: &Token) -> Option<Token> {
         let before = &self.source[..word.span.start];

@@ -214,6 +214,7 @@ fn is_announced(last: &Step, step: &Step, end: Option<&Command>) -> bool {
         && !mentions(&last.text, "click|press|hit|choose|select|pick|then|button|icon")
         && last.text.split(' ').count() > 2
         && !last.text.contains(['>', '→'])
+        && !last.text.to_lowercase().starts_with("on the ")
         && last.command.names().is_empty()
         && own.names().is_empty()
         && (end != Some(&step.command) || !mentions(&last.text, "go|open|switch|head|navigate"))

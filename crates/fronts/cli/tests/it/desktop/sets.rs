@@ -8,8 +8,14 @@ fn report(set: &str) -> String {
 
 #[test]
 fn every_set_that_was_tuned_on_passes() {
-    for set in 1..=7 {
+    for set in [1, 2, 3, 4, 5, 6, 7, 9] {
         let report = report(&format!("set-{set}"));
         assert!(report.contains("20 of 20 passed"), "{report}");
     }
+}
+
+#[test]
+fn a_drawn_sheets_cells_are_found_by_what_they_hold() {
+    let report = report("cells");
+    assert!(report.contains("6 of 6 passed"), "{report}");
 }
