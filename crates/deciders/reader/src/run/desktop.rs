@@ -226,6 +226,12 @@ impl Pass<'_> {
             return Some(self.instead(step, Command::Press { target, manner, longer: Vec::new() }));
         }
         if found == Found::Nothing
+            && manner == Manner::Visit
+            && let Some(path) = self.folder_above(target)
+        {
+            return Some(self.instead(step, Command::File { path, saves: false }));
+        }
+        if found == Found::Nothing
             && let Some(flow) = self.press_background(step, target, manner)
         {
             return Some(flow);

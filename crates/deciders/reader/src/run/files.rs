@@ -4,6 +4,7 @@ use super::pass::{Flow, Pass};
 use crate::intent::Intent;
 use crate::plan::{Command, Kind, Manner, Phrase, Piece, Step, Template, Way};
 use crate::words::{listed, mentions, plain, same_text};
+use std::path::Path;
 use steadyhand_core::Code;
 use steadyhand_core::action::{Action, Proposal, Purpose};
 use steadyhand_core::page::{OPENING, PATH, Role, SAVING};
@@ -32,6 +33,14 @@ impl Pass<'_> {
     pub fn location(&self) -> Option<usize> {
         let view = self.view;
         view.with_role(Role::Textbox).find(|&at| view[at].value.starts_with('/') && view.in_navigation(at))
+    }
+
+    /// "Go back up to Documents", from a folder inside it.
+    pub fn folder_above(&self, target: &Phrase) -> Option<Template> {
+        let (here, name) = (Path::new(&self.view[self.location()?].value), self.wanted(target).pop()?.label);
+        let folder =
+            here.ancestors().skip(1).find(|folder| folder.file_name().is_some_and(|own| *own == *name))?;
+        Some(Template::text(folder.to_str()?))
     }
 
     pub fn in_picker(&mut self, step: &Step) -> Option<Flow> {

@@ -192,7 +192,8 @@ impl Pass<'_> {
     /// Scrolls a pane that draws its rows as they come into view.
     pub fn scroll_on(&mut self, step: &Step) -> Option<Flow> {
         let is_at_end = self.progress.attempt.is_scrolling && self.turn.no_effect;
-        let pane = records::scrolling_pane(self.view).filter(|_| !is_at_end)?;
+        let pane =
+            records::scrolling_pane(self.view).filter(|&pane| !is_at_end && !self.view[pane].covered)?;
         self.progress.attempt.is_scrolling = true;
         let action = Action::Scroll { target: Some(self.view[pane].target), way: Scroll::Down };
         self.propose(Proposal::new(action, format!("Look further down, for: {}", step.text)));

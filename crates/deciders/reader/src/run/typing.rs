@@ -37,6 +37,7 @@ impl Pass<'_> {
         };
         // `{page}` is a row's value, whatever the input is called.
         !words.contains('{')
+            && words.contains(char::is_alphabetic)
             && (plain(words).iter().all(is_own) || words.ends_with(" editor"))
             && !self.view.shown().any(|at| self.view[at].role.is_field() && is_label(at))
     }
@@ -77,6 +78,32 @@ impl Pass<'_> {
         boxes.pop().filter(|_| boxes.is_empty())
     }
 
+    /// Boxes laid out as a table: "the Width in the New row".
+    fn box_in_grid(&self, field: &Phrase) -> Option<usize> {
+        let (view, wanted) = (self.view, self.wanted(field).pop().filter(|_| !self.is_outdated)?);
+        let row = wanted.areas.iter().find_map(|area| match area {
+            Area::Row(values) if values.len() == 1 => Some(values[0].to_string()),
+            _ => None,
+        })?;
+        let named = |name: &str, is_field: bool| {
+            let is_it = |&at: &usize| {
+                view[at].role.is_field() == is_field
+                    && !view[at].covered
+                    && plain(&view[at].name) == plain(name)
+            };
+            let mut found = view.shown().filter(is_it);
+            found.next().filter(|_| found.next().is_none() && !name.is_empty()).map(|at| view[at].rect)
+        };
+        let (first, heading) = (named(&row, true)?, named(&wanted.label, false)?);
+        view.with_role(Role::Textbox).find(|&at| {
+            let own = view[at].rect;
+            !view[at].covered
+                && own.y == first.y
+                && own.y > heading.y
+                && (own.x..own.x + own.width).contains(&(heading.x + heading.width / 2))
+        })
+    }
+
     /// With no field named, text goes where the caret is.
     pub fn type_in_app(&mut self, step: &Step, template: &Template, field: Option<&Phrase>) -> Option<Flow> {
         let view = self.view;
@@ -84,7 +111,8 @@ impl Pass<'_> {
             field.filter(|field| !self.means_document(&field.written) && !field.label().is_empty())
         {
             return self
-                .only_box(field, template)
+                .box_in_grid(field)
+                .or_else(|| self.only_box(field, template))
                 .map(|at| self.set_slot(step, &self.lone_slot(at), template));
         }
         if let Some(flow) = self.is_outdated.then_some(Flow::Observe).or_else(|| self.wait_if_busy()) {

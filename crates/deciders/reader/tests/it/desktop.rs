@@ -84,6 +84,7 @@ Type Date and {text} in cells A1 and B1. => enter "Date" in the "A1" field; ente
 Make sure Wrap is ticked in the View menu, leaving the type on Cash. => tick "Wrap" under "View"
 Click on Write Changes without fail. => click "Write Changes"
 Type {text} in column A of the first empty row. => enter {text} in the "A" column in the row for "the first empty row"
+Search for NAME, replace with {text}, and click Replace All. Do the same to replace DAY with {file}. => enter "NAME" in "Find"; enter {text} in "Replace with"; click "Replace All"; enter "DAY" in "Find"; enter {file} in "Replace with"; click "Replace All"
 Type DRAFT and press Enter. => enter "DRAFT"; press the Enter key
 Over on the right I type {text}. => enter {text} in "document"
 Add {text} at the end of the first line. => press the Control+Home key; press the End key; enter {text}

@@ -151,7 +151,7 @@ fn is_query(words: &[Token]) -> bool {
 fn is_a_phrase(words: &[Token], lead_in: &[Token], tool: &Tool) -> bool {
     let names_field = words.windows(2).any(|pair| {
         pair[0].is_lower("in|into|as|under|at|on|over")
-            && (pair[1].is_capital() || pair[1].class == Class::Quoted || pair[1].is("the|a|it"))
+            && (pair[1].is_capital() || pair[1].class == Class::Quoted || pair[1].is("the|a|it|cell|cells"))
     });
     let is_pair = match words.split_last() {
         Some((value, label)) if value.has_hole() && !label.iter().any(Token::has_hole) => {

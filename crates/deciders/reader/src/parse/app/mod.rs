@@ -143,6 +143,9 @@ impl Parser<'_> {
             return true;
         }
         let again = self.repeated(tokens);
+        if again.is_some() {
+            self.push(tokens, Command::Remark, steps);
+        }
         self.last_sentence = again.clone().unwrap_or_else(|| tokens.to_vec());
         let words = idioms::evened(&self.with_values_named(again.as_deref().unwrap_or(tokens)));
         let mut lean = Lean { verb: std::mem::take(&mut self.last_verb), ..Lean::default() };
