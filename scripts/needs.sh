@@ -158,6 +158,7 @@ need_desktop_apps() {
         l3afpad mate-calc speedcrunch
         cherrytree pdfarranger qpdfview qpdfview-pdf-poppler-plugin
         kolourpaint planner xournalpp
+        glabels ktimetracker
     )
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] ||
         apt_install "a desktop and some small apps" "${packages[@]}"
