@@ -128,6 +128,16 @@ def large_print_label(result: Result) -> None:
     same(files_under(result.home / "Documents"), ["address-large.glabels", "address.glabels"])
 
 
+@JOBS.add(LABEL, label=LABEL_FILE, millimetres="6")
+def raise_label_text(result: Result) -> None:
+    same(label(result, "address.glabels"), ("Avery 7160", [("text", SENDER)]))
+    (text,) = packed_xml(result.home / "Documents/address.glabels").iter(f"{{{GLABELS}}}Object-text")
+    millimetres = {"mm": 1, "pt": 25.4 / 72}
+    place = [text.attrib[axis] for axis in "xy"]
+    same([round(float(length[:-2]) * millimetres[length[-2:]]) for length in place], [7, 6])
+    same(files_under(result.home / "Documents"), ["address.glabels"])
+
+
 # Gnumeric
 
 ORDERS: list[list[str | float]] = [
