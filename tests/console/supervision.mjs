@@ -45,6 +45,14 @@ guardrails: {require_confirmation: [submit]}
 supervision: {reviewers: [ops@example.com]}
 `;
 
+async function clickWhileAFrameLoads(picture) {
+  await new Promise((changed) =>
+    new MutationObserver(changed).observe(picture, { attributeFilter: ["src"] }),
+  );
+  const { x, y, width, height } = picture.getBoundingClientRect();
+  picture.dispatchEvent(new MouseEvent("click", { clientX: x + width / 2, clientY: y + height * 0.75 }));
+}
+
 await visit(async (open) => {
   const { page, field, fill, follow, inspect, press, reaches, sees } = await open(process.argv[2]);
   const hasNoMarkup = async (own) =>
@@ -136,6 +144,7 @@ await visit(async (open) => {
   const screen = page.getByAltText("The run's screen, live");
   const { width, height } = await screen.boundingBox();
   await screen.click({ position: { x: width / 2, y: height * 0.75 } });
+  await screen.evaluate(clickWhileAFrameLoads);
   await page.keyboard.type("Ab7");
   await page.keyboard.press("Enter");
   await press("Hand back");

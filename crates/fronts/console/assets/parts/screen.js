@@ -18,7 +18,10 @@ export function screen() {
   const blank = h("div", "blank");
   const [address, mode] = [h("span", "address"), h("span", "mode")];
   const glass = h("div", "glass", picture, marks, blank);
+  // A picture has no natural width while its next frame loads, which is much of the time.
+  let frameWidth = 0;
   picture.addEventListener("load", () => {
+    frameWidth = picture.naturalWidth;
     marks.setAttribute("viewBox", `0 0 ${picture.naturalWidth} ${picture.naturalHeight}`);
     picture.hidden = false;
     fill(blank);
@@ -63,6 +66,12 @@ export function screen() {
   return {
     picture,
     glass,
+    /** Where a click on the picture falls on the run's own screen. @param {MouseEvent} event */
+    pointAt({ clientX, clientY }) {
+      const box = picture.getBoundingClientRect();
+      const scale = frameWidth / box.width;
+      return { x: Math.round((clientX - box.x) * scale), y: Math.round((clientY - box.y) * scale) };
+    },
     element: h("div", "screen", h("div", "bar", h("span", "lights"), address, mode), glass),
     /** @param {Named | undefined} run With none, the last frame stays. @param {AbortSignal} signal */
     watch(run, signal, url = "") {

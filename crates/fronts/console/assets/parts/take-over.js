@@ -10,7 +10,7 @@ const MODIFIERS = ["Shift", "Control", "Alt", "Meta"];
 const SCROLL_REST = 400;
 
 /** @param {{agent_id: string, id: string}} run @param {ReturnType<typeof import("./screen.js").screen>} screen @param {AbortSignal} signal */
-export function takeOver(run, { glass, picture }, signal) {
+export function takeOver(run, { glass, picture, pointAt }, signal) {
   const element = h("div", "stack");
   const path = `${runs.api(run)}/screen`;
   /** @type {AbortController | undefined} */
@@ -22,17 +22,6 @@ export function takeOver(run, { glass, picture }, signal) {
   function act(gesture) {
     last = last.then(() => post(path, gesture)).catch((error) => toast(messageOf(error), "bad"));
     return last;
-  }
-
-  /** @param {MouseEvent} event */
-  function click({ clientX, clientY }) {
-    const box = picture.getBoundingClientRect();
-    const scale = picture.naturalWidth / box.width;
-    act({
-      kind: "click",
-      x: Math.round((clientX - box.x) * scale),
-      y: Math.round((clientY - box.y) * scale),
-    });
   }
 
   /** @param {KeyboardEvent} event */
@@ -69,7 +58,7 @@ export function takeOver(run, { glass, picture }, signal) {
       throw error;
     }
     if (until.signal.aborted) return act({ kind: "hand_back" });
-    picture.addEventListener("click", click, until);
+    picture.addEventListener("click", (event) => act({ kind: "click", ...pointAt(event) }), until);
     glass.addEventListener("keydown", press, until);
     glass.addEventListener("wheel", scroll, until);
     glass.addEventListener(
