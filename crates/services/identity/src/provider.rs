@@ -2,18 +2,17 @@
 //!
 //! Nothing is cached here: sign-ins are rare, and a rotated key then works at once.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
-use std::{env, fs};
 
 use jsonwebtoken::jwk::Jwk;
-use reqwest::{Certificate, Client, RequestBuilder, redirect};
+use reqwest::{Client, RequestBuilder, redirect};
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use steadyhand_core::host::{is_loopback, is_secure};
+use steadyhand_core::host::is_secure;
 use steadyhand_core::problem::root_cause;
+use steadyhand_https as https;
 use url::{Url, form_urlencoded};
 
 const ANSWERING: Duration = Duration::from_secs(15);
@@ -37,7 +36,8 @@ pub(crate) struct Metadata {
 impl Provider {
     pub(crate) async fn discover(issuer: &Url) -> Result<Self, String> {
         check_issuer(issuer)?;
-        let client = client(issuer)?;
+        let builder = https::builder_for(issuer).redirect(redirect::Policy::none()).timeout(ANSWERING);
+        let client = https::client(builder, https::ca_file())?;
         let base = issuer.as_str().trim_end_matches('/');
         let request = client.get(format!("{base}/.well-known/openid-configuration"));
         let metadata: Metadata = answer(request, "its configuration", "Check `issuer`.").await?;
@@ -112,24 +112,6 @@ impl Metadata {
         }
         Ok(())
     }
-}
-
-fn client(issuer: &Url) -> Result<Client, String> {
-    let mut builder = Client::builder().redirect(redirect::Policy::none()).timeout(ANSWERING);
-    if is_loopback(issuer) {
-        // Plain HTTP is allowed here, so no proxy or name server may lead it away.
-        let here = [(Ipv4Addr::LOCALHOST, 0).into(), SocketAddr::from((Ipv6Addr::LOCALHOST, 0))];
-        builder = builder.no_proxy().resolve_to_addrs(issuer.host_str().unwrap_or_default(), &here);
-    }
-    if let Some(path) = env::var_os("STEADYHAND_CA_FILE").filter(|path| !path.is_empty()) {
-        let found = fs::read(path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
-        let found = found.filter(|found| !found.is_empty());
-        builder = builder
-            .tls_certs_merge(found.ok_or("STEADYHAND_CA_FILE has no certificate. Set it to a PEM file.")?);
-    }
-    builder.build().map_err(|error| {
-        format!("HTTPS could not be set up ({}). Check STEADYHAND_CA_FILE.", root_cause(&error))
-    })
 }
 
 async fn answer<T: DeserializeOwned>(

@@ -2,15 +2,16 @@
 
 use crate::files::presence;
 use crate::{Pinned, Settings};
-use reqwest::{Certificate, Client};
+use reqwest::Client;
 use sha2::{Digest, Sha256};
 use std::fs::TryLockError;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use steadyhand_core::host::{is_loopback, site_of};
+use steadyhand_core::host::site_of;
 use steadyhand_core::problem::root_cause;
 use steadyhand_core::{Code, Problem, Result};
+use steadyhand_https as https;
 use tokio::fs::{self, File};
 use tokio::io::AsyncWriteExt;
 use url::Url;
@@ -107,25 +108,8 @@ async fn fetch(
 /// Takes its proxies from the environment, and follows redirects, since the pin vouches for the content.
 fn client(settings: &Settings) -> Result<Client> {
     let url = settings.url(&settings.weights)?;
-    let mut builder = Client::builder().connect_timeout(LONGEST_SILENCE).read_timeout(LONGEST_SILENCE);
-    if is_loopback(&url) {
-        builder = builder.no_proxy();
-    }
-    if let Some(path) = &settings.ca_file {
-        builder = builder.tls_certs_merge(authorities(path)?);
-    }
-    builder.build().map_err(|error| failed(&url, &settings.weights, &cause(error)))
-}
-
-fn authorities(path: &Path) -> Result<Vec<Certificate>> {
-    let found = std::fs::read(path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
-    found.filter(|found| !found.is_empty()).ok_or_else(|| {
-        let message = format!(
-            "No certificate can be read from {}. Set STEADYHAND_CA_FILE to a PEM file.",
-            path.display()
-        );
-        Problem::new(Code::InvalidInput, message)
-    })
+    let builder = https::builder_for(&url).connect_timeout(LONGEST_SILENCE).read_timeout(LONGEST_SILENCE);
+    https::client(builder, settings.ca_file.as_ref()).map_err(|why| Problem::new(Code::InvalidInput, why))
 }
 
 /// The innermost error says most. The address is left out, since a mirror's may hold a password.

@@ -11,15 +11,16 @@ use std::time::Duration;
 use async_trait::async_trait;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Certificate, Client, redirect, retry};
+use reqwest::{Client, redirect, retry};
 use steadyhand_core::courier::{Courier, Parcel, Receipt};
 use steadyhand_core::host::{is_loopback, is_secure};
 use steadyhand_core::problem::root_cause;
 use steadyhand_core::reach::Reach;
 use steadyhand_core::{Code, Problem, Result};
+use steadyhand_https as https;
 use url::Url;
 
-use crate::authorities::{advice, authorities};
+use crate::causes::advice;
 
 const LOOKING_UP: Duration = Duration::from_secs(10);
 /// Servers commonly close an idle connection after five seconds, and a post is never sent again.
@@ -91,17 +92,9 @@ impl Courier for Http {
     }
 }
 
-/// A client that also trusts the authorities in STEADYHAND_CA_FILE.
+/// A client that also trusts the private authorities.
 pub(crate) fn trusting(builder: reqwest::ClientBuilder) -> Result<Client> {
-    let invalid = |message| Problem::new(Code::InvalidInput, message);
-    let parse = |pem: &[u8]| Certificate::from_pem_bundle(pem).ok().filter(|found| !found.is_empty());
-    builder
-        .user_agent(concat!("steadyhand/", env!("CARGO_PKG_VERSION")))
-        .tls_certs_merge(authorities(parse).map_err(invalid)?.unwrap_or_default())
-        .build()
-        .map_err(|error| {
-            invalid(format!("HTTPS could not be set up ({}). Check STEADYHAND_CA_FILE.", root_cause(&error)))
-        })
+    https::client(builder, https::ca_file()).map_err(|why| Problem::new(Code::InvalidInput, why))
 }
 
 fn header_map(headers: &[(String, String)]) -> Result<HeaderMap, String> {

@@ -1,6 +1,6 @@
 //! What a server sends out: mail, chat messages, webhooks and traces.
 
-mod authorities;
+mod causes;
 mod chat;
 mod http;
 mod letter;

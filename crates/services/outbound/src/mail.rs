@@ -15,7 +15,7 @@ use steadyhand_core::host::is_loopback;
 use steadyhand_core::{Code, Problem, Result};
 use url::{Host, Url};
 
-use crate::authorities::{advice, authorities};
+use crate::causes::advice;
 use crate::letter::{heading, letter};
 use crate::notice::{Notice, clipped};
 
@@ -215,9 +215,9 @@ impl MailServer {
 }
 
 fn encryption(name: &str) -> Result<TlsParameters, String> {
-    let mut builder = TlsParameters::builder(name.into());
-    if let Some(certificates) = authorities(|pem| Certificate::from_pem(pem).ok())? {
-        builder = builder.add_root_certificate(certificates);
-    }
+    let parse = |pem: &[u8]| Certificate::from_pem(pem).map(|bundle| vec![bundle]);
+    let builder = steadyhand_https::authorities(steadyhand_https::ca_file(), parse)?
+        .into_iter()
+        .fold(TlsParameters::builder(name.into()), |builder, bundle| builder.add_root_certificate(bundle));
     builder.build().map_err(|error| format!("TLS could not be set up ({error}). Check STEADYHAND_CA_FILE."))
 }

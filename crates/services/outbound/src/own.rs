@@ -9,7 +9,7 @@ use steadyhand_core::problem::root_cause;
 use steadyhand_core::{Code, Problem, Result};
 use url::Url;
 
-use crate::authorities::{advice, is_wrong_scheme};
+use crate::causes::{advice, is_wrong_scheme};
 use crate::http::{IDLE, trusting};
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -33,8 +33,8 @@ impl OwnServer {
             let message = "Runs carry passwords, so the server's address must start with https://. Plain http:// is for loopback only.";
             return Err(Problem::new(Code::InvalidInput, message));
         }
-        let builder = Client::builder().http1_only().redirect(redirect::Policy::none());
-        Ok(Self { client: trusting(if is_loopback(&url) { builder.no_proxy() } else { builder })?, url, key })
+        let builder = steadyhand_https::builder_for(&url).http1_only().redirect(redirect::Policy::none());
+        Ok(Self { client: trusting(builder)?, url, key })
     }
 
     /// A refusal keeps the server's own code. No answer is `SiteUnreachable`.

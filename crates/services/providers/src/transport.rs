@@ -3,12 +3,12 @@
 use crate::Environment;
 use crate::endpoint::Endpoint;
 use crate::fault::Fault;
-use reqwest::{Certificate, Client, NoProxy, Proxy, redirect};
+use reqwest::{Client, NoProxy, Proxy, redirect};
 use serde_json::Value;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 use steadyhand_core::host::is_loopback;
 use steadyhand_core::problem::root_cause;
+use steadyhand_https as https;
 use url::Url;
 
 const CLOUD_SECONDS: u16 = 180;
@@ -31,24 +31,18 @@ impl Transport {
             None if endpoint.provider.is_cloud() => CLOUD_SECONDS,
             None => LOCAL_SECONDS,
         };
-        let mut builder = Client::builder()
-            .user_agent(concat!("steadyhand/", env!("CARGO_PKG_VERSION")))
+        let mut builder = https::builder_for(&endpoint.url)
             .redirect(redirect::Policy::none())
             .retry(reqwest::retry::never())
             .connect_timeout(CONNECTING)
             .timeout(Duration::from_secs(seconds.into()))
-            .tls_certs_merge(authorities(environment)?)
             .no_proxy();
-        if is_loopback(&endpoint.url) {
-            // Plain HTTP is allowed here, so no name server may lead it away.
-            let here = [(Ipv4Addr::LOCALHOST, 0).into(), SocketAddr::from((Ipv6Addr::LOCALHOST, 0))];
-            builder = builder.resolve_to_addrs(endpoint.url.host_str().unwrap_or_default(), &here);
-        } else if let Some(proxy) = proxy(&endpoint.url, environment)? {
+        if !is_loopback(&endpoint.url)
+            && let Some(proxy) = proxy(&endpoint.url, environment)?
+        {
             builder = builder.proxy(proxy);
         }
-        let client = builder.build().map_err(|error| {
-            format!("HTTPS could not be set up ({}). Check STEADYHAND_CA_FILE.", root_cause(&error))
-        })?;
+        let client = https::client(builder, environment.get(https::CA_FILE))?;
         Ok(Self { endpoint, client, seconds })
     }
 
@@ -112,12 +106,4 @@ fn proxy(url: &Url, environment: &Environment) -> Result<Option<Proxy>, String> 
         .map_err(|_| format!("{variable} cannot be read. Write it as http://proxy.example.com:3128."))?;
     let bypass = environment.first(&["no_proxy", "NO_PROXY"]);
     Ok(Some(proxy.no_proxy(bypass.and_then(|(_, hosts)| NoProxy::from_string(hosts)))))
-}
-
-fn authorities(environment: &Environment) -> Result<Vec<Certificate>, String> {
-    let Some(path) = environment.get("STEADYHAND_CA_FILE") else { return Ok(Vec::new()) };
-    let found = std::fs::read(path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
-    found.filter(|certificates| !certificates.is_empty()).ok_or_else(|| {
-        format!("no certificate can be read from {path}. Set STEADYHAND_CA_FILE to a PEM file.")
-    })
 }

@@ -15,7 +15,7 @@ fn cargo(arguments: &[&str]) -> String {
 fn may_import(from: &str, to: &str) -> bool {
     match (from, to) {
         (_, "testkit") | ("core", _) => false,
-        ("testkit", _) | (_, "core") => true,
+        ("testkit", _) | (_, "core") | ("services", "https") => true,
         ("fronts", _) => matches!(to, "runtime" | "fronts"),
         ("runtime", _) => to != "fronts",
         _ => false,
@@ -54,7 +54,9 @@ fn imports_point_down_the_layout() {
 /// With a second provider, rustls cannot choose one and fails at the first connection.
 #[test]
 fn only_one_tls_provider_is_built() {
-    let tree = cargo(&["tree", "--workspace", "--prefix=none", "--edges=normal,build,dev"]);
+    // Only what this build uses has been downloaded.
+    let features = if cfg!(feature = "temporal") { "--features=temporal" } else { "--no-default-features" };
+    let tree = cargo(&["tree", "--workspace", "--prefix=none", "--edges=normal,build,dev", features]);
     let built: Vec<&str> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
     assert!(built.contains(&"steadyhand-core"));
     for name in ["ring", "openssl", "openssl-sys", "native-tls"] {

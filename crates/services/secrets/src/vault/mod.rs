@@ -6,19 +6,19 @@ mod azure;
 mod hashicorp;
 
 use std::collections::HashMap;
-use std::net::{Ipv4Addr, SocketAddr};
 use std::str::FromStr;
 use std::time::{Duration, Instant};
-use std::{env, fmt, fs};
+use std::{env, fmt};
 
 use parking_lot::Mutex;
 use reqwest::header::RETRY_AFTER;
-use reqwest::{Certificate, Client, RequestBuilder, Response, StatusCode};
+use reqwest::{Client, RequestBuilder, Response, StatusCode};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
-use steadyhand_core::host::{is_loopback, is_secure};
+use steadyhand_core::host::is_secure;
 use steadyhand_core::problem::root_cause;
 use steadyhand_core::{Code, Problem, Result};
+use steadyhand_https as https;
 use url::Url;
 
 /// How long a value is used before it is read again, so that a changed password is picked up.
@@ -111,22 +111,9 @@ impl Vaults {
 
 /// Follows no redirect, which would carry a token elsewhere.
 fn client(vaults: &Vaults, url: &Url) -> Result<Client, String> {
-    let mut builder =
-        Client::builder().redirect(reqwest::redirect::Policy::none()).timeout(Duration::from_secs(20));
-    if is_loopback(url) {
-        // Plain HTTP is allowed here, so neither a proxy nor a name server may lead it away.
-        builder = builder.no_proxy();
-        if let Some(name) = url.domain() {
-            builder = builder.resolve(name, SocketAddr::from((Ipv4Addr::LOCALHOST, 0)));
-        }
-    }
-    if let Some(path) = vaults.setting("STEADYHAND_CA_FILE") {
-        let found = fs::read(&path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
-        builder = builder.tls_certs_merge(found.filter(|found| !found.is_empty()).ok_or_else(|| {
-            format!("no certificate can be read from {path}. Set STEADYHAND_CA_FILE to a PEM file")
-        })?);
-    }
-    builder.build().map_err(unreachable)
+    let builder =
+        https::builder_for(url).redirect(reqwest::redirect::Policy::none()).timeout(Duration::from_secs(20));
+    https::client(builder, vaults.setting(https::CA_FILE)).map_err(|why| why.trim_end_matches('.').into())
 }
 
 /// Waits and tries again while the vault is throttling.

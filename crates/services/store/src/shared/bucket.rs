@@ -10,6 +10,7 @@ use object_store::path::Path as Key;
 use object_store::prefix::PrefixStore;
 use object_store::{Certificate, ClientOptions, Error, ObjectStore, ObjectStoreExt, PutMode, RetryConfig};
 use steadyhand_core::{Code, Problem, Result};
+use steadyhand_https as https;
 use url::{Host, Url};
 
 use super::{S3_URL, Settings};
@@ -64,14 +65,11 @@ impl Bucket {
                 builder = builder.with_config(key, value);
             }
         }
-        let mut client = ClientOptions::new().with_timeout(Duration::from_secs(60));
-        if let Some(path) = setting("STEADYHAND_CA_FILE") {
-            let found = std::fs::read(&path).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
-            let found = found.filter(|found| !found.is_empty()).ok_or_else(|| {
-                wrong(format!("No certificate can be read from {path}. Set STEADYHAND_CA_FILE to a PEM file"))
-            })?;
-            client = found.into_iter().fold(client, ClientOptions::with_root_certificate);
-        }
+        let mut client = https::authorities(setting(https::CA_FILE), Certificate::from_pem_bundle)
+            .map_err(|why| wrong(why.trim_end_matches('.').into()))?
+            .into_iter()
+            .fold(ClientOptions::new(), ClientOptions::with_root_certificate)
+            .with_timeout(Duration::from_secs(60));
         if let Some(endpoint) =
             ["AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "AWS_ENDPOINT"].into_iter().find_map(setting)
         {
