@@ -102,7 +102,8 @@ impl Display for Condition {
 
 impl Display for Step {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        self.command.fmt(out)
+        self.command.fmt(out)?;
+        self.held_key().map_or(Ok(()), |key| write!(out, " with {key} held"))
     }
 }
 

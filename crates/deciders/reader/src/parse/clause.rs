@@ -128,7 +128,7 @@ impl Names<'_> {
         {
             return Some(vec![Command::Set { value, field: None, way: Way::Type }]);
         }
-        if let Some(command) = self.loose_read(tokens) {
+        if let Some(command) = self.turned(tokens).or_else(|| self.loose_read(tokens)) {
             return Some(vec![command]);
         }
         if is_review(tokens) {
@@ -160,6 +160,12 @@ impl Names<'_> {
         }
         let command = self.command(verb, tokens, words.without_lead(":"));
         command.or_else(|| is_scenery(tokens).then_some(Command::Remark)).map(|command| vec![command])
+    }
+
+    /// "Turn Word Wrap off".
+    pub fn turned(&self, words: &[Token]) -> Option<Command> {
+        let (state, label) = words.after("turn|switch|toggle")?.split_last()?;
+        self.tick(label.without_tail("back|to"), state.is("on")).filter(|_| state.is_lower("on|off"))
     }
 
     /// "Set Quantity to 40 in the row for P-20": the row is no part of the value.

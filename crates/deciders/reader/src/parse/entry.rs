@@ -11,6 +11,10 @@ const INTO: &str =
     "in|into|in to|to|under|for|as|on|at|from|inside|onto|next to|beside|against|using|via|with";
 const TAKES: &str = "with|to|as|:|=|using|from|to be|to match|that matches|matching|according to|based on|should be|is|>|-|–|—";
 pub(super) const GOES_IN: &str = "goes in|goes into|goes under|goes to|belongs in|go in|go into";
+const LABEL_HEADS: &str = "status|type|category|severity|country|currency|method|reason|gender|language|field|box|dropdown|drop-down";
+/// These also end the names of options: "Sales Department", "High Priority".
+const LONE_LABELS: &str =
+    "priority|state|region|city|mode|department|role|unit|level|group|class|source|name|title";
 const SECRETS: &str = "username|user name|user|password|credentials|login|log-in|sign-in|email|e-mail|address|id|\
     details|code|one-time|verification|otp|2fa|authenticator|mfa|passcode";
 const FORM_WORDS: &str = "the|a|an|all|of|in|out|it|them|this|that|these|those|rest|remaining|remainder|other|others|\
@@ -76,13 +80,14 @@ impl Names<'_> {
 
     /// `words` follow a verb of entering.
     pub fn entry(&self, verb: Verb, words: &[Token]) -> Option<Command> {
-        let words = without_format(words);
+        let words = Some(without_format(words)).filter(|words| !super::stakes::appends(words))?;
         if verb != Verb::Attach && verb != Verb::Choose && self.is_whole_form(words, verb == Verb::Set) {
             return Some(Command::FillForm);
         }
         // In `change "Status" to Closed`, the quotes are around the field.
         let is_field_first = |value: &[Token]| {
-            verb == Verb::Set && words[value.len()].is("to") && !value.iter().any(Token::has_hole)
+            (verb == Verb::Set && words[value.len()].is("to") || is_labelled_as(value, &words[value.len()..]))
+                && !value.iter().any(Token::has_hole)
         };
         let forward = words.splits(INTO).into_iter().filter(|(value, _)| !is_field_first(value));
         let forward = forward.map(|(value, field)| (value, field, verb != Verb::Set));
@@ -91,7 +96,9 @@ impl Names<'_> {
             .splits(TAKES)
             .into_iter()
             .filter(|(field, _)| field.last().is_none_or(|last| !last.is_lower("next")))
-            .map(|(field, value)| (value, field, verb == Verb::Set));
+            .map(|(field, value)| {
+                (value, field, verb == Verb::Set || is_labelled_as(field, &words[field.len()..]))
+            });
         let pairs = forward.chain(backward).filter_map(|(value, field, is_usual)| {
             let (template, certainty) = self.value_for(verb, value)?;
             let is_field = field.first().is_some_and(|word| !word.has_hole());
@@ -321,6 +328,17 @@ impl Names<'_> {
                 && super::lexicon::verb(words).is_none_or(|(_, rest)| rest.is_empty());
         is_sure.then(|| set(value, field))?
     }
+}
+
+/// "Status as Delivered" and "Quantity as 5" name the field first, and "Repair as Claim type" names it last.
+fn is_labelled_as(first: &[Token], rest: &[Token]) -> bool {
+    let Some(second) = rest.after("as").filter(|second| !second.is_empty()) else { return false };
+    let is_number = second.len() == 1 && second[0].text.starts_with(|c: char| c.is_ascii_digit());
+    let is_label = |words: &[Token]| {
+        let words = words.without_lead("the");
+        words.are(LONE_LABELS) || words.last().is_some_and(|head| head.is(LABEL_HEADS))
+    };
+    is_number || is_label(first) && !is_label(second) && !second[0].is(DETERMINERS)
 }
 
 pub(super) fn is_date_pattern(word: &Token) -> bool {

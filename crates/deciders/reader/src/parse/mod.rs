@@ -29,6 +29,7 @@ mod pointing;
 mod reads;
 mod restate;
 mod sentence;
+mod settings;
 mod signposts;
 mod smoothing;
 mod stakes;

@@ -296,7 +296,7 @@ pub(super) fn inner_verb(words: &[Token]) -> Option<usize> {
             ) && (verb != Verb::Search || words[at].is("find"))
                 && !rest.is_empty()
                 && lexicon::verb(rest).is_none_or(|_| rest[0].is_capital())
-                && kind_at_end(rest).is_none_or(|(_, label)| !label.is_empty())
+                && kind_at_end(rest).is_none_or(|(_, label)| !label.is_empty() || rest[0].is_capital())
         });
         is_action
             && !words[at].is_capital()

@@ -3,8 +3,8 @@
 use super::lexicon::{self, LEAD_FILLER, Verb};
 use super::names::Names;
 use super::sentence::{FRONTS, chunks};
-use super::talk;
 use super::tokens::{Class, Token, Tokens};
+use super::{settings, talk};
 use crate::plan::Template;
 use steadyhand_core::tool::InputType;
 
@@ -12,7 +12,8 @@ impl Names<'_> {
     pub fn smoothed(&self, words: &[Token], is_on_the_way: bool) -> Vec<Token> {
         let words = self.with_fill_apart(words).unwrap_or_else(|| words.to_vec());
         let words = with_plain_way(&words).filter(|_| is_on_the_way).unwrap_or(words);
-        let words = self.with_pairs_marked(with_plain_phrases(&words));
+        let words = self.with_pairs_marked(settings::evened(with_plain_phrases(&words)));
+        let words = self.with_kept_as_set(&words).unwrap_or(words);
         let rules = [
             without_ornaments,
             with_plain_agent,
@@ -26,6 +27,18 @@ impl Names<'_> {
         ];
         let words = rules.iter().fold(words, |words, rule| rule(&words).unwrap_or(words));
         self.with_plus_as_and(words)
+    }
+
+    /// "Keep Priority as High" names a value, and no output.
+    fn with_kept_as_set(&self, words: &[Token]) -> Option<Vec<Token>> {
+        let (field, value) = words.after("keep")?.splits("as|on|at").pop()?;
+        let is_name = |own: &[Token]| (1..=3).contains(&own.len()) && own[0].is_capital();
+        let is_setting = is_name(field.without_lead("the"))
+            && is_name(value.without_tail("."))
+            && !self.tool.outputs.contains_key(&self.canonical(&value.without_tail(".").text()))
+            && !self.tool.instructions.contains(&format!("{{{}}}", value[0].text));
+        let (set, to) = (Token::implied("set", &words[0]), Token::implied("to", &words[field.len() + 1]));
+        is_setting.then(|| [&[set], field, &[to], value].concat())
     }
 
     /// "Add a new part with the values in the row" is a click and a fill.

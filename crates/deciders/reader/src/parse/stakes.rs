@@ -85,6 +85,13 @@ pub(super) fn restricts(words: &[Token]) -> bool {
     })
 }
 
+/// A value is to join what a field holds, which setting it would wipe out.
+pub(super) fn appends(words: &[Token]) -> bool {
+    let places =
+        "to the end of|to the start of|to the beginning of|after the existing|at the end of the existing";
+    words.splits(places).iter().any(|(value, _)| value.last().is_some_and(Token::has_hole))
+}
+
 /// A value is to be changed on its way in.
 pub(super) fn alters(words: &[Token]) -> bool {
     const ALTERING: &str = "strip|stripping|stripped|trim|trimming|trimmed|omit|omitting|pad|padded|padding|chop|doubling|\
@@ -93,5 +100,6 @@ pub(super) fn alters(words: &[Token]) -> bool {
     let sheds = words
         .has("without|remove|removing|removed|drop|dropping|dropped|leave off|leaving off|leave out|cut|no")
         && words.has("zeros|zeroes|spaces|dashes|hyphens");
-    (words.has(ALTERING) || sheds) && !words.has("not|don't|never|losing")
+    let rounds = words.windows(2).any(|pair| pair[0].is("round") && pair[1].has_hole());
+    (words.has(ALTERING) || sheds || rounds || appends(words)) && !words.has("not|don't|never|losing")
 }

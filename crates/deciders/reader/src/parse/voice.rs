@@ -55,6 +55,9 @@ pub(super) fn imperative(words: &[Token]) -> Option<(Vec<Token>, bool)> {
         let (subject, rest) = words.splits(list).into_iter().next()?;
         let is_participle =
             rest.first().is_some_and(|word| word.key.ends_with("ed") || irregular(word).is_some());
+        // "Closed" in "Status should be Closed" is a value.
+        let is_value = |word: &Token| word.is_capital() && word.text.contains(char::is_lowercase);
+        let is_participle = is_participle && !is_value(&rest[0]);
         let verb = base_form(rest.get(..1).filter(|_| is_participle)?)?;
         let tail =
             rest[1..].without_lead("in").len().max(usize::from(!verb[0].is("fill")) * (rest.len() - 1));

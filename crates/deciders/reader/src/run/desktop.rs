@@ -325,17 +325,12 @@ impl Pass<'_> {
     /// The key that adds a row to those that are selected: "Ctrl+click {b}", or the {b} of "select {a} and {b}".
     pub fn held_for(&self, step: &Step, at: usize) -> &'static str {
         let view = self.view;
-        let list = view.enclosing(at, &[Role::Table, Role::List]);
-        let Some(list) = list.filter(|_| view.page.is_app() && view[at].role.is_text()) else { return "" };
-        let has_others = view.subtree(list).any(|other| view[other].selected) && !view[at].selected;
-        match () {
-            () if mentions(&step.text, "shift click|shift key|hold shift|holding shift") => "Shift",
-            () if mentions(&step.text, "ctrl click|ctrl key|hold ctrl|holding ctrl|control click") => {
-                "Control"
-            }
-            () if has_others && step.text.starts_with('{') && self.pressed_here().is_some() => "Control",
-            () => "",
-        }
+        let list = view.enclosing(at, &[Role::Table, Role::List]).filter(|_| view[at].role.is_text());
+        let goes_on = list.is_some_and(|list| view.subtree(list).any(|other| view[other].selected))
+            && !view[at].selected
+            && step.text.starts_with('{')
+            && self.pressed_here().is_some();
+        step.held_key().or(goes_on.then_some("Control")).filter(|_| view.page.is_app()).unwrap_or_default()
     }
 
     /// "+ (Add)" gives two names for one control. This is the phrase with the one that the window has.

@@ -12,12 +12,23 @@ use steadyhand_core::page::Role;
 use steadyhand_core::tool::InputType;
 use steadyhand_core::value::Value;
 
+const AREAS: &str = "editor|text area|textarea";
+
 impl Pass<'_> {
     pub fn set(&mut self, step: &Step, template: &Template, field: Option<&Phrase>, way: Way) -> Flow {
-        let slots = slots::all(self.view);
+        let mut slots = slots::all(self.view);
         if let Some(slot) = self.hinted_step(step).and_then(|at| slots.iter().find(|slot| slot.first() == at))
         {
             return self.set_slot(step, slot, template);
+        }
+        // "The editor at the top" is the highest of those, and not of all boxes.
+        let is_area = |slot: &Slot| self.view[slot.first()].kind == "multiline";
+        let means_area = field.is_some_and(|field| {
+            field.label().is_empty()
+                && (mentions(&field.written, AREAS) || mentions(&step.text, "the wording in|the text in"))
+        });
+        if means_area && slots.iter().any(is_area) {
+            slots.retain(is_area);
         }
         let readings = field.map(|field| self.wanted(field)).unwrap_or_default();
         let value = self.value(template);
@@ -45,8 +56,8 @@ impl Pass<'_> {
         {
             (places, score) = (vec![own.slot], own.score);
         }
-        if field.is_some_and(|field| mentions(&field.written, "editor|text area|textarea")) {
-            prefer(&mut places, |slot| self.view[slots[slot].first()].kind == "multiline");
+        if field.is_some_and(|field| mentions(&field.written, AREAS)) {
+            prefer(&mut places, |slot| is_area(&slots[slot]));
         }
         if places.is_empty() && field.is_none() {
             places = self.obvious_slots(&slots, &value, template);
@@ -170,6 +181,7 @@ impl Pass<'_> {
                 let words = match wanted.label.as_str() {
                     "" if wanted.ordinal.is_some() && view.in_navigation(slot.first()) => 0.0,
                     "" if is_of_kind => 0.7,
+                    "" if wanted.kind == Some(Kind::Field) => 0.0,
                     label if same_text(label, slot.label.trim_end_matches([':', '*', ' '])) => 1.0,
                     _ if wanted.is_value => 0.0,
                     _ if wanted.terms == ["search"] && slot.is_search(view) => 0.9,

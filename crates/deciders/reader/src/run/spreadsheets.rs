@@ -11,7 +11,7 @@ use steadyhand_core::action::{Action, Proposal, Source};
 use steadyhand_core::value::Value;
 
 const AROUND: &str = "the|a|cell|cells|range|block|from|to|through|and|in|of|at|on|value|contents|content|figure|\
-    number|result|total|header|heading|letter|whole|entire|empty|field|box|row|column";
+    number|result|total|header|heading|letter|whole|entire|empty|field|box|row|rows|column|columns";
 
 pub(super) fn is_column(word: &str) -> bool {
     (1..=2).contains(&word.len()) && word.chars().all(|letter| letter.is_ascii_uppercase())
@@ -39,6 +39,13 @@ fn address_in(text: &str) -> Option<String> {
             format!("{first}:{last}").to_uppercase()
         }
         [column] if is_column(column) && has("column") => format!("{column}:{column}"),
+        [first, last]
+            if !has("and")
+                && (has("columns") && is_column(first) && is_column(last)
+                    || has("rows") && is_row(first) && is_row(last)) =>
+        {
+            format!("{first}:{last}")
+        }
         [row] if is_row(row) && has("row") => format!("{row}:{row}"),
         [column, row] | [row, column] if is_column(column) && is_row(row) => format!("{column}{row}"),
         _ => return None,
@@ -107,6 +114,14 @@ impl Pass<'_> {
             return Some(Flow::Observe);
         }
         let target = self.view[name_box].target;
+        let address = match step.held_key() {
+            Some("Shift") if is_cell(&address) => format!("{}:{address}", self.view[name_box].value),
+            Some(_) => {
+                let what = "only one block of cells can be selected. Give its corners, as in A1:C4.";
+                return Some(self.fail(step, Code::StepNotUnderstood, what.into()));
+            }
+            None => address,
+        };
         if !self.progress.attempt.pressed.contains(&target) {
             self.progress.attempt.pressed.push(target);
             return Some(self.enter_in(step, name_box, Source::Literal(Value::Text(address))));
@@ -173,6 +188,7 @@ mod tests {
         let found =
             ["cell b3", "cells A1 to C4", "header of column A", "row 3", "column B, row 7"].map(address_in);
         assert_eq!(found.map(Option::unwrap), ["B3", "A1:C4", "A:A", "3:3", "B7"]);
+        assert_eq!(["columns A to C", "rows 2 to 5"].map(address_in).map(Option::unwrap), ["A:C", "2:5"]);
         assert_eq!(["Sheet1", "OK", "A4 paper", "A1 and C4", "é1", ""].map(address_in), [const { None }; 6]);
     }
 }

@@ -89,10 +89,29 @@ Type DRAFT and press Enter. => enter "DRAFT"; press the Enter key
 Over on the right I type {text}. => enter {text} in "document"
 Add {text} at the end of the first line. => press the Control+Home key; press the End key; enter {text}
 Click New, call it {text} and click OK. Do the same for {file}. => click "New"; enter {text}; click "OK"; click "New"; enter {file}; click "OK"
+On the same row, overwrite the Value with {text}. => enter {text} in "Value" in that row
+Name this one Old letters. Make the Width {text}. => enter "Old letters"; enter {text} in "Width"
+Bump the Copies up to {text}. Show totals should be off. => enter {text} in "Copies"; untick "Show totals"
+Clear out whatever is in the Name box and put {text}. => enter {text} in the "Name" field
+Delete the text in the Memo box. Close the Find bar. => enter "" in the "Memo" field; press the Escape key
+Hold Shift and click {file}. Click {text} while holding Ctrl. => click {file} with Shift held; click {text} with Control held
+Copy {file} to the Backup folder. => click {file}; press the Control+c key; go to "Backup"; press the Control+v key
+Open the context menu on {file} and choose Properties. => right-click {file}; click "Properties"
+Under the Edit menu there is Preferences; open that. => go to "Preferences" under "Edit"
+Copy the figure shown in the display and return it as found_text. => read "display" as found_text
+Go to line {text} and delete it. => click "Go to Line"; enter {text}; press the Enter key; press the Home key; press the Shift+ArrowDown key; press the Delete key
+Type {text} in Password and again in Confirm. => enter {text} in "Password"; enter {text} in "Confirm"
+Enter {text} and {file} in the Name and Phone boxes. => enter {text} in "Name"; enter {file} in "Phone"
+Fill in Name and Phone with {text} and {file} respectively. => enter {text} in "Name"; enter {file} in "Phone"
+Use the Browse button to pick {file}. Keep the name it suggests. => click the "Browse" button; open {file}
+Choose File > Save, or press Ctrl+S. Tab twice. => click the "File" menu; click "Save"; 2 times: press the Tab key
+Under View, make sure Line Numbers is on. => tick "Line Numbers" under "View"
+On the left pick Editor. => click "Editor" at the left
 "#;
 
 /// Each could be taken for a click, an entry or talk, and none is.
-const REFUSED: &str = "Hold Ctrl and click {file}.
+const REFUSED: &str = "Hold Shift and click {file} and {text}.
+Insert a row above row 3.
 Select the last line.
 Drag {file} onto it.
 Type {text} and frobnicate the gadget.

@@ -174,7 +174,7 @@ impl Names<'_> {
         if let Some(commands) = self.by_address(words) {
             return Some(commands);
         }
-        if let Some(entries) = self.cell_by_cell(words) {
+        if let Some(entries) = self.cell_by_cell(words).or_else(|| self.box_by_box(words)) {
             return Some(entries);
         }
         if let Some(read) = self.reading_a_cell(words) {
@@ -232,12 +232,38 @@ impl Names<'_> {
             .then(|| values.iter().zip(&cells).map(entry).collect())?
     }
 
+    /// "Enter {a} and {b} in the Name and Phone boxes", "fill in Name and Phone with {a} and {b}".
+    fn box_by_box(&self, words: &[Token]) -> Option<Vec<Command>> {
+        let words = words.without_tail("respectively|in that order|,");
+        let (values, labels) = match words.after("fill in|fill") {
+            Some(object) => object.splits("with").pop().map(|(labels, values)| (values, labels))?,
+            None => words.after("type|enter|put")?.splits("in|into").into_iter().next()?,
+        };
+        let labels = labels.without_lead("the").without_tail("boxes|fields");
+        let [values, labels] = [values, labels]
+            .map(|list| Vec::from_iter(list.split(|word| word.is(",|and")).filter(|item| !item.is_empty())));
+        let entry = |(value, label): (&&[Token], &&[Token])| {
+            let [value] = value else { return None };
+            let field = Some(self.phrase(label).filter(|_| value.has_hole() && label[0].is_capital())?);
+            Some(Command::Set { value: self.template(&value.text), field, way: Way::Type })
+        };
+        (labels.len() > 1 && labels.len() == values.len())
+            .then(|| values.iter().zip(&labels).map(entry).collect())?
+    }
+
     /// "Read the new figure in C5 as total": the cell says it all.
     fn reading_a_cell(&self, words: &[Token]) -> Option<Command> {
         let object = lexicon::verb(words).filter(|(verb, _)| *verb == Verb::Read).map(|(_, object)| object);
         let (thing, name) = self.split_name(
             object.or(words.after("write down|write").filter(|own| !own.iter().any(Token::is_solid)))?,
         );
+        if thing
+            .before("in the display|on the display|from the display")
+            .is_some_and(|own| harmless(own) && !own.iter().any(|word| word.is_capital() || word.is_solid()))
+            && let Some(name) = name.clone()
+        {
+            return Some(Command::Read { what: labelled(&["display"]), name });
+        }
         let mut cells = thing.iter().filter(|word| is_cell(word));
         let Some(cell) = cells.next().filter(|_| {
             cells.next().is_none()
@@ -279,6 +305,9 @@ impl Names<'_> {
         }
         if thing.are("file|document|workbook|spreadsheet|database|tab") {
             return Some(Command::CloseTab);
+        }
+        if thing.are("find bar|search bar|replace bar") {
+            return Some(key("Escape"));
         }
         let noun = thing.splits("that|which").first().map_or(thing, |(noun, _)| noun);
         let is_dialog = noun.before(DIALOGS).is_some() && !noun.are("window")
@@ -364,12 +393,8 @@ impl Names<'_> {
                 harmless(label).then_some(Command::Remark)
             };
         }
-        if let Some((state, label)) = words
-            .after("turn|switch|toggle")
-            .and_then(<[Token]>::split_last)
-            .filter(|(state, _)| state.is_lower("on|off"))
-        {
-            return self.tick(label.without_tail("back"), state.is("on"));
+        if let Some(tick) = self.turned(words) {
+            return Some(tick);
         }
         if let Some((verb @ (Verb::Tick | Verb::Untick | Verb::Check), object)) = lexicon::verb(words)
             && let Some(label) = object
@@ -465,7 +490,7 @@ fn standing_by(words: &[Token]) -> Option<Command> {
     }
     let is_as_found = object.has(
         "as today|as found|as set|default|defaults|\
-                suggested|other|others|else|rest|current|same|as it is|as they are|as is|\
+                suggested|suggests|offers|other|others|else|rest|current|same|as it is|as they are|as is|\
                 as they come|as it comes|how they are|how it is|existing",
     );
     let is_named = object.iter().any(|word| word.is_solid() || word.is_capital()) && !verb.is("keep");

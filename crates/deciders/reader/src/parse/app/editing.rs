@@ -5,6 +5,7 @@ use super::super::lexicon::harmless;
 use super::super::motion::count;
 use super::super::names::Names;
 use super::super::tokens::{Token, Tokens};
+use super::files::folder;
 use super::marks::{is_cell, is_path};
 use super::{click, key, labelled, typing};
 use crate::plan::{Caret, Command, Phrase, Template, Way};
@@ -258,6 +259,10 @@ impl Names<'_> {
             .splits("with|to")
             .into_iter()
             .find(|(_, new)| new.first().is_some_and(Token::is_solid))?;
+        // "The Value" and "the Contents" are labels.
+        if matches!(old, [_, label] if label.is_capital()) {
+            return None;
+        }
         if is_everything(old) && new.len() == 1 {
             return Some(typing(self.template(&new[0].text)));
         }
@@ -331,6 +336,23 @@ impl Names<'_> {
             "select" if object.len() > 1 && object[0].is_capital() => None,
             "select" if is_whole_name(object) => Some(keys(&["Control+a"])),
             "select" if is_everything(object) || object.has("line") => selecting(object),
+            "copy"
+                if let Some((file, place)) = object.splits("to|into").pop()
+                    && let Some(name) = folder(place).filter(|_| !file.is_empty()) =>
+            {
+                Some([then(file, "Control+c")?, vec![self.go_to_folder(name), key("Control+v")]].concat())
+            }
+            "delete" | "clear" | "erase" | "wipe" | "remove"
+                if let Some((old, field)) = object.splits("in|from").pop()
+                    && (is_everything(old) || old.are("the text|the value"))
+                    && field.before("box|field").is_some() =>
+            {
+                Some(vec![Command::Set {
+                    value: Template::text(""),
+                    field: Some(self.phrase(field)?),
+                    way: Way::Type,
+                }])
+            }
             "copy" if pastes => then(object.without_tail("to the clipboard"), "Control+c"),
             "cut" => then(object.without_tail("to the clipboard"), "Control+x"),
             "delete" | "clear" | "erase" | "wipe" | "remove" | "empty" if is_everything(object) => {

@@ -2,6 +2,7 @@
 
 use super::super::lexicon::{self, DETERMINERS};
 use super::super::phrase::kind_at_end;
+use super::super::settings;
 use super::super::smoothing::{mark, quoted, spanning};
 use super::super::tokens::{Class, Token, Tokens};
 use super::marks::{MENUS, is_cell, is_chord, is_path};
@@ -36,21 +37,20 @@ const VERBS: &[(&str, &str)] = &[
     ),
     ("tap in|bash in|feed in|jot in|stick in|punch|type up|write directly|type directly", "type"),
     ("go for|opt for|mark it as|mark it", "choose"),
-    ("tab over|tab across|tab along", "press tab"),
+    (
+        "open the context menu on|open the context menu for|open the context menu of|open the right-click menu on|\
+        open the right-click menu for|bring up the context menu on|bring up the context menu for|\
+        bring up the right-click menu on|bring up the right-click menu for",
+        "right-click",
+    ),
+    (
+        "tab over|tab across|tab along|tab once|tab to the next box|tab to the next field|tab to the next cell",
+        "press tab",
+    ),
+    ("tab twice", "press tab twice"),
+    ("repeat it in|repeat that in|retype it in|again in|again into", "type the same in"),
     ("have it find|have it search for|get it to find", "search for"),
     ("overtype|type over|write over|over-type|swap out|amend|correct|alter|modify", "change"),
-    (
-        "put a check next to|put a tick next to|put a check mark next to|put a checkmark next to|put a check mark in|\
-        put a checkmark in|put a tick against|put a tick beside|put a check beside|put a tick by|put a check by|place a tick in|\
-        place a check in|place a check next to|place a check mark next to|place a tick next to|add a tick to|put a tick on",
-        "tick",
-    ),
-    (
-        "remove the tick from|remove the check from|remove the check mark from|remove the checkmark from|take the tick off|\
-        take the tick out of|take the check off|clear the tick from|clear the check from|clear the tick next to|\
-        remove the tick next to|remove the check next to|remove the check mark next to|clear the check mark next to|deactivate",
-        "untick",
-    ),
     (
         "shut|shut down|close down|close out of|\
                 close out|x out of|get out of|come out of|back out of|exit out of|quit out of",
@@ -117,7 +117,13 @@ const PHRASES: &[(&str, &str)] = &[
     ("while you're there|while you are there|a quick", ""),
     ("by way of", "via"),
     ("with a double-click|with a double click", "by double-clicking it"),
-    ("has a tick|has a tick in it|has a check mark", "is ticked"),
+    (
+        "has a tick|has a tick in it|has a tick next to it|has a tick beside it|has a tick by it|has a check mark|\
+        has a check mark next to it|has a check next to it",
+        "is ticked",
+    ),
+    ("the same row", "that row"),
+    ("what it says in the|what it says on the|what it shows in the|what is written in the", "the"),
     ("wants to be|wants to say", "should be"),
     ("right at the|right up at the|right down at the", "at the"),
     ("step one|step two|step three|step four|step five|step six|step seven|step eight", "then"),
@@ -219,12 +225,66 @@ fn in_context<'t>(
         .filter(|after| after.first().is_none_or(|next| next.is(",|and|.")) && last.is_some_and(|last| last.class != Class::Mark))
         .filter(|_| plain.has("tick|untick|check|uncheck"))
         .map(|after| (after, ""));
+    let range = rest.after("down to|across to").filter(|_| last.is_some_and(is_cell)).map(|end| (end, "to"));
+    let named_back = rest
+        .after("and return it as|and report it as|and give it back as")
+        .filter(|_| matches!(lexicon::verb(plain), Some((lexicon::Verb::Read, _))) && !plain.has("as|and|,"))
+        .map(|name| (name, "as"));
+    let state = [("is on", "is ticked"), ("is off", "is not ticked")]
+        .into_iter()
+        .find_map(|(list, form)| Some((rest.after(list)?, form)))
+        .filter(|(after, _)| {
+            plain.has("make sure|ensure") && after.first().is_none_or(|next| next.is(",|and"))
+        });
+    let twisty = rest
+        .after("the")
+        .and_then(|own| own.without_lead("little|small").after("arrow|triangle|plus|plus sign|+"))
+        .and_then(|own| own.after("next to|beside|by|in front of|to the left of"))
+        .filter(|branch| branch.has("to expand|to unfold|to collapse"))
+        .map(|branch| (branch, ""));
     [
-        idle_test, place, needless, described, led, given, captioned, comma, down, to_menu, offered, entered,
-        joined, own,
+        idle_test,
+        place,
+        needless,
+        described,
+        led,
+        given,
+        captioned,
+        comma,
+        down,
+        to_menu,
+        offered,
+        entered,
+        joined,
+        own,
+        range,
+        named_back,
+        state,
+        twisty,
+        held_click(plain, rest),
     ]
     .into_iter()
     .flatten()
+}
+
+/// "Ctrl-click {b}" is a click. The step keeps its words, which say what is held.
+fn held_click<'t>(plain: &[Token], rest: &'t [Token]) -> Option<(&'t [Token], &'static str)> {
+    let held = rest
+        .after("hold|holding|while holding|keep|with")
+        .and_then(|own| own.without_lead("down|the").after("shift|ctrl|control"))
+        .map(|own| own.without_lead("key|down|held|pressed"));
+    let leading = rest
+        .after("shift-click|shift+click|shift click|ctrl-click|ctrl+click|ctrl click|control-click")
+        .or(held.and_then(|own| own.without_lead(",|and|while you").after("click")));
+    match leading {
+        // Only Ctrl stays down for the next thing in a list.
+        Some(object) => {
+            let is_list = object.windows(2).take(4).any(|pair| pair[0].is("and|,") && pair[1].is_solid());
+            (!is_list || !rest[..rest.len() - object.len()].iter().any(|word| word.key.starts_with("shift")))
+                .then_some((object, "click"))
+        }
+        None => held.filter(|own| plain.has("click") && own.is_empty()).map(|own| (own, "")),
+    }
 }
 
 pub(super) fn evened(words: &[Token]) -> Vec<Token> {
@@ -283,18 +343,7 @@ pub(super) fn evened(words: &[Token]) -> Vec<Token> {
             }
         }
     }
-    with_values_inline(&without_detours(&as_setting(with_tick_as_verb(with_click_as_verb(plain)))))
-}
-
-/// "Make sure that Wrap is ticked in the View menu" is "tick Wrap in the View menu".
-fn with_tick_as_verb(words: Vec<Token>) -> Vec<Token> {
-    let ticked = || {
-        let (before, test) = words.splits("make sure|make sure that|ensure|ensure that").pop()?;
-        let (label, place) = test.splits("is ticked|is checked|is turned on|is switched on").pop()?;
-        let verb = spanning("tick", &words[before.len()..words.len() - test.len()]);
-        place.after("in|on|under").map(|_| [before, &[verb], label, place].concat())
-    };
-    ticked().unwrap_or(words)
+    with_values_inline(&without_detours(&settings::evened(with_click_as_verb(plain))))
 }
 
 /// "Give the folder a right-click" is "right-click the folder".
@@ -305,34 +354,6 @@ fn with_click_as_verb(mut words: Vec<Token>) -> Vec<Token> {
         words[verb] = Token::implied(&words[at + 1].key, &words[verb]);
         words[at - 1].span.end = words[at + 1].span.end;
         words.drain(at..at + 2);
-    }
-    words
-}
-
-/// "Switch Type from Cash to Card" is "set Type to Card".
-fn as_setting(mut words: Vec<Token>) -> Vec<Token> {
-    let mut at = 0;
-    while at < words.len() {
-        let object =
-            words[at..].after("switch|flip|change").filter(|own| own.after("to|back|over|on|off").is_none());
-        let clause = object.map(|own| own.split(|word| word.is(",|.|;|then|and")).next().unwrap_or_default());
-        if let Some((thing, _)) = clause.and_then(|own| own.splits("to").into_iter().next())
-            && let field = thing.splits("from").pop().map_or(thing, |(field, _)| field)
-            && (field.len() < thing.len() || !words[at].is("change"))
-            && !field.is_empty()
-            && !thing.has("on|off|tab|window")
-            && clause.is_some_and(|own| !own.has("menu"))
-        {
-            // "Switch the form from Expense to Income" names no field.
-            let (old, verb) = match field.without_lead(DETERMINERS).are("form|it|view|mode|display|screen") {
-                true => (at + 1..at + 2 + thing.len(), "choose"),
-                false => (at + 1 + field.len()..at + 1 + thing.len(), "set"),
-            };
-            let verb = spanning(verb, &words[at..=at]);
-            words.drain(old);
-            words[at] = verb;
-        }
-        at += 1;
     }
     words
 }

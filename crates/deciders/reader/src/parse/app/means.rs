@@ -20,7 +20,7 @@ const AIMS: &str = "see|reveal|reach|display|bring|be|do|have|commit|validate|ju
     lock|cut|undo|redo|execute|compress|unpack|unzip|zip|highlight|turn|hide|wipe|trigger|force|end|lose|\
     avoid|prevent|shut|bold|centre|center|underline|indent|duplicate|rotate|recalculate|overtype|activate|\
     deactivate|focus|drop|land|come|work|trash|discard|restore|reopen|unhide|convert|merge|split|tidy|line|\
-    lock in|say|narrow|total|multiply|divide|subtract";
+    lock in|say|swap|narrow|total|multiply|divide|subtract";
 
 /// The goal in "to save it".
 pub(super) fn purpose(words: &[Token]) -> Option<&[Token]> {

@@ -38,7 +38,8 @@ use marks::{is_app, is_chord, is_path};
 use order::unfilled;
 pub(super) use sequel::resolve;
 
-const SERIES: &str = "between|after each|own line|per line|separate lines|a line each|in cells|into cells";
+const SERIES: &str = "between|after each|own line|per line|separate lines|a line each|in cells|into cells|\
+    boxes|fields|respectively";
 /// What a clause may borrow from those before it.
 #[derive(Clone, Default)]
 struct Lean {
@@ -223,7 +224,10 @@ impl Parser<'_> {
         // "Add {a} and {b}: type {a}, …" is one goal.
         let is_goal = |clause: &Clause| clause.lean.joint.are(":") && clause.commands == [Command::Remark];
         // And "type {a}, {b} and {c}, pressing Tab between them" is one order.
-        let is_series = |clause: &Clause| clause.commands.len() > 2 && clause.words.has(SERIES);
+        let is_series = |clause: &Clause| {
+            let are_entries = clause.commands.iter().all(Command::enters_data);
+            clause.commands.len() > 2 - usize::from(are_entries) && clause.words.has(SERIES)
+        };
         let goal = (words.has(":") || words.has(SERIES))
             .then(|| self.possible_clauses(words, lean).find(|clause| is_goal(clause) || is_series(clause)))
             .flatten();

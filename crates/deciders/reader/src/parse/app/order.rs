@@ -49,6 +49,12 @@ fn says_nothing_is_due(words: &[Token]) -> bool {
     )
 }
 
+/// "…, or press Ctrl+S".
+fn is_other_way(words: &[Token]) -> bool {
+    let keys = words.after("or").map(|own| own.without_lead("just|simply|press|hit|use|with"));
+    matches!(keys, Some([keys]) if is_chord(keys))
+}
+
 /// "In the window that opens", "on the toolbar": it tells nothing apart.
 fn is_scene(place: &[Token]) -> bool {
     let noun = place.splits("that|which").first().map_or(place, |(noun, _)| noun);
@@ -91,6 +97,7 @@ impl Parser<'_> {
         }
         if is_whole && self.gives_reason(words, lean)
             || says_nothing_is_due(own)
+            || self.last_deed().is_some() && is_other_way(own)
             || is_whole && self.says_where_to_type(words)
         {
             return clause(vec![Command::Remark], &[], &[]);
@@ -101,6 +108,7 @@ impl Parser<'_> {
         }
         // "Our list is in Ledger, so open that".
         if matches!(self.last_deed(), Some(Command::Open(_)))
+            && !means::has_label(&self.talk())
             && trimmed(own)
                 .after("open|open up|start|launch|run")
                 .is_some_and(|it| it.are("it|that|it up|that up"))

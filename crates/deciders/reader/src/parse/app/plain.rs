@@ -10,6 +10,14 @@ use crate::plan::{Command, Phrase, Template};
 impl Parser<'_> {
     /// An order with no aside, purpose or means.
     pub(super) fn plain(&self, words: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {
+        // Going to a line selects nothing, and the Delete key would take one letter.
+        if words
+            .after("delete|remove")
+            .is_some_and(|own| own.are("it|that|that line|the line|the whole line"))
+            && self.has_just_gone_to_a_line()
+        {
+            return Some((["Home", "Shift+ArrowDown", "Delete"].map(super::key).into(), Vec::new()));
+        }
         let mut order = self.with_verb(words, lean)?;
         // "From that row, read the room as room".
         if let Some((thing, _)) = order.splits("as").pop()
@@ -78,6 +86,11 @@ impl Parser<'_> {
             .or_else(|| (1..order.len()).find_map(shorter))
             .or_else(|| self.as_written(&order, lean))
             .or_else(label)
+    }
+
+    fn has_just_gone_to_a_line(&self) -> bool {
+        let last = self.so_far.iter().rfind(|step| step.command != Command::Remark);
+        last.is_some_and(|step| crate::words::mentions(&step.text, "go to line|jump to line"))
     }
 
     fn as_written(&self, order: &[Token], lean: &Lean) -> Option<(Vec<Command>, Vec<Token>)> {

@@ -72,6 +72,12 @@ impl Parser<'_> {
                 let thing = self.cell(&talk).or_else(|| subject(&talk).filter(|_| is_pronoun));
                 replaced(object, rest, thing.filter(|_| rest.is_empty() || rest[0].is("as"))?)
             }
+            Some(Verb::Type)
+                if let Some(rest) = object.after("the same|the same thing|the same again|it again")
+                    && rest.after("in|into").is_some() =>
+            {
+                replaced(object, rest, vec![self.name_just_given(&order[0])?])
+            }
             Some(Verb::Type) => match object.after(
                 "it|the name|the new name|the number|the value|the text|the path|the file name|its name",
             ) {

@@ -28,6 +28,14 @@ impl Parser<'_> {
                     || is_wanted && !self.names.is_input(name) && !self.rambles(words, &what.label(), 6)
             }
             Command::Drag { from, to } => names(from) && names(to),
+            // "Insert a row above row 3" enters no 3.
+            Command::Set { .. }
+                if words
+                    .after("insert a row|insert a column|insert a new row|insert a new column")
+                    .is_some() =>
+            {
+                false
+            }
             Command::Set { value, field, .. } => {
                 self.is_a_value(words, value) && field.as_ref().is_none_or(names)
             }
@@ -102,7 +110,7 @@ impl Parser<'_> {
                 || is_chord(word)
                 || word.text.starts_with("app:")
         }) || own.iter().skip(1).any(|word| word.is_lower("click|press|hit|choose"))
-            || own.has("menu with|menu to|menu and|menu for|with the cursor")
+            || own.has("menu with|menu to|menu and|menu for|with the cursor|hold shift")
             || own.len() > 1
                 && own.iter().any(Token::has_hole)
                 && own.iter().any(|word| word.is_lower("and|to|with|as|in|the"));

@@ -2,11 +2,14 @@
 //!
 //! The last key of each is left out later, if the author's next step does its work.
 
+use super::super::harmless::FUNCTION_WORDS;
 use super::super::lexicon::harmless;
 use super::super::names::Names;
-use super::super::tokens::{Token, Tokens};
-use super::{click, key, labelled, typing};
+use super::super::smoothing::quoted;
+use super::super::tokens::{Class, Token, Tokens};
+use super::{click, key, labelled, target_of, typing};
 use crate::plan::{Command, Condition, Kind, Phrase, Step, Way};
+use crate::words::mentions;
 
 pub(super) const SOUGHT: &[&str] = &["Search for", "Find what", "Find"];
 const IT: &str = "it|that|this|the file|the folder|the item|the copy|the new one";
@@ -91,12 +94,13 @@ impl Names<'_> {
             // What they open asks for a file.
             let mut files = words.iter().filter(|word| word.has_hole());
             let path = self.template(&files.next().filter(|_| files.next().is_none())?.text);
+            let browses = |own: &Command| target_of(own).is_some_and(|own| mentions(&own.label(), "browse"));
             let saves = words.after("export|write|store").is_some();
             return (saves
                 || words.after("add|import|attach|load|pick|choose|put").is_some()
                     && !words.has("a|an")
                     && means.last().is_some_and(|last| matches!(last, Command::Press { .. }))
-                    && words.has("it|file|archive|import|attach"))
+                    && (words.has("it|file|archive|import|attach") || means.iter().any(browses)))
             .then(|| [means, &[Command::File { path, saves }]].concat());
         }
         self.naming(words).or_else(|| self.unlocking(words)).or_else(|| self.acting_on(words))
@@ -108,9 +112,16 @@ impl Names<'_> {
 
     /// "Name it {name}", "give the file the name {name}".
     fn naming(&self, words: &[Token]) -> Option<Vec<Command>> {
-        let (name, lead) = words
-            .split_last()
-            .filter(|(name, lead)| name.is_solid() || name.is_capital() && lead.len() == 2)?;
+        let start = (1..words.len()).find(|&at| words[at].is_capital());
+        let literal = start.map(|at| words.split_at(at)).filter(|(lead, name)| {
+            (lead.before("it|one").is_some() || lead[1..].after("the").is_some() && lead.len() > 2)
+                && name.len() <= 4
+                && name.iter().all(|word| word.class == Class::Word && !word.is_lower(FUNCTION_WORDS))
+        });
+        let (name, lead) = match words.split_last().filter(|(name, _)| name.is_solid()) {
+            Some((name, lead)) => (name.clone(), lead),
+            None => literal.map(|(lead, name)| (quoted(name), lead))?,
+        };
         if let Some(field) = lead
             .after("give it|give them")
             .filter(|field| field.after("the|a|an").is_some() && !field.has("name|filename"))
@@ -125,7 +136,7 @@ impl Names<'_> {
             rest.without_tail(":|of").before("the name|a name|the file name|the filename|the new name")
         });
         let thing = lead.after("name|call|title").or(given)?.without_tail("as|:");
-        let is_naming = thing.are("it") || thing.after("the|your|this").is_some() && harmless(thing);
+        let is_naming = thing.are("it") || thing.after("the|your|this|that").is_some() && harmless(thing);
         let bare = name.text.trim_matches(['{', '}']);
         (is_naming && (!self.tool.outputs.contains_key(bare) || self.read.iter().any(|read| read == bare)))
             .then(|| vec![typing(self.template(&name.text))])

@@ -21,12 +21,12 @@ fn pass(sets: impl IntoIterator<Item = u32>) {
 
 #[test]
 fn the_earlier_sets_that_were_tuned_on_pass() {
-    pass(1..=5);
+    pass(1..=6);
 }
 
 #[test]
 fn the_later_sets_that_were_tuned_on_pass() {
-    pass(6..=10);
+    pass(7..=11);
 }
 
 #[test]
