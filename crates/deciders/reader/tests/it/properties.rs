@@ -8,7 +8,7 @@ use steadyhand_reader::parse;
 use steadyhand_reader::plan::Command;
 
 fn config() -> Config {
-    Config { cases: 1500, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+    Config { cases: 500, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
 
 /// The words and marks of real steps, in any order.

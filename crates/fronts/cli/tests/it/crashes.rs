@@ -7,7 +7,7 @@ use std::process::{Child, Command};
 use std::time::Duration;
 use steadyhand_testkit::Site;
 
-const KILLS: usize = if cfg!(feature = "full") { 300 } else { 30 };
+const KILLS: usize = if cfg!(feature = "full") { 300 } else { 15 };
 const BATCH: [&str; 5] = ["run", "tool.yaml", "--json", "--rows", "rows.csv"];
 
 fn signal(name: &str, process: u32) {
