@@ -159,6 +159,7 @@ need_desktop_apps() {
         cherrytree pdfarranger qpdfview qpdfview-pdf-poppler-plugin
         kolourpaint planner xournalpp
         glabels ktimetracker
+        ark lximage-qt meld
     )
     [[ $(dpkg-query --show --showformat '${db:Status-Status}\n' "${packages[@]}" 2>&1 | sort -u) == installed ]] ||
         apt_install "a desktop and some small apps" "${packages[@]}"
