@@ -6,7 +6,7 @@ use crate::ledger::{Fate, Halt, Ledger};
 use crate::sight::Seen;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use steadyhand_core::action::Purpose;
-use steadyhand_core::page::{Node, Observation, Role, SAVING, Target, Tone};
+use steadyhand_core::page::{DOCUMENT, Node, Observation, Role, SAVING, Target, Tone};
 use steadyhand_core::signs::{self, Form, Signs};
 use steadyhand_core::{Code, Problem};
 
@@ -85,8 +85,12 @@ impl Proof {
     /// `nodes` are what an output was read from; none means the address or a download.
     pub fn read_output<'a>(&mut self, nodes: impl Iterator<Item = &'a Node>) {
         if let Some(filing) = &self.filing {
-            let mut nodes = nodes.peekable();
-            let is_new = nodes.peek().is_none() || nodes.any(|node| !filing.before.has(node));
+            let nodes: Vec<&Node> = nodes.collect();
+            let is_new = nodes.is_empty() || nodes.iter().any(|node| !filing.before.has(node));
+            // A document reads the same once it is saved, so it speaks neither for that nor against it.
+            if !is_new && filing.looks.is_app && nodes.iter().all(|node| node.field == DOCUMENT) {
+                return;
+            }
             self.fresh_output = Some(is_new || self.fresh_output == Some(true));
         }
     }

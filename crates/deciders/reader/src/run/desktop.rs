@@ -308,7 +308,11 @@ impl Pass<'_> {
     fn open_menu_button(&mut self, step: &Step, target: &Phrase, found: &Found) -> Option<Flow> {
         let (view, label) = (self.view, target.label());
         let has_bar = view.with_role(Role::MenuItem).any(|at| view[at].expanded.is_some());
-        if has_bar || view.dialog().is_some() || !label.starts_with(char::is_uppercase) || label == "Menu" {
+        if has_bar
+            || view.dialog().is_some()
+            || !label.starts_with(char::is_uppercase)
+            || listed("Menu|Menu button", &label)
+        {
             return None;
         }
         let Found::One { at, score: EXACT.. } =

@@ -220,7 +220,9 @@ impl Pass<'_> {
             let words = plain(view[at].label());
             let is_called = match (saves, words.first().map(String::as_str)) {
                 (true, Some("save")) => words.last().is_some_and(|last| last == "as"),
-                (false, Some("open")) => !mentions(view[at].label(), "recent|with|in|url|location"),
+                (false, Some("open")) => {
+                    !mentions(view[at].label(), "recent|with|in|url|location|menu|terminal|settings")
+                }
                 _ => false,
             };
             let shows_a_list = view[at].expanded.is_some() || view[at].checked.is_some();

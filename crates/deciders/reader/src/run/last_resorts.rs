@@ -29,7 +29,9 @@ impl Pass<'_> {
                 Some(self.instead(step, Command::Set { value: text, field: None, way: Way::Type }))
             }
             Command::Set { value, .. } if !readings.iter().any(Wanted::seeks_record) => {
-                let slot = self.only_place_for(value)?;
+                let label = readings.last().and_then(|wanted| self.readable(&wanted.label));
+                let slot = label.and_then(|label| self.box_below(label));
+                let slot = slot.or_else(|| self.only_place_for(value, label.is_none()))?;
                 Some(self.set_slot(step, &slot, value))
             }
             Command::Tick { on, .. } => self.tick_unmarked(step, readings, *on),
@@ -126,8 +128,31 @@ impl Pass<'_> {
         self.propose_press(Proposal::new(Action::Click { aim, press, modifiers: String::new() }, &step.text))
     }
 
+    /// The one text that says just this.
+    fn readable(&self, label: &str) -> Option<usize> {
+        let view = self.view;
+        let says_it = |&at: &usize| {
+            view[at].role == Role::Text && !view[at].covered && plain(&view[at].name) == plain(label)
+        };
+        let mut found = view.shown().filter(says_it);
+        found.next().filter(|_| found.next().is_none() && !label.is_empty())
+    }
+
+    /// The first box in the column that a label heads.
+    fn box_below(&self, label: usize) -> Option<Slot> {
+        let (view, heading) = (self.view, self.view[label].rect);
+        let is_below = |&at: &usize| {
+            let own = view[at].rect;
+            !view[at].covered
+                && (heading.y + 1..heading.y + TALLEST_LINE).contains(&own.y)
+                && (own.x..own.x + own.width).contains(&(heading.x + heading.width / 2))
+        };
+        let at = view.with_role(Role::Textbox).filter(is_below).min_by_key(|&at| view[at].rect.y)?;
+        Some(self.lone_slot(at)).filter(|slot| self.is_free(slot) && view.dialog().is_some())
+    }
+
     /// The one list that offers the value, or the one box whose label is drawn and cannot be read.
-    fn only_place_for(&self, template: &Template) -> Option<Slot> {
+    fn only_place_for(&self, template: &Template, may_be_drawn: bool) -> Option<Slot> {
         let (view, value) = (self.view, self.value(template));
         let part = view.dialog().map_or(view.all(), |dialog| view.subtree(dialog));
         let mut slots = slots::all(view);
@@ -150,7 +175,11 @@ impl Pass<'_> {
         only(slots.iter().filter(|slot| slot.offers(view, &value)).collect())
             .or_else(|| only(boxes().filter(is_bare).filter(has_caret).collect()))
             .or_else(|| {
-                only(boxes().filter(|slot| is_prompt || is_bare(slot) && view.dialog().is_some()).collect())
+                only(
+                    boxes()
+                        .filter(|slot| is_prompt || may_be_drawn && is_bare(slot) && view.dialog().is_some())
+                        .collect(),
+                )
             })
     }
 

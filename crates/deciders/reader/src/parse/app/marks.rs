@@ -66,6 +66,7 @@ fn with_marks(tokens: &[Token], source: &str, tool: &Tool) -> Vec<Token> {
             .or_else(|| path(on_one_line(rest, source), joined.last()))
             .or_else(|| paired_label(rest))
             .or_else(|| function(rest))
+            .or_else(|| bracketed_label(rest, joined.last()))
             .or_else(|| placeholder(first, joined.last(), source));
         let (token, length) = whole.unwrap_or_else(|| (first.clone(), 1));
         let (last, next) = (&rest[length - 1], rest.get(length));
@@ -187,6 +188,14 @@ fn function(tokens: &[Token]) -> Option<(Token, usize)> {
     let is_call = open.is("(") && close.is(")") && [open, inner, close].iter().all(|part| part.glued);
     (is_call && name.is("count|sum|avg|min|max|total"))
         .then(|| (merged(&tokens[..4], Class::Quoted, tokens[..4].text()), 4))
+}
+
+/// "The (None) button" has its brackets on it.
+fn bracketed_label(tokens: &[Token], before: Option<&Token>) -> Option<(Token, usize)> {
+    let [open, label, close, _noun] = tokens.get(..4)? else { return None };
+    let is_label =
+        open.is("(") && label.is_capital() && close.is(")") && before?.is("the|first|second|third|last");
+    is_label.then(|| (merged(&tokens[..3], Class::Quoted, tokens[..3].text()), 3))
 }
 
 /// A template's "[NAME]" is typed with its brackets, though a button's "[Save]" is not pressed by them.

@@ -26,7 +26,7 @@ fn the_earlier_sets_that_were_tuned_on_pass() {
 
 #[test]
 fn the_later_sets_that_were_tuned_on_pass() {
-    pass(7..=11);
+    pass(7..=12);
 }
 
 #[test]
