@@ -11,10 +11,11 @@ const INTO: &str =
     "in|into|in to|to|under|for|as|on|at|from|inside|onto|next to|beside|against|using|via|with";
 const TAKES: &str = "with|to|as|:|=|using|from|to be|to match|that matches|matching|according to|based on|should be|is|>|-|–|—";
 pub(super) const GOES_IN: &str = "goes in|goes into|goes under|goes to|belongs in|go in|go into";
-const LABEL_HEADS: &str = "status|type|category|severity|country|currency|method|reason|gender|language|field|box|dropdown|drop-down";
+const LABEL_HEADS: &str =
+    "status|type|category|severity|country|currency|method|gender|language|field|box|dropdown|drop-down";
 /// These also end the names of options: "Sales Department", "High Priority".
 const LONE_LABELS: &str =
-    "priority|state|region|city|mode|department|role|unit|level|group|class|source|name|title";
+    "priority|state|region|city|mode|reason|department|role|unit|level|group|class|source|name|title";
 const SECRETS: &str = "username|user name|user|password|credentials|login|log-in|sign-in|email|e-mail|address|id|\
     details|code|one-time|verification|otp|2fa|authenticator|mfa|passcode";
 const FORM_WORDS: &str = "the|a|an|all|of|in|out|it|them|this|that|these|those|rest|remaining|remainder|other|others|\
@@ -333,12 +334,14 @@ impl Names<'_> {
 /// "Status as Delivered" and "Quantity as 5" name the field first, and "Repair as Claim type" names it last.
 fn is_labelled_as(first: &[Token], rest: &[Token]) -> bool {
     let Some(second) = rest.after("as").filter(|second| !second.is_empty()) else { return false };
-    let is_number = second.len() == 1 && second[0].text.starts_with(|c: char| c.is_ascii_digit());
+    let is_number = second.len() == 1 && second[0].text.parse::<f64>().is_ok();
     let is_label = |words: &[Token]| {
         let words = words.without_lead("the");
         words.are(LONE_LABELS) || words.last().is_some_and(|head| head.is(LABEL_HEADS))
     };
-    is_number || is_label(first) && !is_label(second) && !second[0].is(DETERMINERS)
+    // A field's name is an option of "Sort by".
+    let lists_fields = second.has("by|sort|group|filter|column|key|axis");
+    is_number || is_label(first) && !is_label(second) && !lists_fields && !second[0].is(DETERMINERS)
 }
 
 pub(super) fn is_date_pattern(word: &Token) -> bool {

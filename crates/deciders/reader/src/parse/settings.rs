@@ -15,7 +15,7 @@ const VERBS: &[(&str, &str)] = &[
     (
         "remove the tick from|remove the check from|remove the check mark from|remove the checkmark from|take the tick off|\
         take the tick out of|take the check off|clear the tick from|clear the check from|clear the tick next to|\
-        remove the tick next to|remove the check next to|remove the check mark next to|clear the check mark next to|deactivate",
+        remove the tick next to|remove the check next to|remove the check mark next to|clear the check mark next to",
         "untick",
     ),
     ("blank out|wipe out|clear out|empty out|rub out", "clear"),
@@ -36,8 +36,9 @@ fn with_plain_verbs(mut words: Vec<Token>) -> Vec<Token> {
         let order = &words[at..];
         let is_named =
             |object: &&[Token]| object.iter().take(4).any(|word| word.is_capital() || word.is_solid());
+        let needs_name = order.after("go|check both").is_some();
         let verb = VERBS.iter().find_map(|(list, form)| {
-            Some((order.after(list).filter(|object| !order[0].is("go") || is_named(object))?, form))
+            Some((order.after(list).filter(|object| !needs_name || is_named(object))?, form))
         });
         if let Some((object, form)) = verb.filter(|_| starts) {
             let end = words.len() - object.len();
@@ -99,7 +100,8 @@ fn as_setting(mut words: Vec<Token>) -> Vec<Token> {
     while at < words.len() {
         let is_figure = |(field, value): &(&[Token], &[Token])| {
             let is_value = |word: &Token| word.has_hole() || word.key.starts_with(char::is_numeric);
-            !field.has("by") && value.first().is_some_and(is_value)
+            let is_label = field.iter().any(Token::is_capital) || !words[at].is("raise|turn");
+            is_label && !field.has("by") && value.first().is_some_and(is_value)
         };
         let adjusted = words[at..]
             .after("increase|decrease|reduce|raise|lower|bump|turn")

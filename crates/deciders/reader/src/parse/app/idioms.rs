@@ -36,6 +36,7 @@ const VERBS: &[(&str, &str)] = &[
         "go to",
     ),
     ("tap in|bash in|feed in|jot in|stick in|punch|type up|write directly|type directly", "type"),
+    ("deactivate", "untick"),
     ("go for|opt for|mark it as|mark it", "choose"),
     (
         "open the context menu on|open the context menu for|open the context menu of|open the right-click menu on|\
