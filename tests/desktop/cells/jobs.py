@@ -18,7 +18,8 @@ STOCK = workbook("Documents/stock.gnumeric", {"Stock": PARTS, "Last year": [["Qu
 
 def has_changed(result: Result, **changes: str) -> None:
     cells = {f"{'ABC'[x]}{y + 1}": str(value) for y, row in enumerate(PARTS) for x, value in enumerate(row)}
-    sheets = {"Stock": cells | changes, "Last year": {"A1": "Quantity", "B1": "Bolt"}}
+    filled = {address: text for address, text in (cells | changes).items() if text}
+    sheets = {"Stock": filled, "Last year": {"A1": "Quantity", "B1": "Bolt"}}
     same(workbook_cells(result.home / "Documents/stock.gnumeric"), sheets)
 
 
@@ -50,3 +51,13 @@ def first_empty_row(result: Result) -> None:
 @JOBS.add(STOCK, stock=FILE, part="Nut", quantity="12", shelf="West")
 def first_empty_cell(result: Result) -> None:
     has_changed(result, A5="Nut", B5="12", C5="West")
+
+
+@JOBS.add(STOCK, stock=FILE)
+def shift_click(result: Result) -> None:
+    has_changed(result, B2="", B3="", C2="", C3="")
+
+
+@JOBS.add(STOCK, stock=FILE)
+def several_columns(result: Result) -> None:
+    has_changed(result, **{f"{column}{row}": "" for column in "BC" for row in range(1, 5)})

@@ -32,5 +32,5 @@ fn the_later_sets_that_were_tuned_on_pass() {
 #[test]
 fn a_drawn_sheets_cells_are_found_by_what_they_hold() {
     let report = report("cells");
-    assert!(report.contains("6 of 6 passed"), "{report}");
+    assert!(report.contains("8 of 8 passed"), "{report}");
 }
