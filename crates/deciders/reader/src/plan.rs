@@ -346,11 +346,12 @@ impl Step {
 
     /// The key that a click's own words hold down.
     pub(crate) fn held_key(&self) -> Option<&'static str> {
+        let Command::Press { .. } = self.command else { return None };
         let is_held = |key: &str| {
             let ways = format!(
                 "{key} click|{key} key|{key} held|{key} down|{key} pressed|hold {key}|holding {key}|down {key}"
             );
-            matches!(self.command, Command::Press { .. }) && crate::words::mentions(&self.text, &ways)
+            crate::words::mentions(&self.text, &ways)
         };
         let keys = [("shift", "Shift"), ("ctrl", "Control"), ("control", "Control")];
         keys.into_iter().find(|(word, _)| is_held(word)).map(|(_, key)| key)

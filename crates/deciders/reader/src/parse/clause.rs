@@ -164,8 +164,9 @@ impl Names<'_> {
 
     /// "Turn Word Wrap off".
     pub fn turned(&self, words: &[Token]) -> Option<Command> {
-        let (state, label) = words.after("turn|switch|toggle")?.split_last()?;
-        self.tick(label.without_tail("back|to"), state.is("on")).filter(|_| state.is_lower("on|off"))
+        let (state, label) =
+            words.after("turn|switch|toggle")?.split_last().filter(|(state, _)| state.is_lower("on|off"))?;
+        self.tick(label.without_tail("back|to"), state.is("on"))
     }
 
     /// "Set Quantity to 40 in the row for P-20": the row is no part of the value.

@@ -37,14 +37,14 @@ fn with_plain_verbs(mut words: Vec<Token>) -> Vec<Token> {
         let is_named =
             |object: &&[Token]| object.iter().take(4).any(|word| word.is_capital() || word.is_solid());
         let needs_name = order.after("go|check both").is_some();
-        let verb = VERBS.iter().find_map(|(list, form)| {
+        let verb = VERBS.iter().filter(|_| starts).find_map(|(list, form)| {
             Some((order.after(list).filter(|object| !needs_name || is_named(object))?, form))
         });
-        if let Some((object, form)) = verb.filter(|_| starts) {
+        if let Some((object, form)) = verb {
             let end = words.len() - object.len();
             let verb = spanning(form, &words[at..end]);
             words.splice(at..end, [verb]);
-        } else if let Some(plain) = made(order).filter(|_| starts) {
+        } else if starts && let Some(plain) = made(order) {
             words.splice(at.., plain);
         }
         // "Clear whatever is in Notes" tells of nothing.

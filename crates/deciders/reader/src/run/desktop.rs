@@ -329,12 +329,17 @@ impl Pass<'_> {
     /// The key that adds a row to those that are selected: "Ctrl+click {b}", or the {b} of "select {a} and {b}".
     pub fn held_for(&self, step: &Step, at: usize) -> &'static str {
         let view = self.view;
-        let list = view.enclosing(at, &[Role::Table, Role::List]).filter(|_| view[at].role.is_text());
-        let goes_on = list.is_some_and(|list| view.subtree(list).any(|other| view[other].selected))
-            && !view[at].selected
-            && step.text.starts_with('{')
-            && self.pressed_here().is_some();
-        step.held_key().or(goes_on.then_some("Control")).filter(|_| view.page.is_app()).unwrap_or_default()
+        if !view.page.is_app() {
+            return "";
+        }
+        let goes_on = || {
+            let list = view.enclosing(at, &[Role::Table, Role::List]).filter(|_| view[at].role.is_text());
+            step.text.starts_with('{')
+                && self.pressed_here().is_some()
+                && !view[at].selected
+                && list.is_some_and(|list| view.subtree(list).any(|other| view[other].selected))
+        };
+        step.held_key().or_else(|| goes_on().then_some("Control")).unwrap_or_default()
     }
 
     /// "+ (Add)" gives two names for one control. This is the phrase with the one that the window has.

@@ -225,8 +225,8 @@ impl Parser<'_> {
         let is_goal = |clause: &Clause| clause.lean.joint.are(":") && clause.commands == [Command::Remark];
         // And "type {a}, {b} and {c}, pressing Tab between them" is one order.
         let is_series = |clause: &Clause| {
-            let are_entries = clause.commands.iter().all(Command::enters_data);
-            clause.commands.len() > 2 - usize::from(are_entries) && clause.words.has(SERIES)
+            let fewest = if clause.commands.iter().all(Command::enters_data) { 2 } else { 3 };
+            clause.commands.len() >= fewest && clause.words.has(SERIES)
         };
         let goal = (words.has(":") || words.has(SERIES))
             .then(|| self.possible_clauses(words, lean).find(|clause| is_goal(clause) || is_series(clause)))
